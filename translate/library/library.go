@@ -1,0 +1,42 @@
+// Package library holds the PVS theories that are built into pvsgo: the
+// prelude, which every theory sees, and the libraries that must be imported.
+//
+// Names and signatures agree with PVS 8. The definitions are written to run
+// well, and a declaration without a body is a primitive that the compiler
+// recognises by its theory and name. docs/prelude.md lists them.
+package library
+
+import (
+	"embed"
+	"path"
+)
+
+//go:embed prelude
+var sources embed.FS
+
+// A File is one embedded .pvs file. Callers must not change Text.
+type File struct {
+	Name string // the folder and the file, as in "prelude/sets.pvs"
+	Text []byte
+}
+
+// Prelude lists the files whose theories are visible without an IMPORTING.
+// Each theory in it uses only those before it.
+var Prelude = read("prelude",
+	"logic", "functions", "orders", "numbers", "arithmetic", "machine_integers",
+	"ordinals", "lists", "finite_sequences", "sets", "images", "sequences",
+	"strings", "temporal", "bit_vectors", "quotients",
+)
+
+func read(folder string, names ...string) []File {
+	files := make([]File, len(names))
+	for i, name := range names {
+		name = path.Join(folder, name+".pvs")
+		text, err := sources.ReadFile(name)
+		if err != nil {
+			panic(err) // a misspelt name in this package, which any test finds
+		}
+		files[i] = File{Name: name, Text: text}
+	}
+	return files
+}
