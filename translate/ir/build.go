@@ -1,0 +1,110 @@
+package ir
+
+import (
+	"math/big"
+	"slices"
+
+	"pvsgo/parser/source"
+	"pvsgo/runtime/types"
+)
+
+// Append adds s to b with one new destination of type t, and returns that.
+func (b *Block) Append(s *Stmt, t *types.Type) *Var {
+	s.Dsts = []*Var{{Type: t, Def: s}}
+	b.Stmts = append(b.Stmts, s)
+	return s.Dsts[0]
+}
+
+// Emit adds a statement that needs nothing but operands.
+func (b *Block) Emit(pos source.Pos, op Op, t *types.Type, args ...*Var) *Var {
+	return b.Append(&Stmt{Op: op, Args: args, Pos: pos}, t)
+}
+
+// Int adds a whole constant: a number or a tag, according to t.
+func (b *Block) Int(pos source.Pos, t *types.Type, n int64) *Var {
+	return b.Append(&Stmt{Op: Const, Number: big.NewRat(n, 1), Pos: pos}, t)
+}
+
+// Constant returns the number or tag that v is defined as, or nil.
+func (v *Var) Constant() *big.Rat {
+	if v.Is(Const) {
+		return v.Def.Number
+	}
+	return nil
+}
+
+// Is reports whether v is defined by a statement with the given operation.
+func (v *Var) Is(op Op) bool { return v.Def != nil && v.Def.Op == op }
+
+// Walk visits each statement of b, before the statements nested in it.
+func (b *Block) Walk(visit func(*Stmt)) {
+	for _, s := range b.Stmts {
+		visit(s)
+		for _, inner := range s.Blocks {
+			inner.Walk(visit)
+		}
+	}
+}
+
+// Uses visits each use of a variable in b, as an operand or as a result.
+func (b *Block) Uses(visit func(*Var)) {
+	for _, s := range b.Stmts {
+		for _, v := range s.Args {
+			visit(v)
+		}
+		for _, inner := range s.Blocks {
+			inner.Uses(visit)
+		}
+	}
+	for _, v := range b.Results {
+		visit(v)
+	}
+}
+
+// Last returns the final statement of b, or nil.
+func (b *Block) Last() *Stmt {
+	if len(b.Stmts) == 0 {
+		return nil
+	}
+	return b.Stmts[len(b.Stmts)-1]
+}
+
+// Tail returns the final statement of b if b yields exactly its destinations, or nil.
+func (b *Block) Tail() *Stmt {
+	if s := b.Last(); s != nil && slices.Equal(s.Dsts, b.Results) {
+		return s
+	}
+	return nil
+}
+
+// Roots lists the functions that are run from outside the program.
+func (p *Program) Roots() []*Func {
+	roots := slices.Clone(p.Entries)
+	for _, f := range slices.Concat(p.Axioms, p.Assumptions) {
+		roots = append(roots, f.Func)
+	}
+	return roots
+}
+
+// Funcs lists the functions of p, callees before their callers.
+func (p *Program) Funcs() []*Func { return Reachable(p.Roots()...) }
+
+// Reachable lists the roots and what they call, callees before their callers.
+func Reachable(roots ...*Func) []*Func {
+	var order []*Func
+	seen := map[*Func]bool{}
+	var visit func(*Func)
+	visit = func(f *Func) {
+		if f == nil || seen[f] {
+			return
+		}
+		seen[f] = true
+		f.Body.Walk(func(s *Stmt) { visit(s.Func) })
+		visit(f.Measure)
+		order = append(order, f)
+	}
+	for _, f := range roots {
+		visit(f)
+	}
+	return order
+}

@@ -1,0 +1,106 @@
+// Package ir is the small typed language between PVS and Go: monomorphic,
+// uncurried, strict, and with every intermediate value named.
+//
+// Vocabulary:
+//
+//   - A Var is assigned once, by a statement or as a parameter of a block. It is
+//     visible in the rest of that block, nested blocks included.
+//   - A Block is statements in order of evaluation, then the values it yields.
+//   - A slot is a place with a declared type: a parameter, a result, a field, a
+//     cell, or the destination of a statement with blocks.
+//   - A table is a function value kept as data, so that it can be updated.
+//   - The ground form of a function computes with known values only. Its general
+//     form also computes with unknowns, and so runs both sides of an undecided If.
+//
+// As lowering builds it, an operand need only be compatible with its slot (see
+// types.Type): there are no conversions. The passes then make aggregates that
+// meet identical, and put a Check wherever a number enters a narrower slot.
+package ir
+
+import (
+	"math/big"
+
+	"pvsgo/parser/source"
+	"pvsgo/runtime/types"
+)
+
+// A Program is everything that some entry points reach.
+type Program struct {
+	Entries []*Func
+	// Axioms are what a solver may assume: the axioms in scope, and what the
+	// types of the symbols say beyond constant bounds.
+	Axioms []Formula
+	// Assumptions hold on every path of a symbolic run.
+	Assumptions []Formula
+
+	// Tables holds the function types whose values are tables. The passes set it.
+	Tables map[*types.Type]bool
+}
+
+// A Formula is a named function with no parameters and a boolean result.
+type Formula struct {
+	Name string
+	Func *Func
+}
+
+// A Func is one instance of a PVS definition, with its curried parameter lists joined.
+// It may call itself; no other cycle of calls arises from PVS definitions, but
+// generated helpers for nested datatypes may form one.
+type Func struct {
+	Name    string // as declared, such as "run"
+	Text    string // PVS syntax that denotes this instance in the user's theory; "" for a helper that has none
+	Doc     string // the declaration's comment
+	Pos     source.Pos
+	Library bool  // declared in the embedded library, so faults are reported at its caller
+	Groups  []int // how many parameters each curried list has
+
+	Body    *Block // its Params are the function's; it yields one value
+	Result  *types.Type
+	Measure *Func // of a RECURSIVE definition: same parameters; nil if there is none to compute
+
+	General bool // this is the general form; the passes set it
+}
+
+// A Block is a sequence of statements.
+type Block struct {
+	Params  []*Var // of a function, a Lambda or a Loop
+	Stmts   []*Stmt
+	Results []*Var
+}
+
+// A Var names a value.
+type Var struct {
+	Name string // from the spec, or "" for an intermediate value
+	Type *types.Type
+	Def  *Stmt // nil for a parameter
+}
+
+// A Stmt applies Op to Args and names the results. Op says which other fields matter.
+// Lowering gives each statement one destination; passes give If, Switch, Loop,
+// Continue and Fail any number.
+type Stmt struct {
+	Op     Op
+	Dsts   []*Var
+	Args   []*Var
+	Blocks []*Block
+	Pos    source.Pos
+
+	Number  *big.Rat
+	Index   int
+	Text    string
+	Func    *Func
+	Symbol  *Symbol
+	Cases   [][]int
+	Types   []*types.Type
+	Effect  bool
+	InPlace bool
+}
+
+// Dst returns the one destination of s.
+func (s *Stmt) Dst() *Var { return s.Dsts[0] }
+
+// A Symbol is a constant with no definition that can be run. There is one per instance.
+type Symbol struct {
+	Text string // PVS syntax that denotes it in the user's theory
+	Type *types.Type
+}

@@ -1,0 +1,124 @@
+package ir
+
+// Op is what a statement does. Each is shown in its printed form, with the
+// fields of Stmt that it uses in capitals.
+type Op uint8
+
+// The operations.
+const (
+	// x = const NUMBER. A number, or the tag of a boolean or an enumerator.
+	Const Op = iota
+	// x = string TEXT
+	String
+	// x = list a b ...
+	List
+	// x = array a b ... The function from below(n) to these n values.
+	Array
+	// x = unknown SYMBOL. In the ground form, a fault that points to norm.
+	Unknown
+	// x = global FUNC. The value of a function with no parameters and no
+	// effects, computed once, when first reached.
+	Global
+
+	// x = neg a, and so on: exact arithmetic. A zero divisor is a fault.
+	Neg
+	Add
+	Sub
+	Mul
+	Div
+	FloorDiv // floor(a / b)
+	Mod      // a - b * floor(a / b)
+	Power    // b is whole, of either sign
+	Floor
+	Ceiling
+	Numerator
+	Denominator
+	BitAnd // on naturals
+	BitOr
+	BitXor
+	IsInteger
+	Less
+	LessEq
+	// x = equal a b. Structural, on types that hold no function.
+	Equal
+	Not
+	// x = check a TYPES[0]. The number a, or a fault if that type lacks it.
+	Check
+
+	// x = record a b ... One operand per field of x's type.
+	Record
+	// x = field r INDEX
+	Field
+	// x = setfield r v INDEX. A copy of r with one field changed.
+	SetField
+
+	// x = construct a b ... INDEX. A Data value with tag INDEX.
+	Construct
+	// x = is d INDEX. Whether the Enum or Data value d has tag INDEX.
+	Is
+	// x = access d INDEX. Field INDEX of d's type; a fault if d's constructor lacks it.
+	Access
+	// x = ordinal d. The tag of a Bool, Enum or Data value.
+	Ordinal
+	// x = enumerator n. The Bool or Enum value with tag n, which is in range.
+	Enumerator
+
+	// f = lambda [lo hi] TYPES (params) {...}. A closure. TYPES are the parameters'
+	// types as declared, for printing. The operands are there when the one parameter
+	// ranges over lo..hi (tags, for a Bool or an Enum); applying f elsewhere is a fault.
+	// The passes set EFFECT if the body may have one.
+	Lambda
+	// x = apply f a ...
+	Apply
+	// g = update f a ... v INDEX. The function f, but with v at (a ...). INDEX is 1
+	// for |->, which may extend the domain. With INPLACE, f is not used again unless
+	// it is marked as shared, so its cells may be overwritten.
+	Update
+	// x = forall p [lo hi]. Whether the function p holds everywhere: on the integers
+	// lo..hi in order if they are given. Without them it cannot be computed, and is
+	// a fault in the ground form and a term in the general form.
+	Forall
+	// x = exists p [lo hi]. As Forall.
+	Exists
+
+	// x = call FUNC a ...
+	Call
+	// x = host TEXT a ... EFFECT. An operation of the runtime's host package, by name.
+	Host
+	// x... = if c {then} {else}
+	If
+	// x... = switch d CASES {...} {...}. Runs the block whose entry in CASES lists
+	// the tag of the Enum or Data value d. Every tag is listed once.
+	Switch
+	// x... = fail TEXT. A fault. Under an undecided condition it yields nothing,
+	// and the other branches give the value.
+	Fail
+
+	// The rest are made by the passes only.
+
+	// x... = loop a ... (params) {...}. Runs the block on the operands.
+	Loop
+	// x... = continue a ... Runs the innermost Loop's block again. It is in tail
+	// position there, so its destinations are never assigned.
+	Continue
+	// x = settled. In the general form: whether every condition met since this
+	// call of the function began was decided or has been merged.
+	Settled
+	// share a. Marks the tables in a as shared: updates leave them as they are.
+	Share
+)
+
+var opNames = [...]string{
+	Const: "const", String: "string", List: "list", Array: "array", Unknown: "unknown", Global: "global",
+	Neg: "neg", Add: "add", Sub: "sub", Mul: "mul", Div: "div", FloorDiv: "floordiv", Mod: "mod", Power: "power",
+	Floor: "floor", Ceiling: "ceiling", Numerator: "numerator", Denominator: "denominator",
+	BitAnd: "bitand", BitOr: "bitor", BitXor: "bitxor", IsInteger: "isinteger",
+	Less: "less", LessEq: "lesseq", Equal: "equal", Not: "not", Check: "check",
+	Record: "record", Field: "field", SetField: "setfield",
+	Construct: "construct", Is: "is", Access: "access", Ordinal: "ordinal", Enumerator: "enumerator",
+	Lambda: "lambda", Apply: "apply", Update: "update", Forall: "forall", Exists: "exists",
+	Call: "call", Host: "host", If: "if", Switch: "switch", Fail: "fail",
+	Loop: "loop", Continue: "continue", Settled: "settled", Share: "share",
+}
+
+func (op Op) String() string { return opNames[op] }
