@@ -1,0 +1,36 @@
+package typed
+
+import "pvsgo/parser/source"
+
+// ObligationKind says why an obligation arose.
+type ObligationKind string
+
+const (
+	SubtypeTCC     ObligationKind = "subtype"      // a value meets the predicates of its expected type
+	TerminationTCC ObligationKind = "termination"  // a recursive call lowers the measure
+	CoverageTCC    ObligationKind = "coverage"     // some guard of a COND or TABLE holds
+	DisjointTCC    ObligationKind = "disjointness" // no two guards of a COND or TABLE hold
+	CasesTCC       ObligationKind = "cases"        // a CASES has a branch for its subject
+	ExistenceTCC   ObligationKind = "existence"    // a type has a member
+	AssumptionTCC  ObligationKind = "assumption"   // an instance meets an ASSUMPTION of its theory
+	JudgementTCC   ObligationKind = "judgement"    // a JUDGEMENT holds
+)
+
+// An Obligation is a formula that PVS would ask its user to prove (a TCC).
+type Obligation struct {
+	Kind    ObligationKind
+	Pos     source.Pos
+	Decl    *Decl     // where it arose, or nil for an IMPORTING; its Params may occur free
+	Context []Premise // outermost first
+	Goal    Expr
+	Formula Expr // Goal closed under Context
+}
+
+// A Premise is one step of the context of an obligation. It is one of:
+// Vars alone, for any values of them; Vars with Value, as bound by a LET;
+// Cond alone, a condition that holds there.
+type Premise struct {
+	Vars  []*Var
+	Value Expr
+	Cond  Expr
+}
