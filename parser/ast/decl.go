@@ -146,10 +146,11 @@ type FormulaDecl struct {
 // A Judgement has an optional Name, and one of these forms:
 //
 //	JUDGEMENT Subtype SUBTYPE_OF Type
-//	JUDGEMENT Subject(Bindings)(Bindings) HAS_TYPE Type
+//	JUDGEMENT Subtype(Bindings) SUBTYPE_OF Type
 //	JUDGEMENT Subject HAS_TYPE Type
+//	JUDGEMENT Subject(Bindings)(Bindings) HAS_TYPE Type
 //
-// The second form is chosen only if an argument has a type or a predicate, as in
+// There are Bindings only if an argument has a type or a predicate, as in
 // `f(x: nat, y)`. So `f(x, y)` is a Subject, though x and y may be VARs.
 // `JUDGEMENT x: nat HAS_TYPE T` has the Subject `FORALL (x: nat): x`.
 type Judgement struct {

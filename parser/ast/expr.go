@@ -105,7 +105,7 @@ type Assignment struct {
 	Value  Expr
 }
 
-// A Selector is one step of a path. Exactly one of Field, Index and Args is set.
+// A Selector is one step of a path. It is an Index, perhaps 0, if it has no Field and no Args.
 // A bare `x := v` or `1 := v` means the same as `(x) := v` or `(1) := v`, and has Args.
 type Selector struct {
 	Span
@@ -114,7 +114,7 @@ type Selector struct {
 	Args  []Expr // (a, b)
 }
 
-// A Select is X`Field, or X`Index with Index counted from 1.
+// A Select is X`Field, or X`Index if Field has no name. The parser does not check the range of Index.
 // With no X it is the selecting function itself, which may have Actuals.
 type Select struct {
 	ExprBase
