@@ -11,7 +11,7 @@ import (
 	"path"
 )
 
-//go:embed prelude
+//go:embed prelude finite_sets bitvectors
 var sources embed.FS
 
 // A File is one embedded .pvs file. Callers must not change Text.
@@ -25,8 +25,17 @@ type File struct {
 var Prelude = read("prelude",
 	"logic", "functions", "orders", "numbers", "arithmetic", "machine_integers",
 	"ordinals", "lists", "finite_sequences", "sets", "images", "sequences",
-	"strings", "temporal", "bit_vectors", "quotients",
+	"strings", "temporal", "bit_vectors", "quotients", "proof_support",
+	"host", "programs", "text", "input_output", "system",
 )
+
+// Libraries holds the files of each library that a spec imports by name, as in
+// finite_sets@finite_sets_sum. A file holds many theories, and the theories of
+// one library import each other without the prefix.
+var Libraries = map[string][]File{
+	"finite_sets": read("finite_sets", "finite_sets"),
+	"bitvectors":  read("bitvectors", "bitvectors"),
+}
 
 func read(folder string, names ...string) []File {
 	files := make([]File, len(names))
