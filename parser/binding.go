@@ -57,10 +57,16 @@ func (p *parser) typedName() *ast.Binding {
 	return b
 }
 
-// shareType gives every binding the type of the last.
+// shareType gives every binding the type of the last, its predicate included.
 func shareType(run []*ast.Binding) {
-	for _, b := range run {
-		b.Type = run[len(run)-1].Type
+	last := run[len(run)-1]
+	t := last.Type
+	if last.Pred != nil && len(run) > 1 {
+		variable := &ast.Binding{Span: last.Span, Name: last.Name, Type: last.Type}
+		t = &ast.Subtype{Span: last.Span, Bindings: []*ast.Binding{variable}, Pred: last.Pred}
+	}
+	for _, b := range run[:len(run)-1] {
+		b.Type = t
 	}
 }
 

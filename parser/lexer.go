@@ -29,8 +29,8 @@ type scanner struct {
 	offset int
 
 	// "]|" and "}}" are single tokens only where they close "|[" and "{{".
-	inTableHeading bool
-	braceIsDouble  []bool // for each open brace
+	openTableHeadings int
+	braceIsDouble     []bool // for each open brace
 }
 
 // Next returns the next token, past any space and comments.
@@ -175,12 +175,12 @@ func (s *scanner) scanSymbol(text string) (fixedToken, bool) {
 	symbol, ok := longestSymbol(text)
 	switch symbol.text {
 	case "|[":
-		s.inTableHeading = true
+		s.openTableHeadings++
 	case "]|":
-		if !s.inTableHeading {
+		if s.openTableHeadings == 0 {
 			symbol.text = "]"
 		}
-		s.inTableHeading = false
+		s.openTableHeadings = max(s.openTableHeadings-1, 0)
 	case "{", "{{":
 		s.braceIsDouble = append(s.braceIsDouble, symbol.text == "{{")
 	case "}", "}}":

@@ -111,7 +111,7 @@ type Qualifier struct {
 
 // A Binding introduces a variable: `Name: Type | Pred`.
 // With no Type, the variable takes that of the VAR of the same name.
-// In `(x, y: nat | p)` both have the Type, and only y has the Pred.
+// In `(x, y: nat | p)` only y has the Pred, and the Type of x is {y: nat | p}, as in PVS.
 type Binding struct {
 	Span
 	Name Ident
