@@ -1,0 +1,85 @@
+// Package fault reports what goes wrong while a specification runs, at its PVS source.
+//
+// A site is a place in that source, written "file:line:column". A fault travels
+// as a Go panic whose value is an *Error.
+package fault
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+)
+
+// MaxCalls is the most calls that an Error records.
+const MaxCalls = 32
+
+// framesSearched bounds the cost of raising a fault on a deep stack.
+const framesSearched = 8 * MaxCalls
+
+// An Error is a fault of the running specification.
+type Error struct {
+	Site, Message string
+	// Calls holds the lines of PVS that were running, innermost first. The first
+	// is usually the line of Site. Only generated code leaves any.
+	Calls []Call
+}
+
+// A Call is a line of PVS on the stack.
+type Call struct {
+	File string
+	Line int
+}
+
+func (e *Error) Error() string {
+	if e.Site == "" {
+		return e.Message
+	}
+	return e.Site + ": " + e.Message
+}
+
+// New returns a fault for the caller to panic with. The Go compiler knows that
+// a path ending in panic(New(...)) is cold, which it cannot know of Raise.
+func New(site, format string, args ...any) *Error {
+	e := &Error{Site: site, Message: fmt.Sprintf(format, args...)}
+	e.recordCalls()
+	return e
+}
+
+// Raise panics with a new fault.
+func Raise(site, format string, args ...any) {
+	panic(New(site, format, args...))
+}
+
+// Catch runs f and returns the fault that it raises, if any. Other panics pass through.
+func Catch(f func()) (err error) {
+	defer Recover(&err)
+	f()
+	return nil
+}
+
+// Recover, when deferred directly, stores a fault in *err. Other panics pass through.
+func Recover(err *error) {
+	switch raised := recover().(type) {
+	case nil:
+	case *Error:
+		*err = raised
+	default:
+		panic(raised)
+	}
+}
+
+// recordCalls adds the frames of this goroutine that line directives place in a PVS file.
+func (e *Error) recordCalls() {
+	if len(e.Calls) >= MaxCalls {
+		return
+	}
+	counters := make([]uintptr, framesSearched)
+	frames := runtime.CallersFrames(counters[:runtime.Callers(2, counters)])
+	for more := true; more && len(e.Calls) < MaxCalls; {
+		var frame runtime.Frame
+		frame, more = frames.Next()
+		if strings.HasSuffix(frame.File, ".pvs") {
+			e.Calls = append(e.Calls, Call{frame.File, frame.Line})
+		}
+	}
+}
