@@ -46,6 +46,7 @@ func optional[T any](p part[T]) (value T) {
 type grammar struct {
 	module      *participle.Parser[moduleRule]
 	declaration *participle.Parser[declarationRule]
+	constant    *participle.Parser[constantRule]
 	formal      *participle.Parser[formalRule]
 }
 
@@ -67,7 +68,7 @@ func buildGrammar(p *parser) grammar {
 		partProduction[declarationsPart](p, p.declarations),
 		partProduction[subjectPart](p, p.judgementSubject),
 	)
-	return grammar{entry[moduleRule](rules), entry[declarationRule](rules), entry[formalRule](rules)}
+	return grammar{entry[moduleRule](rules), entry[declarationRule](rules), entry[constantRule](rules), entry[formalRule](rules)}
 }
 
 func entry[Rule any](rules *participle.Parser[entryRules]) *participle.Parser[Rule] {

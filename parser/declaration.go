@@ -35,12 +35,20 @@ func (p *parser) appendDeclaration(decls []ast.Decl) []ast.Decl {
 	case p.ahead(1).Value == ":", !p.atDirective() && !p.atJudgement():
 		p.expected(aDeclaration)
 	}
-	rule := match(p, p.grammar.declaration)
+	rule := p.declarationBody()
 	head.Span = p.spanFrom(start)
 	for _, head.Name = range names {
 		decls = p.appendNodes(decls, head, rule)
 	}
 	return decls
+}
+
+// declarationBody spares a plain constant the trial of every form that starts with a keyword.
+func (p *parser) declarationBody() *declarationRule {
+	if isKeyword(p.peek()) {
+		return match(p, p.grammar.declaration)
+	}
+	return &declarationRule{Constant: match(p, p.grammar.constant)}
 }
 
 // atDirective reports whether a declaration that can have no name comes next.
@@ -55,14 +63,14 @@ func (p *parser) atJudgement() bool {
 }
 
 func (p *parser) appendNodes(decls []ast.Decl, head ast.DeclHead, rule *declarationRule) []ast.Decl {
-	if head.Params != nil && rule.ConstType == nil && rule.Type == nil {
+	if head.Params != nil && rule.Constant == nil && rule.Type == nil {
 		p.failAt(int(head.Params[0][0].From), "only a function or a type can take parameters")
 	}
 	switch {
 	case rule.Formula != nil:
 		return append(decls, &ast.FormulaDecl{DeclHead: head, Keyword: rule.FormulaKeyword, Body: rule.Formula})
-	case rule.ConstType != nil:
-		return append(decls, p.constDecl(head, rule))
+	case rule.Constant != nil:
+		return append(decls, p.constDecl(head, constKinds[rule.ConstKeyword], rule.Constant))
 	case rule.VarType != nil:
 		return append(decls, &ast.VarDecl{DeclHead: head, Type: rule.VarType})
 	case rule.Type != nil:
@@ -105,8 +113,7 @@ var constKinds = map[string]ast.ConstKind{
 	"INDUCTIVE": ast.Inductive, "COINDUCTIVE": ast.Coinductive, "CORECURSIVE": ast.Corecursive,
 }
 
-func (p *parser) constDecl(head ast.DeclHead, rule *declarationRule) *ast.ConstDecl {
-	kind := constKinds[rule.ConstKeyword]
+func (p *parser) constDecl(head ast.DeclHead, kind ast.ConstKind, rule *constantRule) *ast.ConstDecl {
 	switch {
 	case kind != ast.Plain && rule.Body == nil, p.at(":="):
 		p.expected(`"=" and a definition`)
@@ -115,7 +122,7 @@ func (p *parser) constDecl(head ast.DeclHead, rule *declarationRule) *ast.ConstD
 	case kind != ast.Recursive && rule.Measure != nil:
 		p.failAt(rule.Measure.Pos().Offset, "%s has a MEASURE, so it needs RECURSIVE before its result type", head.Name.Name)
 	}
-	return &ast.ConstDecl{DeclHead: head, Kind: kind, Type: rule.ConstType, Body: rule.Body, Measure: rule.Measure, Order: rule.Order}
+	return &ast.ConstDecl{DeclHead: head, Kind: kind, Type: rule.Type, Body: rule.Body, Measure: rule.Measure, Order: rule.Order}
 }
 
 // A subject is what a judgement is about: a type, an expression, or a function with bound arguments.
@@ -188,10 +195,14 @@ func (p *parser) judgements(head ast.DeclHead, rule *judgementRule) (decls []ast
 
 // leadingComment returns the comment lines just above the next token, if it starts its line.
 func (p *parser) leadingComment() string {
-	gap := p.file.Text[:p.offset()]
+	previousEnd := p.base
 	if p.cursor.Cursor() > 0 {
+		previousEnd = endOf(p.ahead(-1))
+	}
+	gap := p.file.Text[previousEnd:p.offset()]
+	if previousEnd > 0 {
 		// A comment on the line of the previous token belongs to that token.
-		_, gap, _ = strings.Cut(gap[endOf(p.ahead(-1)):], "\n")
+		_, gap, _ = strings.Cut(gap, "\n")
 	}
 	end := max(strings.LastIndexByte(gap, '\n'), 0)
 	start := end

@@ -4,7 +4,7 @@ import "pvsgo/parser/ast"
 
 // module parses a theory or a datatype at the top of a file.
 func (p *parser) module() ast.Decl {
-	if p.peek().Type != identToken && p.ahead(1).Value != ":" {
+	if p.peek().Type != identToken && !isKeyword(p.peek()) {
 		p.expected("a theory, as in name: THEORY BEGIN ... END name")
 	}
 	start, comment := p.offset(), p.leadingComment()

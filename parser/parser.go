@@ -24,7 +24,7 @@ const MaxDepth = 25_000
 func ParseFile(name string, data []byte) (*ast.File, error) {
 	return run(name, data, func(p *parser) *ast.File {
 		file := &ast.File{Source: p.file}
-		for len(file.Modules) == 0 || !p.peek().EOF() {
+		for ; len(file.Modules) == 0 || !p.peek().EOF(); p.scanModule() {
 			file.Modules = append(file.Modules, p.module())
 		}
 		return file
@@ -45,18 +45,21 @@ func ParseExpr(name, text string) (ast.Expr, error) {
 // A parser is a grammar whose hand-written productions are bound to one state.
 type parser struct {
 	grammar grammar
+	window  window
 	state
 }
 
 type state struct {
-	file   *source.File
-	tokens []token             // the last is EOF
-	cursor *lexer.PeekingLexer // over tokens; participle hands over a new one with each call
-	depth  int                 // of the node being parsed
-	height int                 // the greatest depth within that node so far
+	file    *source.File
+	scanner scanner
+	base    int                 // the offset at which the scan of tokens began
+	tokens  []token             // of one theory, and then EOF
+	cursor  *lexer.PeekingLexer // over tokens; participle hands over a new one with each call
+	depth   int                 // of the node being parsed
+	height  int                 // the greatest depth within that node so far
 }
 
-// idleParsers saves building the grammar for each file.
+// idleParsers saves building the grammar and the window for each file.
 var idleParsers = sync.Pool{New: func() any {
 	p := new(parser)
 	p.grammar = buildGrammar(p)
@@ -68,13 +71,8 @@ func run[T any](name string, data []byte, parse func(*parser) T) (result T, err 
 	if err != nil {
 		return result, err
 	}
-	counter := &countingLexer{scanner: scanner{file: file}}
-	cursor, err := lexer.Upgrade(counter)
-	if err != nil {
-		return result, err
-	}
 	p := idleParsers.Get().(*parser)
-	p.state = state{file: file, tokens: cursor.Range(0, counter.count), cursor: cursor}
+	p.state = state{file: file, scanner: scanner{file: file}}
 	defer func() {
 		switch fault := recover().(type) {
 		case nil:
@@ -83,21 +81,10 @@ func run[T any](name string, data []byte, parse func(*parser) T) (result T, err 
 		default:
 			panic(fault)
 		}
-		p.state = state{}
 		idleParsers.Put(p)
 	}()
+	p.scanModule()
 	return parse(p), nil
-}
-
-// A countingLexer counts the tokens, which participle keeps but does not count.
-type countingLexer struct {
-	scanner
-	count lexer.RawCursor
-}
-
-func (c *countingLexer) Next() (token, error) {
-	c.count++
-	return c.scanner.Next()
 }
 
 func (p *parser) peek() *token { return p.cursor.Peek() }

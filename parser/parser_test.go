@@ -178,6 +178,8 @@ func TestErrors(t *testing.T) {
 		"t[(IMPORTING a ▶T: TYPE]: THEORY":                   `expected ")"`,
 		"t▶\x00:\x00":                                        "UTF-16 with no byte order mark",
 		"▶\xff\xfe\x00\x00":                                  "UTF-32",
+		inTheory("") + " ▶; u: THEORY":                       "expected a theory",
+		inTheory("") + " u: THEORY BEGIN END ▶t":             "expected END u",
 		inTheory("JUDGEMENT f ▶nat"):                         "expected HAS_TYPE or SUBTYPE_OF",
 		inTheory("u: THEORY ▶v"):                             `expected "="`,
 		inTheory("▶table: nat"):                              `"table" cannot be a name`,
