@@ -219,8 +219,10 @@ func (p *printer) conditional(e *ast.If) {
 	keyword := "IF "
 	for _, branch := range e.Branches {
 		p.write(keyword)
-		// Straight after IF, an infix operator with no arguments would make IF a name.
-		p.exprIn(branch.Guard, context{left: operator.Open})
+		// Straight after IF, an infix operator with no arguments would make IF a name,
+		// and a call IF(a, b, c) would take the THEN.
+		call, isApply := branch.Guard.(*ast.Apply)
+		p.operand(branch.Guard, context{left: operator.Open}, isApply && operatorOf(call.Func).Name == "IF")
 		p.optionalExpr(" THEN ", branch.Value)
 		keyword = " ELSIF "
 	}
