@@ -123,3 +123,17 @@ func (t *Type) Contains(test func(*Type) bool) bool {
 }
 
 func (t *Type) String() string { return t.Text }
+
+// Range returns the type of the integers from lo to hi; a nil bound is absent.
+func Range(lo, hi *big.Int) *Type {
+	t := &Type{Kind: Number, Text: "int", Integer: true, Lo: lo, Hi: hi}
+	switch {
+	case lo != nil && hi != nil:
+		t.Text = "subrange(" + lo.String() + ", " + hi.String() + ")"
+	case lo != nil:
+		t.Text = "upfrom(" + lo.String() + ")"
+	case hi != nil:
+		t.Text = "{i: int | i <= " + hi.String() + "}"
+	}
+	return t
+}

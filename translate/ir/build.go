@@ -108,3 +108,67 @@ func Reachable(roots ...*Func) []*Func {
 	}
 	return order
 }
+
+// Diverges reports whether control never reaches the end of b with a value.
+func (b *Block) Diverges() bool {
+	s := b.Last()
+	return s != nil && (s.Op == Fail || s.Op == Continue)
+}
+
+// Size counts the statements of b that take code.
+func (b *Block) Size() (n int) {
+	b.Walk(func(s *Stmt) {
+		if s.Op != Const {
+			n++
+		}
+	})
+	return n
+}
+
+// Has reports whether any statement of b satisfies test.
+func (b *Block) Has(test func(*Stmt) bool) bool {
+	return slices.ContainsFunc(b.Stmts, func(s *Stmt) bool {
+		return test(s) || slices.ContainsFunc(s.Blocks, func(inner *Block) bool { return inner.Has(test) })
+	})
+}
+
+// UseCounts tells how often each variable is used in b.
+func (b *Block) UseCounts() map[*Var]int {
+	counts := map[*Var]int{}
+	b.Uses(func(v *Var) { counts[v]++ })
+	return counts
+}
+
+// Free lists the variables that b uses and does not define, in order of first use.
+func (b *Block) Free() []*Var {
+	known := map[*Var]bool{}
+	b.Vars(func(v *Var) { known[v] = true })
+	var free []*Var
+	b.Uses(func(v *Var) {
+		if !known[v] {
+			known[v] = true
+			free = append(free, v)
+		}
+	})
+	return free
+}
+
+// Vars visits each variable that b defines.
+func (b *Block) Vars(visit func(*Var)) {
+	for _, v := range b.Params {
+		visit(v)
+	}
+	for _, s := range b.Stmts {
+		for _, inner := range s.Blocks {
+			inner.Vars(visit)
+		}
+		for _, v := range s.Dsts {
+			visit(v)
+		}
+	}
+}
+
+// Recursive reports whether f calls itself.
+func (f *Func) Recursive() bool {
+	return f.Body.Has(func(s *Stmt) bool { return s.Func == f })
+}

@@ -94,6 +94,7 @@ type Stmt struct {
 	Types   []*types.Type
 	Effect  bool
 	InPlace bool
+	Proved  bool
 }
 
 // Dst returns the one destination of s.

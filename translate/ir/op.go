@@ -57,6 +57,7 @@ const (
 	// x = is d INDEX. Whether the Enum or Data value d has tag INDEX.
 	Is
 	// x = access d INDEX. Field INDEX of d's type; a fault if d's constructor lacks it.
+	// With PROVED, it is known to have it.
 	Access
 	// x = ordinal d. The tag of a Bool, Enum or Data value.
 	Ordinal
@@ -98,9 +99,11 @@ const (
 
 	// x... = loop a ... (params) {...}. Runs the block on the operands.
 	Loop
-	// x... = continue a ... Runs the innermost Loop's block again. It is in tail
-	// position there, so its destinations are never assigned.
+	// x... = continue a ... Jumps to the start of the innermost Loop's block, from any
+	// depth of If and Switch. It ends its block; its destinations are never assigned.
 	Continue
+	// x = narrow a. The number a, which is known here to be of x's narrower type.
+	Narrow
 	// x = settled. In the general form: whether every condition met since this
 	// call of the function began was decided or has been merged.
 	Settled
@@ -118,7 +121,7 @@ var opNames = [...]string{
 	Construct: "construct", Is: "is", Access: "access", Ordinal: "ordinal", Enumerator: "enumerator",
 	Lambda: "lambda", Apply: "apply", Update: "update", Forall: "forall", Exists: "exists",
 	Call: "call", Host: "host", If: "if", Switch: "switch", Fail: "fail",
-	Loop: "loop", Continue: "continue", Settled: "settled", Share: "share",
+	Loop: "loop", Continue: "continue", Narrow: "narrow", Settled: "settled", Share: "share",
 }
 
 func (op Op) String() string { return opNames[op] }

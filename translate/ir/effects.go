@@ -1,0 +1,47 @@
+package ir
+
+import "pvsgo/runtime/types"
+
+// MarkEffects sets Effect on every statement that may have one when it runs, and
+// on every Lambda whose body may. Passes keep those statements, once and in order.
+func (p *Program) MarkEffects() {
+	funcs := p.Funcs()
+	calls := map[*Func]bool{}
+	applies := map[*types.Type]bool{}
+	changed := true
+	var mark func(*Block) bool
+	mark = func(b *Block) (effect bool) {
+		for _, s := range b.Stmts {
+			has := s.Effect
+			for _, inner := range s.Blocks {
+				has = mark(inner) || has
+			}
+			switch s.Op {
+			case Call:
+				has = calls[s.Func]
+			case Apply, Forall, Exists:
+				has = applies[s.Args[0].Type]
+			case Host: // it may call the closures that it is given
+				for _, arg := range s.Args {
+					has = has || applies[arg.Type]
+				}
+			case Lambda:
+				applies[s.Dst().Type] = applies[s.Dst().Type] || has
+			}
+			if has && !s.Effect {
+				s.Effect, changed = true, true
+			}
+			effect = effect || s.Acts()
+		}
+		return effect
+	}
+	for changed {
+		changed = false
+		for _, f := range funcs {
+			calls[f] = mark(f.Body)
+		}
+	}
+}
+
+// Acts reports whether running s may have an effect. Making a closure has none.
+func (s *Stmt) Acts() bool { return s.Effect && s.Op != Lambda }

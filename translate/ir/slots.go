@@ -1,0 +1,64 @@
+package ir
+
+import (
+	"slices"
+
+	"pvsgo/runtime/types"
+)
+
+// Slot returns the type of the place that operand i of s goes to, or nil if s
+// takes any compatible value there. Continue's slots are its Loop's.
+func (s *Stmt) Slot(i int) *types.Type {
+	switch s.Op {
+	case List:
+		return s.Dst().Type.Fields[0].Type
+	case Array:
+		return s.Dst().Type.Result
+	case Record:
+		return s.Dst().Type.Fields[i].Type
+	case SetField:
+		if i == 0 {
+			return s.Dst().Type
+		}
+		return s.Dst().Type.Fields[s.Index].Type
+	case Construct:
+		t := s.Dst().Type
+		return t.Fields[t.Constructors[s.Index].Fields[i]].Type
+	case Apply:
+		if i > 0 {
+			return s.Args[0].Type.Params[i-1]
+		}
+	case Update:
+		if i == 0 {
+			return s.Dst().Type
+		}
+		return s.Dst().Type.Parts()[i-1]
+	case Call:
+		return s.Func.Body.Params[i].Type
+	case Loop:
+		return s.Blocks[0].Params[i].Type
+	}
+	return nil
+}
+
+// Source returns the type of the place that s reads its result from, or nil if
+// s makes the value itself.
+func (s *Stmt) Source() *types.Type {
+	switch s.Op {
+	case Field, Access:
+		return s.Args[0].Type.Fields[s.Index].Type
+	case Apply:
+		return s.Args[0].Type.Result
+	case Call, Global:
+		return s.Func.Result
+	}
+	return nil
+}
+
+// Branches reports whether s runs one of its blocks, and yields what that yields.
+func (s *Stmt) Branches() bool { return s.Op == If || s.Op == Switch }
+
+// Has reports whether the constructor with the given tag has the field that s accesses.
+func (s *Stmt) Has(tag int) bool {
+	return slices.Contains(s.Args[0].Type.Constructors[tag].Fields, s.Index)
+}

@@ -1,0 +1,109 @@
+package passes
+
+import (
+	"math/big"
+	"slices"
+
+	"pvsgo/runtime/types"
+	"pvsgo/translate/ir"
+)
+
+var bigOne = big.NewInt(1)
+
+// maxListed is the size of the largest array that is printed cell by cell.
+var maxListed = big.NewRat(1<<20, 1)
+
+// Open reports whether running f may meet an unknown, or a quantifier that cannot be computed.
+func Open(f *ir.Func) bool { return opens(ir.Reachable(f))[f] }
+
+func opens(funcs []*ir.Func) map[*ir.Func]bool {
+	open := map[*ir.Func]bool{}
+	for changed := true; changed; {
+		changed = false
+		for _, f := range funcs {
+			if !open[f] && f.Body.Has(func(s *ir.Stmt) bool {
+				return s.Op == ir.Unknown || quantifies(s) && len(s.Args) == 1 || open[s.Func]
+			}) {
+				open[f], changed = true, true
+			}
+		}
+	}
+	return open
+}
+
+// chooseForms is the binding-time analysis: it gives the general form to the
+// entries that need it, and to what they may call with an unknown.
+func chooseForms(p *ir.Program, mode Mode) {
+	g := generaliser{open: opens(p.Funcs()), forms: map[*ir.Func]*ir.Func{}}
+	for i, f := range p.Entries {
+		switch {
+		case mode == Both:
+			p.Entries = append(p.Entries, g.general(f, false))
+		case mode == Symbolic && g.open[f], yieldsClosure(f):
+			p.Entries[i] = g.general(f, true)
+		}
+	}
+	for _, formulas := range [][]ir.Formula{p.Axioms, p.Assumptions} {
+		for i, formula := range formulas {
+			formulas[i].Func = g.general(formula.Func, false)
+		}
+	}
+}
+
+type generaliser struct {
+	open  map[*ir.Func]bool
+	forms map[*ir.Func]*ir.Func
+}
+
+// general returns the general form of f. A scalar that depends on no unknown stays
+// ground where no condition can be open: in a constant, and at the top of an entry.
+func (g generaliser) general(f *ir.Func, entry bool) *ir.Func {
+	if f == nil || g.forms[f] != nil {
+		return g.forms[f]
+	}
+	form := f.Clone()
+	form.General, g.forms[f] = true, form
+	form.Measure = g.general(f.Measure, false)
+	form.Body.Walk(func(s *ir.Stmt) {
+		if s.Func == nil {
+			return
+		}
+		known := !g.open[s.Func] && s.Func.Result.Scalar() && !slices.ContainsFunc(s.Args, func(v *ir.Var) bool { return !v.Is(ir.Const) })
+		if known && (s.Op == ir.Global || entry && len(f.Body.Params) == 0 && slices.Contains(form.Body.Stmts, s)) {
+			return
+		}
+		s.Func = g.general(s.Func, false)
+	})
+	return form
+}
+
+// yieldsClosure reports whether the result of f may hold a function that can be
+// printed only by applying it to an unknown.
+func yieldsClosure(f *ir.Func) bool {
+	printed := map[*types.Type]bool{}
+	f.Result.Contains(func(t *types.Type) bool {
+		if t.Kind == types.Func {
+			printed[t] = true
+		}
+		return false
+	})
+	return len(printed) > 0 && slices.ContainsFunc(ir.Reachable(f), func(g *ir.Func) bool {
+		predicates := map[*ir.Stmt]bool{}
+		g.Body.Walk(func(s *ir.Stmt) {
+			if quantifies(s) {
+				predicates[s.Args[0].Def] = true
+			}
+		})
+		return g.Body.Has(func(s *ir.Stmt) bool {
+			return s.Op == ir.Lambda && printed[s.Dst().Type] && !predicates[s] && !listable(s)
+		})
+	})
+}
+
+func listable(lambda *ir.Stmt) bool {
+	if len(lambda.Args) == 0 {
+		return false
+	}
+	lo, hi := lambda.Args[0].Constant(), lambda.Args[1].Constant()
+	return lo == nil || hi == nil || new(big.Rat).Sub(hi, lo).Cmp(maxListed) < 0
+}

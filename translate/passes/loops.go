@@ -1,0 +1,113 @@
+package passes
+
+import (
+	"slices"
+
+	"pvsgo/runtime/types"
+	"pvsgo/translate/ir"
+)
+
+// loopTailCalls turns the calls that f makes to itself in tail position into a loop.
+func loopTailCalls(f *ir.Func) {
+	if !jumpBack(f, f.Body) {
+		return
+	}
+	outer := &ir.Block{Params: ir.Like(f.Body.Params, nil)}
+	loop := &ir.Stmt{Op: ir.Loop, Args: slices.Clone(outer.Params), Blocks: []*ir.Block{f.Body}, Pos: f.Pos, Effect: f.Body.Has((*ir.Stmt).Acts)}
+	outer.Results = []*ir.Var{outer.Append(loop, f.Result)}
+	f.Body = outer
+}
+
+func jumpBack(f *ir.Func, b *ir.Block) (found bool) {
+	s := b.Tail()
+	switch {
+	case s == nil:
+	case s.Branches():
+		for _, branch := range s.Blocks {
+			found = jumpBack(f, branch) || found
+		}
+	case s.Op == ir.Call && s.Func == f && !f.General:
+		s.Op, s.Func = ir.Continue, nil
+		return true
+	case s.Op == ir.Call && s.Func == f:
+		// Under an undecided condition the result has yet to be merged, so it is a real call.
+		jump := yielding(&ir.Stmt{Op: ir.Continue, Args: slices.Clone(s.Args), Pos: s.Pos}, f.Result)
+		b.Stmts = b.Stmts[:len(b.Stmts)-1]
+		choice := &ir.Stmt{Op: ir.If, Args: []*ir.Var{b.Emit(s.Pos, ir.Settled, types.Boolean)}, Pos: s.Pos, Effect: s.Effect}
+		choice.Blocks = []*ir.Block{jump, {Stmts: []*ir.Stmt{s}, Results: slices.Clone(s.Dsts)}}
+		b.Results = []*ir.Var{b.Append(choice, f.Result)}
+		return true
+	}
+	return found
+}
+
+// yielding returns a block that yields the value of s.
+func yielding(s *ir.Stmt, t *types.Type) *ir.Block {
+	b := &ir.Block{}
+	b.Results = []*ir.Var{b.Append(s, t)}
+	return b
+}
+
+// freePredicates drops the domain from each closure that is only the body of a
+// quantifier: the quantifier keeps within it, and the closure need be no table.
+func freePredicates(f *ir.Func) {
+	uses := f.Body.UseCounts()
+	f.Body.Walk(func(s *ir.Stmt) {
+		if quantifies(s) && len(s.Args) == 3 && s.Args[0].Is(ir.Lambda) && uses[s.Args[0]] == 1 {
+			s.Args[0].Def.Args = nil
+		}
+	})
+}
+
+func quantifies(s *ir.Stmt) bool { return s.Op == ir.Forall || s.Op == ir.Exists }
+
+// loopQuantifiers turns each bounded quantifier of a ground function into a loop.
+func loopQuantifiers(f *ir.Func) {
+	if f.General {
+		return
+	}
+	f.Body.Walk(func(s *ir.Stmt) {
+		if !quantifies(s) || len(s.Args) != 3 {
+			return
+		}
+		p, lo, hi := s.Args[0], s.Args[1], s.Args[2]
+		truth := func(holds bool) *ir.Block {
+			b := &ir.Block{}
+			tag := int64(0)
+			if holds {
+				tag = 1
+			}
+			b.Results = []*ir.Var{b.Int(s.Pos, types.Boolean, tag)}
+			return b
+		}
+		choose := func(b *ir.Block, c *ir.Var, then, otherwise *ir.Block) {
+			b.Results = []*ir.Var{b.Append(&ir.Stmt{Op: ir.If, Args: []*ir.Var{c}, Blocks: []*ir.Block{then, otherwise}, Pos: s.Pos, Effect: s.Effect}, types.Boolean)}
+		}
+		counter := types.Real
+		if lo.Type.Integer {
+			counter = types.Int
+		}
+		i := &ir.Var{Name: "i", Type: counter}
+		if p.Is(ir.Lambda) {
+			i.Name = p.Def.Blocks[0].Params[0].Name
+		}
+
+		next := &ir.Block{}
+		one := next.Int(s.Pos, types.Range(bigOne, bigOne), 1)
+		next.Results = []*ir.Var{next.Emit(s.Pos, ir.Continue, types.Boolean, next.Emit(s.Pos, ir.Add, counter, i, one))}
+
+		try := &ir.Block{}
+		domain := p.Type.Params[0]
+		arg := try.Append(&ir.Stmt{Op: ir.Check, Args: []*ir.Var{i}, Types: []*types.Type{domain}, Pos: s.Pos}, domain)
+		holds := try.Append(&ir.Stmt{Op: ir.Apply, Args: []*ir.Var{p, arg}, Pos: s.Pos, Effect: s.Effect}, types.Boolean)
+		if s.Op == ir.Forall {
+			choose(try, holds, next, truth(false))
+		} else {
+			choose(try, holds, truth(true), next)
+		}
+
+		body := &ir.Block{Params: []*ir.Var{i}}
+		choose(body, body.Emit(s.Pos, ir.LessEq, types.Boolean, i, hi), try, truth(s.Op == ir.Forall))
+		s.Op, s.Args, s.Blocks = ir.Loop, []*ir.Var{lo}, []*ir.Block{body}
+	})
+}
