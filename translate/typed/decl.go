@@ -71,7 +71,7 @@ const (
 	Recursive               // has Body, Measure and perhaps Order; CORECURSIVE has only Body
 	Inductive               // has Body
 	Coinductive             // has Body
-	Constructor             // see Decl.Variant; Type is the datatype itself, or a function to it
+	Constructor             // see Decl.Variant; Type is the subtype (recognizer), or a function to it
 	Recognizer              // see Decl.Variant
 	Accessor                // see Decl.Data; several constructors may share one
 	Formula                 // Body is the universal closure; see Decl.Keyword
@@ -96,12 +96,23 @@ type Decl struct {
 	Keyword  string // Formula: AXIOM, ASSUMPTION, LEMMA, THEOREM ..., in upper case
 	Macro    bool
 
+	// Generated marks ord, every, map and the other functions of a datatype.
+	// Those that are Recursive have no Measure: they descend the structure.
+	Generated bool
+
+	// Structural marks the formal T: TYPE <: R. Its actual may have more fields than R.
+	Structural bool
+
 	// Arity is how many argument lists were written before the colon. The body
 	// starts with as many nested lambdas: f(a, b)(c): T = e has arity 2.
 	Arity int
 
 	Data    *Datatype // DataType, Constructor, Recognizer and Accessor
 	Variant *Variant  // Constructor and Recognizer
+
+	// PredicateOf is set on the formal S_pred that follows the formal
+	// S: TYPE FROM T in a theory that uses it. Its actual is never written.
+	PredicateOf *Decl
 
 	// Origin is the declaration that a theory mapping copied this one from.
 	Origin *Decl

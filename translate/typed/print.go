@@ -28,7 +28,7 @@ func (a Actual) String() string {
 func (i Instance) String() string {
 	var p printer
 	p.WriteString(i.Theory.Name)
-	p.actuals(i.Actuals)
+	p.actuals(i.Theory.Formals, i.Actuals)
 	return p.String()
 }
 
@@ -77,9 +77,15 @@ func (p *printer) exprs(open string, items []Expr, end string) {
 	p.list(open, len(items), ", ", end, func(i int) { p.print(items[i]) })
 }
 
-func (p *printer) actuals(actuals []Actual) {
-	if len(actuals) > 0 {
-		p.list("[", len(actuals), ", ", "]", func(i int) { p.print(actuals[i].Type, actuals[i].Expr) })
+func (p *printer) actuals(formals []*Decl, actuals []Actual) {
+	var written []Actual
+	for i, a := range actuals {
+		if i >= len(formals) || formals[i].PredicateOf == nil {
+			written = append(written, a)
+		}
+	}
+	if len(written) > 0 {
+		p.list("[", len(written), ", ", "]", func(i int) { p.print(written[i].Type, written[i].Expr) })
 	}
 }
 
@@ -87,9 +93,9 @@ func (p *printer) typeName(d *Decl, actuals []Actual) {
 	p.WriteString(d.Name)
 	inherited := len(actuals) - d.OwnParams
 	if d.Origin == nil {
-		p.actuals(actuals[:inherited])
+		p.actuals(d.Params, actuals[:inherited])
 	}
-	p.actuals(actuals[inherited:])
+	p.actuals(nil, actuals[inherited:])
 }
 
 func (p *printer) typ(t Type) {
@@ -151,9 +157,7 @@ func operatorOf(e *Apply) (op operator.Operator, level operator.Level) {
 	}
 	switch len(e.Args()) {
 	case 1:
-		if _, isTuple := Base(e.Arg.Type()).(*TupleType); !isTuple {
-			level = op.Prefix
-		}
+		level = op.Prefix
 	case 2:
 		level = op.Infix
 	}

@@ -1,0 +1,181 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"pvsgo/parser/source"
+	"pvsgo/translate/typed"
+)
+
+// A choice is a reading with what the preferences ask about it.
+type choice struct {
+	*reading
+	inf      inference // the reading's, with the evidence of the goal
+	domain   []typed.Type
+	fits     [misfit + 1]int // how many arguments fit how well
+	result   fit
+	locality locality
+}
+
+// choose picks among readings that all fit the goal, by the preferences of PVS.
+func (e *env) choose(t *term, readings []*reading, goal typed.Type) *reading {
+	if len(readings) == 1 {
+		return readings[0]
+	} else if len(readings) == 0 {
+		e.failMismatch(t, goal)
+	}
+	goal = sharpen(goal)
+	choices := make([]*choice, len(readings))
+	for i, r := range readings {
+		choices[i] = e.weigh(r, goal)
+	}
+	applied := len(readings[0].args) > 0
+	for _, cost := range []func(*choice) int{
+		func(c *choice) int { return c.converted },
+		func(c *choice) int { return count(c.cand.reduce == nil) },
+		func(c *choice) int { return count(len(c.inf.unknown()) > 0) },
+		func(c *choice) int { return c.fits[misfit] },
+		func(c *choice) int { return count(!applied && c.result == misfit) },
+		func(c *choice) int { return int(min(c.locality, inLibrary)) },
+		func(c *choice) int { return count(c.result == misfit) },
+		func(c *choice) int { return c.cost },
+		func(c *choice) int { return count(len(c.cand.open) > 0) },
+		func(c *choice) int { return -c.fits[exactFit] },
+	} {
+		choices = keepBest(choices, cost)
+	}
+	choices = widestDomains(choices)
+	for _, cost := range []func(*choice) int{
+		func(c *choice) int { return int(c.locality) },
+		func(c *choice) int { return c.fits[provenFit] },
+		func(c *choice) int { return int(c.result) },
+	} {
+		choices = keepBest(choices, cost)
+	}
+	if slices.ContainsFunc(choices[1:], func(c *choice) bool { return !c.sameMeaning(choices[0]) }) {
+		e.failAmbiguous(t, choices)
+	}
+	return choices[0].reading
+}
+
+func count(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+func (e *env) weigh(r *reading, goal typed.Type) *choice {
+	c := &choice{reading: r, inf: r.inf.clone(), locality: e.localityOf(r.cand)}
+	c.inf.match(r.rest, goal, side{expected: true})
+	c.result = fitOf(c.inf.approximate(r.rest), goal)
+	for _, p := range r.pairs {
+		want, best := c.inf.approximate(p.pattern), misfit
+		for _, have := range p.term.fitting(want) {
+			best = min(best, fitOf(have.typ, want))
+		}
+		c.domain = append(c.domain, want)
+		c.fits[best]++
+	}
+	return c
+}
+
+// widestDomains drops each choice whose parameters are all within those of another.
+func widestDomains(choices []*choice) []*choice {
+	within := func(a, b *choice) bool { return slices.EqualFunc(a.domain, b.domain, subsumed) }
+	return filter(choices, func(c *choice) bool {
+		return !slices.ContainsFunc(choices, func(other *choice) bool { return within(c, other) && !within(other, c) })
+	})
+}
+
+func (c *choice) sameMeaning(other *choice) bool {
+	if c.cand == other.cand || c.cand.head != nil && c.cand.head == other.cand.head {
+		return c.inf.agrees(other.inf) && sameShape(c.cand.typ, other.cand.typ)
+	}
+	return c.cand.expr != nil && typed.EqualExpr(c.cand.expr, other.cand.expr)
+}
+
+func (e *env) failAmbiguous(t *term, choices []*choice) {
+	var found []*candidate
+	for _, c := range choices {
+		if !slices.Contains(found, c.cand) {
+			found = append(found, c.cand)
+		}
+	}
+	if len(found) == 1 {
+		fault := source.Errorf(t.pos, "the arguments of %s are ambiguous; give one a type with ::", t.name)
+		for _, c := range choices[:min(len(choices), noteLimit)] {
+			fault.Notef(source.Pos{}, "they may be %s", describeAll(c.domain, ", "))
+		}
+		panic(fault)
+	}
+	panic(listCandidates(source.Errorf(t.pos, "%s is ambiguous; put its theory before it, or a type after it with ::", t.name), found))
+}
+
+func (e *env) failMismatch(t *term, goal typed.Type) {
+	fail(t.pos, "expected %s, but this has type %s", describe(goal), e.describeTerm(t))
+}
+
+// noteLimit is how many candidates a message lists.
+const noteLimit = 8
+
+func listCandidates(fault *source.Error, found []*candidate) *source.Error {
+	for _, cand := range found[:min(len(found), noteLimit)] {
+		switch x := cand.expr.(type) {
+		case *typed.Local:
+			fault.Notef(x.Var.Pos, "candidate %s: %s", x.Var.Name, describe(cand.typ))
+		case *typed.Ref:
+			theory := typed.Instance{Theory: x.Decl.Theory}
+			if len(cand.open) == 0 && x.Decl.Origin == nil {
+				theory.Actuals = x.Actuals[:len(x.Actuals)-x.Decl.OwnParams]
+			}
+			kind := "TYPE"
+			if cand.typ != nil {
+				kind = describe(cand.typ)
+			}
+			fault.Notef(x.Decl.Pos, "candidate %s.%s: %s", clip(theory.String()), x.Decl.Name, kind)
+		}
+	}
+	if more := len(found) - noteLimit; more > 0 {
+		fault.Notef(source.Pos{}, "and %s", plural(more, "more candidate"))
+	}
+	return fault
+}
+
+func describeAll(types []typed.Type, separator string) string {
+	var texts []string
+	for _, t := range types {
+		texts = append(texts, describe(t))
+	}
+	return strings.Join(texts, separator)
+}
+
+func (e *env) describeTerm(t *term) string {
+	var types []typed.Type
+	for _, r := range e.shapes(t.readings) {
+		types = append(types, r.typ)
+	}
+	return describeAll(types[:min(len(types), noteLimit)], " or ")
+}
+
+func (e *env) describeArguments(arg *term) string {
+	if arg.items == nil {
+		return "an argument of type " + e.describeTerm(arg)
+	}
+	var texts []string
+	for _, item := range arg.items {
+		texts = append(texts, e.describeTerm(item))
+	}
+	return "arguments of types (" + clip(strings.Join(texts, ", ")) + ")"
+}
+
+func formalNames(formals []*typed.Decl) string {
+	var names []string
+	for _, f := range formals {
+		if f.PredicateOf == nil {
+			names = append(names, f.Name)
+		}
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,273 @@
+package check
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"pvsgo/parser/ast"
+	"pvsgo/parser/source"
+	"pvsgo/translate/typed"
+)
+
+// An instance is a unit with actuals for its formals, or without if it is generic.
+type instance struct {
+	unit       *unit
+	actuals    []typed.Actual
+	mapping    *mapping // or nil
+	candidates map[*entry]*candidate
+	formals    []*typed.Decl // that the actuals mention, once known
+	known      bool
+}
+
+// An importing is an instance that a unit names, and where.
+type importing struct {
+	pos      source.Pos
+	instance *instance
+}
+
+func (i *instance) generic() bool { return len(i.actuals) < len(i.unit.theory.Formals) }
+
+// self returns the unit as its own declarations see it.
+func (u *unit) self() *instance {
+	if u.ownView == nil || len(u.ownView.actuals) != len(u.theory.Formals) {
+		u.ownView = &instance{unit: u, actuals: typed.Identity(u.theory.Formals)}
+	}
+	return u.ownView
+}
+
+// An instanceSet holds distinct instances in the order of their arrival.
+type instanceSet struct {
+	all    []*instance
+	byUnit map[*unit][]*instance
+}
+
+func (s *instanceSet) add(inst *instance) bool {
+	for _, old := range s.byUnit[inst.unit] {
+		if old == inst || old.mapping == inst.mapping && typed.EqualActuals(old.actuals, inst.actuals) {
+			return false
+		}
+	}
+	if s.byUnit == nil {
+		s.byUnit = map[*unit][]*instance{}
+	}
+	s.all = append(s.all, inst)
+	s.byUnit[inst.unit] = append(s.byUnit[inst.unit], inst)
+	return true
+}
+
+// through returns inner, whose actuals mention the formals of outer's unit, as
+// seen by an importer of outer. If outer is generic, so is what depends on it.
+func (inner *instance) through(outer *instance) *instance {
+	if !inner.known {
+		inner.known = true
+		for _, a := range inner.actuals {
+			_, formals := typed.Free(a)
+			inner.formals = append(inner.formals, formals...)
+		}
+	}
+	if len(inner.formals) == 0 && inner.mapping == nil && outer.mapping == nil {
+		return inner
+	}
+	seen := &instance{unit: inner.unit, mapping: inner.mapping.through(outer, inner.unit)}
+	if !outer.generic() || len(inner.formals) == 0 {
+		seen.actuals = outer.subst().Actuals(inner.actuals)
+	}
+	return seen
+}
+
+// subst returns the substitution that takes the unit's view to the importer's.
+func (i *instance) subst() *typed.Subst {
+	return i.mapping.apply(typed.Bind(i.unit.theory.Formals, i.actuals))
+}
+
+// addTo adds the instance, and all that it exports, to a set.
+func (i *instance) addTo(set *instanceSet) {
+	if !set.add(i) {
+		return
+	}
+	for _, exported := range i.unit.exports {
+		set.add(exported.through(i))
+	}
+}
+
+// instanceLimit bounds the instances visible in one theory, which can double with each level of imports.
+const instanceLimit = 20_000
+
+func (u *unit) importInstance(pos source.Pos, inst *instance) {
+	u.uses = append(u.uses, importing{pos, inst})
+	u.theory.Imports = append(u.theory.Imports, typed.Instance{Theory: inst.unit.theory, Actuals: inst.actuals})
+	inst.addTo(&u.imports)
+	u.imported, u.converted = nil, nil
+	if len(u.imports.all) > instanceLimit {
+		fail(pos, "this brings more than the limit of %d theory instances into scope", instanceLimit)
+	}
+}
+
+// declareImport handles IMPORTING, with or without AS, and THEORY =.
+func (u *unit) declareImport(head *ast.DeclHead, name *ast.Name) {
+	e := u.env()
+	var abbreviation *entry
+	if head.Name.Name != "" {
+		abbreviation = u.add(head.Name, theoryClass, func(*entry) {})
+	}
+	u.essential(func() {
+		inst := e.instance(name)
+		if abbreviation != nil {
+			abbreviation.instance = inst
+		}
+		u.importInstance(name.Pos(), inst)
+		if inst.unit.datatype == name.ID {
+			for _, companion := range inst.unit.companions {
+				u.imports.add(&instance{unit: companion})
+			}
+		}
+	})
+}
+
+// instance resolves the name of a theory with its actuals and mappings.
+func (e *env) instance(name *ast.Name) *instance {
+	var inst *instance
+	if named := e.abbreviations(name.ID); len(named) > 0 && name.Library == "" && (name.Actuals == nil || named[0].generic()) {
+		inst = named[0]
+	} else {
+		inst = &instance{unit: e.findUnit(name)}
+	}
+	inst.unit.prepare()
+	if len(name.Actuals) > 0 {
+		formals := inst.unit.theory.Formals
+		if want := countWritten(formals); want != len(name.Actuals) {
+			fail(name.Pos(), "theory %s takes %s, not %d", name.ID, plural(want, "parameter"), len(name.Actuals))
+		}
+		inst = &instance{unit: inst.unit, actuals: e.actuals(formals, nil, e.arguments(name.Actuals)), mapping: inst.mapping}
+	}
+	if len(name.Mappings) > 0 || name.Target != nil {
+		inst = e.interpret(inst, name)
+	}
+	return inst
+}
+
+// importDepthLimit bounds a chain of theories that import each other.
+const importDepthLimit = 2000
+
+func (e *env) findUnit(name *ast.Name) *unit {
+	u, c := e.unit, e.unit.c
+	if inPrelude := c.preludeByName[name.ID]; u.inPrelude() && inPrelude != nil {
+		return inPrelude
+	}
+	request := Request{From: name.File, Library: name.Library, Name: name.ID}
+	for _, en := range e.entries(name.Library, libraryClass) {
+		request.LibraryPath = en.path
+	}
+	module, err := c.finder.Find(request)
+	if base, _, generated := strings.Cut(name.ID, adtSuffix(strings.Contains(name.ID, adtSuffix(true)))); generated && errors.Is(err, ErrNotFound) {
+		request.Name = base
+		if data, baseErr := c.finder.Find(request); baseErr == nil {
+			module, err = data, nil
+		}
+	}
+	if known := e.knownUnit(name.ID); known != nil && (errors.Is(err, ErrNotFound) && name.Library == "" || err == nil && c.units[module] == u) {
+		return known
+	}
+	var fault *source.Error
+	if errors.As(err, &fault) {
+		panic(fault)
+	} else if err != nil {
+		fail(name.Pos(), "cannot import %s: %v", name.ID, err)
+	}
+	if c.importDepth++; c.importDepth > importDepthLimit {
+		c.importDepth--
+		fail(name.Pos(), "imports are nested deeper than the limit of %d theories", importDepthLimit)
+	}
+	found := c.unitOf(module)
+	c.importDepth--
+	if found.checking {
+		fail(name.Pos(), "theory %s imports itself, directly or through other theories", name.ID)
+	}
+	if found.failed() {
+		u.broken = append(u.broken, found)
+		panic(followOn)
+	}
+	for _, generated := range append([]*unit{found}, found.companions...) {
+		if generated.answersTo(name.ID) {
+			return generated
+		}
+	}
+	panic(source.Errorf(name.Pos(), "cannot import %s: %s generates no such theory", name.ID, request.Name))
+}
+
+// knownUnit returns the prelude's or an already imported theory of that name, or nil.
+func (e *env) knownUnit(name string) *unit {
+	if u := e.unit.c.preludeByName[name]; u != nil {
+		return u
+	}
+	for _, inst := range e.unit.imports.all {
+		if inst.unit.answersTo(name) {
+			return inst.unit
+		}
+	}
+	return nil
+}
+
+func (u *unit) answersTo(name string) bool { return u.theory.Name == name || u.datatype == name }
+
+// export settles what importers see.
+func (u *unit) export(clause *ast.Exporting) {
+	u.exports = u.imports.all
+	if clause == nil {
+		return
+	}
+	u.essential(func() {
+		e := u.env()
+		listed := map[*entry]bool{}
+		for _, name := range clause.Names {
+			if len(u.byName[name.Name.Name]) == 0 {
+				fail(name.Pos(), "%s is not declared in this theory, so EXPORTING cannot name it", name.Name.Name)
+			}
+			for _, en := range u.byName[name.Name.Name] {
+				listed[en] = listed[en] || e.qualifies(en, name.Qualifier)
+			}
+		}
+		for _, en := range u.entries {
+			if en.name != "" && listed[en] == clause.All && en.class != theoryClass && !en.ofDatatype(listed) {
+				en.private = true
+			}
+		}
+		if clause.WithKeyword == "" {
+			var with instanceSet
+			for _, name := range clause.Theories {
+				named := e.instance(name)
+				for _, inst := range u.imports.byUnit[named.unit] {
+					if named.generic() || typed.EqualActuals(inst.actuals, named.actuals) {
+						inst.addTo(&with)
+					}
+				}
+			}
+			u.exports = with.all
+		}
+	})
+}
+
+// ofDatatype reports whether the entry comes with a datatype that EXPORTING lists.
+func (en *entry) ofDatatype(listed map[*entry]bool) bool {
+	if en.derived {
+		return true
+	}
+	if en.decl == nil || en.decl.Data == nil || en.class != valueClass {
+		return false
+	}
+	return slices.ContainsFunc(en.unit.byName[en.decl.Data.Decl.Name], func(owner *entry) bool { return listed[owner] })
+}
+
+// qualifies reports whether the entry is of the kind or type written after its name.
+func (e *env) qualifies(en *entry, q ast.Qualifier) bool {
+	switch {
+	case q.Type != nil:
+		return en.class == valueClass && en.force().decl != nil && typed.Compatible(en.decl.Type, e.typ(q.Type))
+	case q.Keyword == "TYPE":
+		return en.class == typeClass
+	case q.Keyword == "THEORY":
+		return en.class == theoryClass
+	}
+	return q.Keyword == "" || en.class == formulaClass
+}
