@@ -77,11 +77,15 @@ func get[T any](t *Table[T], i int64, site string, slow func(*Table[T], int64, s
 
 // Set returns t with v at i. Go inlines it for an unshared flat table that starts at 0.
 func (t *Table[T]) Set(i int64, v T, site string) *Table[T] {
+	return set(t, i, v, site, func(t *Table[T], i int64, v T, site string) *Table[T] { return t.setSlow(i, v, site) })
+}
+
+func set[T any](t *Table[T], i int64, v T, site string, slow func(*Table[T], int64, T, string) *Table[T]) *Table[T] {
 	if uint64(i) < uint64(len(t.writable)) {
 		t.writable[i] = v
 		return t
 	}
-	return t.setSlow(i, v, site)
+	return slow(t, i, v, site)
 }
 
 func (t *Table[T]) getSlow(i int64, site string) T {
