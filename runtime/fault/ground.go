@@ -1,0 +1,12 @@
+package fault
+
+// Undefined returns the fault of a ground run that reaches a constant with no definition.
+func Undefined(site, name string) *Error {
+	return New(site, "%s has no definition, so this has no ground value; use pvsgo norm", name)
+}
+
+// Unbounded raises the fault of a ground run that reaches a quantifier over
+// infinitely many values. It has a result only to stand in for the quantifier's.
+func Unbounded(site string) bool {
+	panic(New(site, "this ranges over a type that is not finite, so it has no ground value; use pvsgo norm"))
+}
