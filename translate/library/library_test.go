@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"pvsgo/parser"
 	"pvsgo/translate/library"
+	"pvsgo/translate/load"
 )
 
 func allFiles() []library.File {
@@ -32,10 +32,8 @@ func TestEveryFileIsListedOnce(t *testing.T) {
 	}
 }
 
-func TestEveryFileParses(t *testing.T) {
-	for _, file := range allFiles() {
-		if _, err := parser.ParseFile(file.Name, file.Text); err != nil {
-			t.Error(err)
-		}
+func TestTruthsCheckAgainstTheLibrary(t *testing.T) {
+	if _, err := load.New(load.Options{}).File("testdata/truths.pvs"); err != nil {
+		t.Error(err)
 	}
 }
