@@ -9,6 +9,8 @@ import (
 	"pvsgo/translate/load"
 )
 
+var truths = filepath.Join("testdata", "truths.pvs")
+
 func allFiles() []library.File {
 	files := slices.Clone(library.Prelude)
 	for _, more := range library.Libraries {
@@ -22,7 +24,7 @@ func TestEveryFileIsListedOnce(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var listed []string
+	listed := []string{truths}
 	for _, file := range allFiles() {
 		listed = append(listed, filepath.FromSlash(file.Name))
 	}
@@ -33,7 +35,7 @@ func TestEveryFileIsListedOnce(t *testing.T) {
 }
 
 func TestTruthsCheckAgainstTheLibrary(t *testing.T) {
-	if _, err := load.New(load.Options{}).File("testdata/truths.pvs"); err != nil {
+	if _, err := load.New(load.Options{}).File(truths); err != nil {
 		t.Error(err)
 	}
 }
