@@ -129,12 +129,16 @@ func writeModule(dir string, files Files) error {
 	return nil
 }
 
-var goVariable = regexp.MustCompile(`^(GO[A-Z0-9]+|GO_EXTLINK_ENABLED)=`)
+var goVariable = regexp.MustCompile(`^(GO[A-Z0-9]+|GO_EXTLINK_ENABLED)$`)
 
 // isGoSetting reports whether an entry of the environment could change what Go builds.
 // The two exceptions tell it where toolchains are installed.
 func isGoSetting(entry string) bool {
-	return goVariable.MatchString(entry) && !strings.HasPrefix(entry, "GOPATH=/") && !strings.HasPrefix(entry, "GOMODCACHE=/")
+	name, value, _ := strings.Cut(entry, "=")
+	if name == "GOPATH" || name == "GOMODCACHE" {
+		return !filepath.IsAbs(value)
+	}
+	return goVariable.MatchString(name)
 }
 
 // goCache chooses the folder for Go's own build cache, without which it will
