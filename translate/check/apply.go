@@ -101,11 +101,6 @@ func (e *env) application(pos source.Pos, fun, arg *term) *term {
 	heads := e.heads(fun)
 	convertingArgs := func() []*reading { return e.extendAll(heads, arg, true) }
 	readings := e.extendAll(heads, arg, false)
-	if fun.readings[0].isVariable() && asFunc(fun.readings[0].typ) == nil {
-		if converted := e.extendAll(e.convertedHeads(e.nameTerm(fun.pos, fun.name, []*candidate{fun.readings[0].cand})), arg, false); len(converted) > 0 {
-			readings = converted
-		}
-	}
 	if len(readings) > 0 {
 		t.retry = convertingArgs
 	} else if readings = e.extendAll(e.convertedHeads(fun), arg, false); len(readings) == 0 {
@@ -122,14 +117,6 @@ func (e *env) application(pos source.Pos, fun, arg *term) *term {
 	t.readings = e.nearestVariables(keepBest(readings, func(r *reading) int { return r.converted }))
 	t.build = func(goal typed.Type) typed.Expr { return e.buildCall(t, e.choose(t, t.fitting(goal), goal), goal) }
 	return t
-}
-
-func (r *reading) isVariable() bool {
-	if r.cand == nil || len(r.args) > 0 {
-		return false
-	}
-	_, ok := r.cand.expr.(*typed.Local)
-	return ok
 }
 
 // heads returns the readings of fun that can take an argument. The call of a

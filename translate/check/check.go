@@ -53,6 +53,7 @@ type Checker struct {
 	preludeByName map[string]*unit
 	builtins      map[[2]string]*typed.Decl
 	derived       map[*typed.Decl]*derivation // by datatype
+	predicates map[*typed.Decl]*typed.Decl // from the formal S: TYPE FROM T to S_pred
 	importDepth   int
 }
 
@@ -65,6 +66,7 @@ func New(prelude []*ast.File, finder Finder) *Checker {
 		index:         make(map[string][]*entry, 2048),
 		preludeByName: map[string]*unit{},
 		builtins:      map[[2]string]*typed.Decl{},
+predicates: map[*typed.Decl]*typed.Decl{},
 		derived:       map[*typed.Decl]*derivation{},
 	}
 	for _, file := range prelude {

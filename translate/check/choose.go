@@ -16,6 +16,7 @@ type choice struct {
 	fits     [misfit + 1]int // how many arguments fit how well
 	result   fit
 	locality locality
+	overrides bool // a rival is an instance of the same declaration
 }
 
 // choose picks among readings that all fit the goal, by the preferences of PVS.
@@ -30,6 +31,9 @@ func (e *env) choose(t *term, readings []*reading, goal typed.Type) *reading {
 	for i, r := range readings {
 		choices[i] = e.weigh(r, goal)
 	}
+	for _, c := range choices {
+		c.overrides = len(c.cand.open) > 0 && slices.ContainsFunc(choices, func(rival *choice) bool { return rival != c && rival.cand.sameDecl(c.cand) })
+	}
 	applied := len(readings[0].args) > 0
 	for _, cost := range []func(*choice) int{
 		func(c *choice) int { return c.converted },
@@ -40,7 +44,8 @@ func (e *env) choose(t *term, readings []*reading, goal typed.Type) *reading {
 		func(c *choice) int { return int(min(c.locality, inLibrary)) },
 		func(c *choice) int { return count(c.result == misfit) },
 		func(c *choice) int { return c.cost },
-		func(c *choice) int { return count(len(c.cand.open) > 0) },
+		func(c *choice) int { return c.genericity() },
+		func(c *choice) int { return count(e.outranked(c.cand, choices)) },
 		func(c *choice) int { return -c.fits[exactFit] },
 	} {
 		choices = keepBest(choices, cost)
@@ -50,6 +55,8 @@ func (e *env) choose(t *term, readings []*reading, goal typed.Type) *reading {
 		func(c *choice) int { return int(c.locality) },
 		func(c *choice) int { return c.fits[provenFit] },
 		func(c *choice) int { return int(c.result) },
+		func(c *choice) int { return len(c.cand.open) },
+		func(c *choice) int { return count(c.cand.from == nil || !e.unit.importsDirectly(c.cand.from)) },
 	} {
 		choices = keepBest(choices, cost)
 	}
@@ -81,12 +88,44 @@ func (e *env) weigh(r *reading, goal typed.Type) *choice {
 	return c
 }
 
-// widestDomains drops each choice whose parameters are all within those of another.
-func widestDomains(choices []*choice) []*choice {
-	within := func(a, b *choice) bool { return slices.EqualFunc(a.domain, b.domain, subsumed) }
-	return filter(choices, func(c *choice) bool {
-		return !slices.ContainsFunc(choices, func(other *choice) bool { return within(c, other) && !within(other, c) })
+// genericity ranks an instance before a generic declaration, except that the prelude's
+// take their actuals from the arguments where they can: that is the most precise.
+func (c *choice) genericity() int {
+	if len(c.cand.open) == 0 {
+		return 1
+	}
+	guessed := func(s slot) bool { return s.exact == nil && s.lower == nil && s.expr == nil }
+	if c.locality == inPrelude && c.overrides && !slices.ContainsFunc(c.reading.inf.slots, guessed) {
+		return 0
+	}
+	return 2
+}
+
+// outranked reports whether the candidate comes from an instance that the unit sees only
+// through other theories, while it imports another instance of that declaration itself.
+func (e *env) outranked(cand *candidate, rivals []*choice) bool {
+	return cand.from != nil && !e.unit.importsDirectly(cand.from) && slices.ContainsFunc(rivals, func(rival *choice) bool {
+		return rival.cand.from != nil && rival.cand.sameDecl(cand) && e.unit.importsDirectly(rival.cand.from)
 	})
+}
+
+// widestDomains drops each choice that is narrower than another in some parameter, and wider in none.
+func widestDomains(choices []*choice) []*choice {
+	narrowerSomewhere := func(a, b *choice) bool {
+		for i := range min(len(a.domain), len(b.domain)) {
+			if subsumed(a.domain[i], b.domain[i]) && !subsumed(b.domain[i], a.domain[i]) {
+				return true
+			}
+		}
+		return false
+	}
+	widest := filter(choices, func(c *choice) bool {
+		return !slices.ContainsFunc(choices, func(other *choice) bool { return narrowerSomewhere(c, other) && !narrowerSomewhere(other, c) })
+	})
+	if len(widest) == 0 {
+		return choices
+	}
+	return widest
 }
 
 func (c *choice) sameMeaning(other *choice) bool {

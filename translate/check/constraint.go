@@ -1,8 +1,6 @@
 package check
 
 import (
-	"slices"
-
 	"pvsgo/parser/source"
 	"pvsgo/translate/typed"
 )
@@ -59,9 +57,8 @@ func (c *Checker) constraint(x typed.Expr, have, want typed.Type) typed.Expr {
 // inFormal returns S_pred(x) for the formal S: TYPE FROM T.
 func (c *Checker) inFormal(x typed.Expr, formal *typed.Decl) typed.Expr {
 	pos := x.Pos()
-	formals := formal.Theory.Formals
-	if i := slices.IndexFunc(formals, func(f *typed.Decl) bool { return f.PredicateOf == formal }); i >= 0 {
-		return typed.Call(refTo(pos, formals[i], nil), x)
+	if pred := c.predicates[formal]; pred != nil {
+		return typed.Call(refTo(pos, pred, nil), x)
 	}
 	member := &typed.Var{Name: "member", Pos: pos, Type: &typed.Named{Decl: formal}}
 	return &typed.Quant{At: typed.At(pos), Exists: true, Vars: []*typed.Var{member}, Body: c.equals(x, member.At(pos))}
@@ -89,7 +86,7 @@ func (c *Checker) actualConstraints(x typed.Expr, have, want *typed.Named) []typ
 			predicates = append(predicates, lambda([]*typed.Var{item}, c.membership(item.At(pos), a.Type)))
 		case a.Type != nil:
 			conjuncts = append(conjuncts, c.sameMembers(pos, old.Type, a.Type))
-		case want.Decl.Params[i].PredicateOf == nil && !typed.EqualExpr(old.Expr, a.Expr):
+		case !a.Implied && !typed.EqualExpr(old.Expr, a.Expr):
 			conjuncts = append(conjuncts, c.equals(old.Expr, a.Expr))
 		}
 	}

@@ -61,9 +61,7 @@ func (i *instance) addConversions(active []*candidate, limit int) []*candidate {
 		for _, cand := range en.conversion.functions {
 			ref := cand.ref()
 			if en.conversion.off {
-				active = slices.DeleteFunc(active, func(old *candidate) bool {
-					return ref != nil && old.ref() != nil && old.ref().Decl == ref.Decl
-				})
+				active = slices.DeleteFunc(active, cand.sameDecl)
 			} else if ref == nil || !ref.Decl.Is("restrict", "restrict") && !ref.Decl.Is("extend", "extend") {
 				active = append(active, i.view(cand))
 			}
@@ -96,14 +94,12 @@ func (e *env) converted(t *term) []*reading {
 	return t.conversions
 }
 
-// convertedHeads returns the readings in which a conversion makes the term a function.
+// convertedHeads returns the readings in which a conversion makes a function of a term that is none.
 func (e *env) convertedHeads(t *term) []*reading {
 	return filter(e.converted(t), func(r *reading) bool {
-		return asFunc(r.rest) != nil && !r.isConstantFunction() && r.inf.formalIn(r.inf.structure(r.rest)) < 0
+		return asFunc(r.rest) != nil && asFunc(r.pairs[0].pattern) == nil && !r.cand.isConstantFunction() && r.inf.formalIn(r.inf.structure(r.rest)) < 0
 	})
 }
-
-func (r *reading) isConstantFunction() bool { return r.cand.isConstantFunction() }
 
 func (cand *candidate) isConstantFunction() bool {
 	return cand.ref() != nil && cand.ref().Decl.Is("K_conversion", "K_conversion")

@@ -28,6 +28,9 @@ func enumeration(decl *ast.TypeDecl, enum *ast.EnumType) *ast.Datatype {
 // declareTopDatatype fills the unit NAME_adt, and makes its companions.
 func (u *unit) declareTopDatatype(syntax *ast.Datatype) {
 	u.datatype = syntax.Name.Name
+	if u.inPrelude() {
+		u.c.preludeByName[u.datatype] = u
+	}
 	u.declareAll(syntax.Assuming)
 	inner := *syntax
 	inner.Formals, inner.Assuming = nil, nil
@@ -50,6 +53,7 @@ func (u *unit) companion(suffix string, d *derivation, declare func(*derivation,
 	companion := u.c.newUnit(u.theory.Name+suffix, u.theory.Pos, u.inPrelude())
 	companion.datatype = u.datatype
 	u.companions = append(u.companions, companion)
+	companion.exports = append(slices.Clip(u.imports.all), u.self())
 	declare(d, companion)
 }
 
@@ -64,6 +68,9 @@ type datatypeEntries struct {
 func (u *unit) declareDatatype(syntax *ast.Datatype) {
 	u.declareAll(syntax.Assuming)
 	u.declareAll(syntax.Imports)
+	if u.stopped {
+		return
+	}
 	var names datatypeEntries
 	outer := u.env()
 	names.typ = u.add(syntax.Name, typeClass, func(*entry) { outer.datatype(syntax, &names) })
@@ -110,7 +117,7 @@ func (e *env) datatype(syntax *ast.Datatype, names *datatypeEntries) {
 		v.Recognizer.Type = c.predicateOver(self)
 		names.recognizers[i].decl = v.Recognizer
 		data.Variants = append(data.Variants, v)
-		if (k.Subtype.Name != "" || len(syntax.Subtypes) > 0) && !slices.ContainsFunc(syntax.Subtypes, func(s ast.Ident) bool { return s.Name == k.Subtype.Name }) {
+		if (k.Subtype.Name != "" || len(syntax.Subtypes) > 0) && k.Subtype.Name != decl.Name && !slices.ContainsFunc(syntax.Subtypes, func(s ast.Ident) bool { return s.Name == k.Subtype.Name }) {
 			fail(k.Pos(), "each constructor must name one of the types after WITH SUBTYPES")
 		}
 	}

@@ -15,13 +15,13 @@ func (u *unit) declareFormals(module ast.Decl) {
 		e := u.env()
 		switch syntax := syntax.(type) {
 		case *ast.TypeDecl, *ast.ConstDecl:
-			f := u.addFormal(syntax.Head().Name, formalKind(syntax))
-			u.essential(func() { e.typeFormal(f, syntax) })
-			if t, ok := syntax.(*ast.TypeDecl); ok && t.Type != nil && strings.Contains(head.File.Text[head.From:head.To], f.Name+predSuffix) {
-				pred := u.addFormal(ast.Ident{Span: t.Name.Span, Name: f.Name + predSuffix}, typed.FormalConst)
-				pred.PredicateOf = f
-				u.essential(func() { pred.Type = u.c.predicateOver(f.Type) })
+			f := u.newFormal(syntax)
+			u.addFormal(f)
+			// The prelude does without the predicates that it never mentions, to keep restrict light.
+			if hasPredicate(syntax) && (!u.inPrelude() || strings.Contains(head.File.Text[head.From:head.To], f.Name+predSuffix)) {
+				u.addFormal(u.c.predicateFormal(f))
 			}
+			u.essential(func() { e.typeFormal(f, syntax) })
 		case *ast.TheoryDecl:
 			u.essential(func() { fail(syntax.Pos(), "a theory as a formal parameter is not supported") })
 		default:
@@ -33,19 +33,31 @@ func (u *unit) declareFormals(module ast.Decl) {
 // predSuffix ends the name of the predicate that T: TYPE FROM S declares.
 const predSuffix = "_pred"
 
-func formalKind(syntax ast.Decl) typed.Kind {
+func (u *unit) newFormal(syntax ast.Decl) *typed.Decl {
+	name := syntax.Head().Name
+	f := &typed.Decl{Kind: typed.FormalConst, Name: name.Name, Pos: name.Pos(), Theory: u.theory}
 	if _, ok := syntax.(*ast.TypeDecl); ok {
-		return typed.FormalType
+		f.Kind = typed.FormalType
 	}
-	return typed.FormalConst
+	return f
 }
 
-func (u *unit) addFormal(name ast.Ident, kind typed.Kind) *typed.Decl {
-	f := &typed.Decl{Kind: kind, Name: name.Name, Pos: name.Pos(), Theory: u.theory}
+func hasPredicate(formal ast.Decl) bool {
+	t, ok := formal.(*ast.TypeDecl)
+	return ok && t.Relation == ast.SubtypeFrom
+}
+
+// predicateFormal returns S_pred for the formal S. It gets its type with S.
+func (c *Checker) predicateFormal(f *typed.Decl) *typed.Decl {
+	c.predicates[f] = &typed.Decl{Kind: typed.FormalConst, Name: f.Name + predSuffix, Pos: f.Pos, Theory: f.Theory, PredicateOf: f}
+	return c.predicates[f]
+}
+
+func (u *unit) addFormal(f *typed.Decl) {
 	u.theory.Formals = append(u.theory.Formals, f)
-	en := u.add(name, classOf(f), func(*entry) {})
+	span := ast.Span{File: f.Pos.File, From: int32(f.Pos.Offset)}
+	en := u.add(ast.Ident{Span: span, Name: f.Name}, classOf(f), func(*entry) {})
 	en.decl, en.private = f, true
-	return f
 }
 
 // typeFormal fills in the type, or the supertype, of a formal.
@@ -59,6 +71,9 @@ func (e *env) typeFormal(f *typed.Decl, syntax ast.Decl) {
 		if syntax.Type != nil {
 			f.Type = e.typ(syntax.Type)
 		}
+		if pred := e.unit.c.predicates[f]; pred != nil {
+			pred.Type = e.unit.c.predicateOver(f.Type)
+		}
 	case *ast.ConstDecl:
 		f.Type = e.typ(syntax.Type)
 	default:
@@ -70,10 +85,13 @@ func (e *env) typeFormal(f *typed.Decl, syntax ast.Decl) {
 func (e *env) begin(kind typed.Kind, name ast.Ident, formals []ast.Decl) (*typed.Decl, *env) {
 	inner := *e
 	for _, syntax := range formals {
-		id := syntax.Head().Name
-		f := &typed.Decl{Kind: formalKind(syntax), Name: id.Name, Pos: id.Pos(), Theory: e.unit.theory}
+		f := e.unit.newFormal(syntax)
+		added := []*typed.Decl{f}
+		if hasPredicate(syntax) {
+			added = append(added, e.unit.c.predicateFormal(f))
+		}
 		inner.typeFormal(f, syntax)
-		inner.formals = append(slices.Clip(inner.formals), f)
+		inner.formals = slices.Concat(inner.formals, added)
 	}
 	return inner.newDecl(kind, name), &inner
 }

@@ -28,6 +28,10 @@ type importing struct {
 
 func (i *instance) generic() bool { return len(i.actuals) < len(i.unit.theory.Formals) }
 
+func (i *instance) equals(other *instance) bool {
+	return i == other || i.unit == other.unit && i.mapping == other.mapping && typed.EqualActuals(i.actuals, other.actuals)
+}
+
 // self returns the unit as its own declarations see it.
 func (u *unit) self() *instance {
 	if u.ownView == nil || len(u.ownView.actuals) != len(u.theory.Formals) {
@@ -44,7 +48,7 @@ type instanceSet struct {
 
 func (s *instanceSet) add(inst *instance) bool {
 	for _, old := range s.byUnit[inst.unit] {
-		if old == inst || old.mapping == inst.mapping && typed.EqualActuals(old.actuals, inst.actuals) {
+		if old.equals(inst) {
 			return false
 		}
 	}
@@ -102,6 +106,10 @@ func (u *unit) importInstance(pos source.Pos, inst *instance) {
 	if len(u.imports.all) > instanceLimit {
 		fail(pos, "this brings more than the limit of %d theory instances into scope", instanceLimit)
 	}
+}
+
+func (u *unit) importsDirectly(inst *instance) bool {
+	return slices.ContainsFunc(u.uses, func(use importing) bool { return use.instance.equals(inst) })
 }
 
 // declareImport handles IMPORTING, with or without AS, and THEORY =.
@@ -221,7 +229,7 @@ func (u *unit) export(clause *ast.Exporting) {
 		e := u.env()
 		listed := map[*entry]bool{}
 		for _, name := range clause.Names {
-			if len(u.byName[name.Name.Name]) == 0 {
+			if len(u.byName[name.Name.Name]) == 0 && !strings.Contains(name.Name.Name, "_TCC") {
 				fail(name.Pos(), "%s is not declared in this theory, so EXPORTING cannot name it", name.Name.Name)
 			}
 			for _, en := range u.byName[name.Name.Name] {

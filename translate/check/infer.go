@@ -256,7 +256,9 @@ func (inf inference) matchActuals(patterns, actuals []typed.Actual, p *pairing) 
 	s := p.side
 	s.rigid = true
 	for i, a := range patterns {
-		if a.Type == nil {
+		if a.Implied {
+			continue
+		} else if a.Type == nil {
 			inf.matchExpr(a.Expr, actuals[i].Expr, p)
 		} else if j := inf.formalIn(a.Type); j >= 0 && inf.slots[j].shape != nil && !inf.slots[j].untouched() {
 			continue
@@ -346,7 +348,7 @@ func (inf inference) approximation() []typed.Actual {
 		case s.expr != nil:
 			actuals[i].Expr = s.expr
 		case s.shape != nil || inf.open[i].PredicateOf != nil:
-			actuals[i].Expr = vague
+			actuals[i] = typed.Actual{Expr: vague, Implied: inf.open[i].PredicateOf != nil}
 		default:
 			actuals[i].Expr = anyConst
 		}

@@ -42,7 +42,9 @@ type candidate struct {
 	typ  typed.Type    // of expr
 	open []*typed.Decl // formals in expr and typ that each use must infer
 	unit *unit         // that declares it, or nil
+	from *instance // of that unit, or nil
 
+	shadowed bool // a variable with another of its name further in
 	free   bool                            // a VAR that nothing binds
 	head   *term                           // instead of expr: a function that is not a name
 	reduce func(arg typed.Expr) typed.Expr // instead of expr: a field or a projection
@@ -62,6 +64,10 @@ func newCandidate(expr typed.Expr, open []*typed.Decl, u *unit) *candidate {
 func (cand *candidate) ref() *typed.Ref {
 	ref, _ := cand.expr.(*typed.Ref)
 	return ref
+}
+
+func (cand *candidate) sameDecl(other *candidate) bool {
+	return cand.ref() != nil && other.ref() != nil && cand.ref().Decl == other.ref().Decl
 }
 
 func (cand *candidate) use() typed.Use {
@@ -87,6 +93,7 @@ func (i *instance) candidate(en *entry) *candidate {
 	if cand == nil {
 		d, actuals := i.mapping.use(en.decl, i.actuals)
 		cand = candidateOf(d, actuals, en.unit)
+		cand.from = i
 		if i.candidates == nil {
 			i.candidates = map[*entry]*candidate{}
 		}
@@ -107,6 +114,7 @@ type locality int
 
 const (
 	bound locality = iota
+	boundFurtherOut
 	declaredVar
 	sameTheory
 	sameFolder
@@ -118,6 +126,8 @@ func (e *env) localityOf(cand *candidate) locality {
 	switch {
 	case cand.free:
 		return declaredVar
+	case cand.shadowed:
+		return boundFurtherOut
 	case cand.unit == nil:
 		return bound
 	case cand.unit == e.unit:
@@ -318,13 +328,16 @@ func (i *instance) members(id string, class class) []member {
 func (e *env) withActuals(name *ast.Name, m member, first, second []*argument) []*candidate {
 	d, u := m.entry.decl, m.entry.unit
 	inherited, own := d.Params[:len(d.Params)-d.OwnParams], d.Params[len(d.Params)-d.OwnParams:]
+	if u == e.unit && len(d.Params) == 0 && len(first) == countWritten(u.theory.Formals) && len(second) == 0 {
+		return []*candidate{u.self().candidate(m.entry)} // a formal, with the theory's own formals after it
+	}
 	forTheory := len(first) > 0 && len(first) == countWritten(inherited)
-	if name.Theory == "" && len(second) == 0 && len(first) == len(own) && (!forTheory || u == e.unit) {
+	if name.Theory == "" && len(second) == 0 && len(first) == countWritten(own) && (!forTheory || u == e.unit) {
 		first, second = nil, first
 	} else if len(first) > 0 && !forTheory {
 		return nil
 	}
-	if len(second) > 0 && len(second) != len(own) {
+	if len(second) > 0 && len(second) != countWritten(own) {
 		return nil
 	}
 	instances := m.instances
@@ -355,7 +368,7 @@ func (e *env) values(name *ast.Name) []*candidate {
 	for l := e.locals; l != nil; l = l.outer {
 		if v := l.variable; v.Name == name.ID &&
 			!slices.ContainsFunc(variables, func(inner *candidate) bool { return typed.Compatible(inner.typ, v.Type) }) {
-			variables = append(variables, newCandidate(v.At(name.Pos()), nil, nil))
+			variables = append(variables, &candidate{expr: v.At(name.Pos()), typ: v.Type, shadowed: len(variables) > 0})
 		}
 	}
 	if len(variables) == 0 && (e.freeVars || len(found) == 0) {
@@ -455,5 +468,5 @@ func (e *env) predicateActual(f *typed.Decl, formals []*typed.Decl, actuals []ty
 	s := typed.Bind(formals, actuals)
 	x := &typed.Var{Name: "x", Pos: f.Pos, Type: s.Type(f.PredicateOf.Type)}
 	member := e.unit.c.membership(x.At(f.Pos), s.Type(&typed.Named{Decl: f.PredicateOf}))
-	return typed.Actual{Expr: &typed.Lambda{At: typed.At(f.Pos), Params: []*typed.Var{x}, Body: member}}
+	return typed.Actual{Expr: &typed.Lambda{At: typed.At(f.Pos), Params: []*typed.Var{x}, Body: member}, Implied: true}
 }

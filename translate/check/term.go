@@ -107,6 +107,9 @@ func (e *env) survey(syntax ast.Expr) *term {
 	c, pos := e.unit.c, syntax.Pos()
 	switch syntax := syntax.(type) {
 	case *ast.Name:
+		if t := e.indexedName(syntax); t != nil {
+			return t
+		}
 		t := e.name(syntax)
 		e.restrictTo(t, e.nearestVariables(t.readings))
 		return t
@@ -178,9 +181,6 @@ func (e *env) number(syntax *ast.Number) *term {
 
 // name surveys a name with all its meanings, even those that a variable hides unless it is applied.
 func (e *env) name(syntax *ast.Name) *term {
-	if t := e.indexedName(syntax); t != nil {
-		return t
-	}
 	found := e.values(syntax)
 	if len(found) == 0 {
 		e.failUnknown(syntax, valueClass)

@@ -14,6 +14,9 @@ func (e *env) typ(syntax ast.Type) typed.Type {
 	case *ast.TypeName:
 		return e.typeName(syntax)
 	case *ast.PredicateType:
+		if name, ok := syntax.Pred.(*ast.Name); ok && len(e.members(name, typeClass)) > 0 && len(e.values(name)) == 0 {
+			return e.typeName(&ast.TypeName{Span: syntax.Span, Name: name}) // a type in parentheses
+		}
 		pred := e.expr(syntax.Pred, e.unit.c.predicateOver(anyType))
 		return &typed.Subtype{Super: asFunc(pred.Type()).Domain, Pred: pred}
 	case *ast.Subtype:

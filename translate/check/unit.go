@@ -238,7 +238,7 @@ func (en *entry) checkUnique() {
 		if other.order >= en.order || other.class != en.class || old == nil || other.broken || other.derived {
 			continue
 		}
-		same := en.class == formulaClass
+		same := old.Kind == typed.Formula && d.Kind == typed.Formula
 		switch en.class {
 		case valueClass:
 			same = typed.Equal(old.Type, d.Type)

@@ -41,7 +41,7 @@ func (e *env) update(syntax *ast.Update) *term {
 func selects(s *ast.Selector, t typed.Type) bool {
 	switch t := shapeOf(t).(type) {
 	case *typed.Func:
-		return s.Field == ""
+		return true
 	case *typed.RecordType:
 		return fieldName(s) != ""
 	case *typed.TupleType:
@@ -223,9 +223,14 @@ func (u *updater) assignField(a *ast.Assignment, path []*ast.Selector, t typed.T
 func (u *updater) assignIndex(a *ast.Assignment, path []*ast.Selector, t typed.Type, old typed.Expr) typed.Type {
 	e, f, pos := u.e, asFunc(t), path[0].Pos()
 	current := &u.update.Assigns[len(u.update.Assigns)-1]
-	arg := settled(e.unit.c.numeral(pos, path[0].Index)) // `1 means (1)
-	if path[0].Args != nil {
-		arg = e.argumentList(pos, path[0].Args)
+	var arg *term
+	switch s := path[0]; { // on a function, `i and `1 mean (i) and (1)
+	case s.Args != nil:
+		arg = e.argumentList(pos, s.Args)
+	case s.Field != "":
+		arg = e.survey(&ast.Name{ExprBase: ast.ExprBase{Span: s.Span}, ID: s.Field})
+	default:
+		arg = settled(e.unit.c.numeral(pos, s.Index))
 	}
 	index := e.check(arg, f.Domain)
 	current.Path = append(current.Path, typed.Step{Kind: typed.IndexStep, Arg: index})

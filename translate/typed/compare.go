@@ -187,7 +187,7 @@ func (c *comparer) actual(a, b Actual) bool {
 	if a.Type != nil && b.Type != nil {
 		return c.types(a.Type, b.Type)
 	}
-	return a.Type == b.Type && c.exprs(a.Expr, b.Expr)
+	return a.Type == b.Type && (a.Implied || b.Implied || c.exprs(a.Expr, b.Expr))
 }
 
 func (c *comparer) binders(a, b []*Var) bool {

@@ -52,10 +52,13 @@ type Instance struct {
 // Generic reports whether the theory has formals that the instance leaves open.
 func (i Instance) Generic() bool { return len(i.Actuals) < len(i.Theory.Formals) }
 
-// An Actual is the value of a formal: exactly one of its fields is set.
+// An Actual is the value of a formal: either Type or Expr is set.
 type Actual struct {
 	Type Type
 	Expr Expr
+
+	// Implied marks the actual of an S_pred, which follows from that of S. It is neither printed nor compared.
+	Implied bool
 }
 
 // Kind classifies a declaration, and says what its Type and Body are.
@@ -111,7 +114,7 @@ type Decl struct {
 	Variant *Variant  // Constructor and Recognizer
 
 	// PredicateOf is set on the formal S_pred that follows the formal
-	// S: TYPE FROM T in a theory that uses it. Its actual is never written.
+	// S: TYPE FROM T. Its actual is never written.
 	PredicateOf *Decl
 
 	// Origin is the declaration that a theory mapping copied this one from.
@@ -169,7 +172,7 @@ func Identity(formals []*Decl) []Actual {
 		if f.Kind == FormalType {
 			actuals = append(actuals, Actual{Type: &Named{Decl: f}})
 		} else {
-			actuals = append(actuals, Actual{Expr: &Ref{At: At(f.Pos), Decl: f}})
+			actuals = append(actuals, Actual{Expr: &Ref{At: At(f.Pos), Decl: f}, Implied: f.PredicateOf != nil})
 		}
 	}
 	return actuals

@@ -28,7 +28,7 @@ func (a Actual) String() string {
 func (i Instance) String() string {
 	var p printer
 	p.WriteString(i.Theory.Name)
-	p.actuals(i.Theory.Formals, i.Actuals)
+	p.actuals(i.Actuals)
 	return p.String()
 }
 
@@ -77,10 +77,10 @@ func (p *printer) exprs(open string, items []Expr, end string) {
 	p.list(open, len(items), ", ", end, func(i int) { p.print(items[i]) })
 }
 
-func (p *printer) actuals(formals []*Decl, actuals []Actual) {
+func (p *printer) actuals(actuals []Actual) {
 	var written []Actual
-	for i, a := range actuals {
-		if i >= len(formals) || formals[i].PredicateOf == nil {
+	for _, a := range actuals {
+		if !a.Implied {
 			written = append(written, a)
 		}
 	}
@@ -93,9 +93,9 @@ func (p *printer) typeName(d *Decl, actuals []Actual) {
 	p.WriteString(d.Name)
 	inherited := len(actuals) - d.OwnParams
 	if d.Origin == nil {
-		p.actuals(d.Params, actuals[:inherited])
+		p.actuals(actuals[:inherited])
 	}
-	p.actuals(nil, actuals[inherited:])
+	p.actuals(actuals[inherited:])
 }
 
 func (p *printer) typ(t Type) {

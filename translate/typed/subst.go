@@ -118,7 +118,7 @@ func (s *Subst) Actuals(actuals []Actual) []Actual {
 	}
 	out := make([]Actual, len(actuals))
 	for i, a := range actuals {
-		out[i] = Actual{Type: s.Type(a.Type), Expr: s.Expr(a.Expr)}
+		out[i] = Actual{Type: s.Type(a.Type), Expr: s.Expr(a.Expr), Implied: a.Implied}
 	}
 	return out
 }
