@@ -1,0 +1,59 @@
+package lower
+
+import (
+	"pvsgo/runtime/types"
+	"pvsgo/translate/ir"
+	"pvsgo/translate/typed"
+)
+
+var equalHelper = helperDecl("equal")
+
+// equal emits x = y for members of t. Only t knows the domains of the functions in them.
+func (b *builder) equal(t typed.Type, x, y *ir.Var) *ir.Var {
+	if !holdsFunction(x.Type) {
+		return b.emit(ir.Equal, types.Boolean, x, y)
+	}
+	t = typed.Base(t)
+	if f, ok := t.(*typed.Func); ok {
+		return b.quantify(ir.Forall, "x", f.Domain, func(point *ir.Var) *ir.Var {
+			b.bind(f.Var, point)
+			return b.equal(f.Range, b.applyPacked(x, point), b.applyPacked(y, point))
+		})
+	}
+	return b.helper(equalHelper, t, b.slotAs(t, inferred), []*ir.Var{x, y}, func(b *builder, t typed.Type, params []*ir.Var) *ir.Var {
+		x, y := params[0], params[1]
+		if x.Type.Kind == types.Record {
+			names, fields := fieldsOf(t)
+			return b.equalFields(fields, b.fieldsNamed(x, names), b.fieldsNamed(y, names))
+		}
+		variants := variantsOf(t)
+		return b.byConstructor(types.Boolean, x, func(tag int) *ir.Var {
+			return b.and(b.emitAt(ir.Is, tag, types.Boolean, y), func() *ir.Var {
+				return b.equalFields(variants[tag], b.arguments(x, tag), b.arguments(y, tag))
+			})
+		})
+	})
+}
+
+// equalFields compares plain data first: it is cheap, and the domain of a function may depend on it.
+func (b *builder) equalFields(fields []typed.Field, xs, ys []*ir.Var) *ir.Var {
+	var plain, functional []lazy
+	for i, f := range fields {
+		b.bind(f.Var, xs[i])
+		test := func() *ir.Var { return b.equal(f.Type, xs[i], ys[i]) }
+		if holdsFunction(xs[i].Type) {
+			functional = append(functional, test)
+		} else {
+			plain = append(plain, test)
+		}
+	}
+	return b.all(append(plain, functional...))
+}
+
+func (b *builder) fieldsNamed(x *ir.Var, names []string) []*ir.Var {
+	values := make([]*ir.Var, len(names))
+	for i, name := range names {
+		values[i] = b.fieldNamed(x, name)
+	}
+	return values
+}
