@@ -51,6 +51,7 @@ type Table struct {
 	cells    *table.Table[Value] // absent where the base gives the value
 	lo, hi   int64               // the range of indexes, if ranged
 	ranged   bool
+	shared   bool
 	extended bool  // its domain may exceed that of its base
 	base     Value // the zero Value in a complete table
 	epoch    uint64
@@ -174,10 +175,17 @@ func (t *Table) Name() string { return t.name }
 
 // Named returns t, shared, to be printed as name for as long as it is unchanged.
 func (t *Table) Named(name string) *Table {
-	t.cells.Share()
+	t.share()
 	named := t.over(t.cells, t.epoch)
-	named.name = name
+	named.name, named.shared = name, true
 	return named
+}
+
+func (t *Table) share() {
+	if !t.shared {
+		t.shared = true
+		t.cells.Share()
+	}
 }
 
 // over returns another version of t.
@@ -193,6 +201,20 @@ func (v Value) Cell(x Value) Value {
 		}
 	}
 	return Absent
+}
+
+// Overwrite puts cell at the index x of the function v, if that is
+// a table that may be overwritten in this epoch, and reports whether it was.
+func (v Value) Overwrite(x, cell Value, epoch uint64) bool {
+	if v.p.kind != KindTable || x.p != nil || cell.p == &absentNode {
+		return false
+	}
+	t := outer[Table](v.p)
+	if t.epoch != epoch || t.shared || x.n < t.lo || x.n > t.hi {
+		return false
+	}
+	t.cells = t.cells.Set(x.n, cell, "")
+	return true
 }
 
 // Takes reports whether the known key is in the range of t, if it has one.
@@ -213,7 +235,7 @@ func (t *Table) At(key Value) Value {
 // It overwrites t if that is not shared and was made in the same epoch.
 func (t *Table) Set(key, v Value, epoch uint64) *Table {
 	if t.epoch != epoch {
-		t.cells.Share()
+		t.share()
 	}
 	var cells *table.Table[Value]
 	i, isIndex := key.Index()
@@ -225,9 +247,10 @@ func (t *Table) Set(key, v Value, epoch uint64) *Table {
 	default:
 		cells = t.cells.Extend(i, v)
 	}
-	if cells != t.cells {
+	if t.shared {
 		t = t.over(cells, epoch)
 	}
+	t.cells = cells
 	if isIndex && i > t.hi {
 		t.hi, t.extended = i, true
 	}
@@ -274,7 +297,7 @@ func (t *Table) same(u *Table) bool {
 }
 
 func (t *Table) contentHash() uint64 {
-	t.cells.Share()
+	t.share()
 	if !t.Complete() {
 		return mix(0, uint64(uintptr(unsafe.Pointer(t))))
 	}
@@ -315,7 +338,7 @@ func Share(v Value) {
 func (p *node) share() {
 	switch p.kind {
 	case KindTable:
-		outer[Table](p).cells.Share()
+		outer[Table](p).share()
 	case KindRecord:
 		shareAll(p.parts)
 	}

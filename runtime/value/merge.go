@@ -92,8 +92,8 @@ func mergeTables(cond, a, b Value, read Reader) (Value, bool) {
 	if s == nil || t == nil || s.base != t.base || s.lo != t.lo || s.hi != t.hi || s.extended != t.extended && !s.Complete() {
 		return a, false
 	}
-	s.cells.Share()
-	t.cells.Share()
+	s.share()
+	t.share()
 	merged := s
 	for _, key := range s.differences(t) {
 		x, y := s.At(key), t.At(key)
@@ -116,16 +116,17 @@ func mergeTables(cond, a, b Value, read Reader) (Value, bool) {
 
 func knownLeaves(v Value) bool { return v.Kind() <= KindEnum || v.p.flags&hasKnownLeaves != 0 }
 
-// Leaves lists the distinct leaves of v, if it is an IF tree of known scalars.
+// HasKnownLeaves reports whether v is an IF tree whose leaves are all known scalars.
+func HasKnownLeaves(v Value) bool { return v.has(hasKnownLeaves) }
+
+// Leaves lists the distinct leaves of an IF tree. Any other v is its own leaf.
 func Leaves(v Value) (leaves []Value) {
-	if v.has(hasKnownLeaves) {
-		visitTree(v, func(v Value) bool {
-			if !v.IsTerm() {
-				leaves = append(leaves, v)
-			}
-			return true
-		})
-	}
+	visitTree(v, func(v Value) bool {
+		if v.Op() != OpIf {
+			leaves = append(leaves, v)
+		}
+		return true
+	})
 	return leaves
 }
 

@@ -181,6 +181,9 @@ func Updated(f Value, args []Value, v Value, extends bool) Value {
 	return intern(t, slices.Concat([]Value{f}, args, []Value{v}))
 }
 
+// Expanded returns t as a value to compute with, which for a record is the record of its fields.
+func (t *Term) Expanded() Value { return expand(t.Value()) }
+
 // expand turns a term of a record type into the record of its fields.
 func expand(v Value) Value {
 	t := v.Type()

@@ -295,6 +295,9 @@ func allKnown(vs []Value) bool {
 // Int64 returns v if it is an integer that fits a word.
 func (v Value) Int64() (n int64, ok bool) { return v.n, v.p == nil }
 
+// Between reports whether v is an integer from lo to hi.
+func (v Value) Between(lo, hi int64) bool { return v.p == nil && lo <= v.n && v.n <= hi }
+
 // Num returns the number v, whose kind is KindNumber.
 func (v Value) Num() num.Num {
 	if v.p == nil {

@@ -1,0 +1,232 @@
+package sym
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"pvsgo/runtime/fault"
+	"pvsgo/runtime/num"
+	"pvsgo/runtime/types"
+	"pvsgo/runtime/value"
+)
+
+// A Function describes a recursive function, whose general form runs like this:
+//
+//	if c.TooDeep() {
+//		return sym.Deeper(c, site, "f", func() value.Value { return f(c, x) })
+//	}
+//	frame := c.Enter(descriptor)
+//	if frame.Forked && !c.Unfolds(frame, measure(c, x)) {
+//		return c.Folded(frame, x)
+//	}
+//	...
+//	c.Leave(frame)
+type Function struct {
+	text   string
+	groups []int
+	result *types.Type
+	index  int
+}
+
+var functionCount atomic.Int64
+
+// NewFunction describes a function. Text is the PVS that denotes it, or "" if
+// there is none, and groups tells how many parameters each curried list has.
+func NewFunction(name, text string, groups []int, result *types.Type) *Function {
+	if text == "" {
+		text = name
+	}
+	return &Function{text, groups, result, int(functionCount.Add(1) - 1)}
+}
+
+// An activation is the latest call of one function that has not returned.
+type activation struct {
+	level    int // 1 more than the number of forks that were open when it began; 0 if there is none
+	progress *progress
+}
+
+// progress is how far a chain of calls under undecided conditions has got.
+type progress struct {
+	rank  rank        // the latest bound on the measure, or nil
+	data  value.Value // the latest measure that was a datatype value
+	extra int         // how many of the unfoldings that no measure allows are spent
+}
+
+// A Frame is one call of a recursive function.
+type Frame struct {
+	// Forked is set if a fork has opened since the function's latest live call began.
+	Forked bool
+	depth  int32
+	fn     *Function
+	outer  activation
+}
+
+// Enter begins a call of fn.
+func (c *Context) Enter(fn *Function) Frame {
+	if fn.index >= len(c.activations) {
+		c.activations = append(c.activations, make([]activation, fn.index+1-len(c.activations))...)
+	}
+	latest := &c.activations[fn.index]
+	frame := Frame{latest.level != 0 && latest.level <= c.open || c.failure != nil, int32(c.depth), fn, *latest}
+	latest.level = c.open + 1
+	c.depth++
+	return frame
+}
+
+// Leave ends a call.
+func (c *Context) Leave(frame Frame) {
+	c.activations[frame.fn.index], c.depth = frame.outer, int(frame.depth)
+}
+
+// Settled reports whether every condition met since the call began was decided or has been merged.
+func (c *Context) Settled(frame Frame) bool {
+	return c.activations[frame.fn.index].level > c.open && c.failure == nil
+}
+
+// TooDeep reports whether the next call must go through Deeper.
+func (c *Context) TooDeep() bool { return c.depth&fault.HopMask == fault.HopMask }
+
+// Deeper runs the rest of a recursion on a fresh stack, as fault.Deeper does.
+func Deeper[T any](c *Context, site, name string, rest func() T) T {
+	c.depth++
+	result := fault.Deeper(c.depth, site, name, rest)
+	c.depth--
+	return result
+}
+
+// Folded ends a call that may not unfold, and returns it as a term.
+func (c *Context) Folded(frame Frame, args ...value.Value) value.Value {
+	c.Leave(frame)
+	if c.failure != nil {
+		return value.Absent
+	}
+	return value.Call(frame.fn.text, frame.fn.groups, frame.fn.result, c.normalAll(args)...)
+}
+
+// Unfolds reports whether a call that is Forked may run its body. It may while the measure has
+// a bound that falls, or is a datatype value with a known constructor, and then Options.Unfold more times.
+func (c *Context) Unfolds(frame Frame, measure value.Value) bool {
+	if c.failure != nil {
+		return false
+	}
+	p := c.progressOf(frame)
+	if t := measure.Type(); t.Kind == types.Data && t.Name != ordinalType {
+		if constructed(measure) && !measure.Same(p.data) {
+			p.data = measure
+			return true
+		}
+	} else {
+		for _, askStrategy := range []bool{false, true} {
+			if r := c.rankOf(measure, askStrategy); r != nil && (p.rank == nil || r.below(p.rank)) {
+				p.rank = r
+				return true
+			}
+		}
+	}
+	return c.unfoldsAnyway(p)
+}
+
+// UnfoldsUnmeasured is Unfolds for a function with no measure.
+func (c *Context) UnfoldsUnmeasured(frame Frame) bool {
+	return c.failure == nil && c.unfoldsAnyway(c.progressOf(frame))
+}
+
+func (c *Context) unfoldsAnyway(p *progress) bool {
+	p.extra++
+	return p.extra <= c.options.Unfold
+}
+
+// progressOf gives the call its own copy of the progress of its chain.
+func (c *Context) progressOf(frame Frame) *progress {
+	p := new(progress)
+	if frame.outer.progress != nil {
+		*p = *frame.outer.progress
+	}
+	c.activations[frame.fn.index].progress = p
+	return p
+}
+
+// constructed reports whether the constructor of d is known in each branch.
+func constructed(d value.Value) bool {
+	return !slices.ContainsFunc(value.Leaves(d), value.Value.IsTerm)
+}
+
+// ordinalType names the prelude's datatype of ordinals, in which add(c, e, r) is c * omega^e + r.
+const ordinalType = "ordstruct"
+
+// A rank bounds a measure: element i is a natural that bounds the coefficient of omega^i.
+type rank []num.Num
+
+func (r rank) at(i int) num.Num {
+	if i < len(r) {
+		return r[i]
+	}
+	return num.Int(0)
+}
+
+func (r rank) below(s rank) bool {
+	for i := max(len(r), len(s)) - 1; i >= 0; i-- {
+		if sign := num.Cmp(r.at(i), s.at(i)); sign != 0 {
+			return sign < 0
+		}
+	}
+	return false
+}
+
+// maxExponent is above what lex4 needs.
+const maxExponent = 16
+
+// rankOf returns nil if the measure has no known bound.
+func (c *Context) rankOf(measure value.Value, askStrategy bool) rank {
+	switch measure.Type().Kind {
+	case types.Number:
+		if bound, ok := c.upperBound(measure, askStrategy); ok {
+			return rank{bound}
+		}
+	case types.Data:
+		return c.ordinalRank(measure, askStrategy)
+	}
+	return nil
+}
+
+func (c *Context) ordinalRank(ordinal value.Value, askStrategy bool) rank {
+	r := rank{num.Int(0)}
+	for pending := value.Leaves(ordinal); len(pending) > 0; pending = pending[1:] {
+		o := pending[0]
+		if o.IsTerm() {
+			return nil
+		} else if len(o.Parts()) == 0 {
+			continue
+		}
+		coefficient, ok := c.upperBound(o.Arg(0), askStrategy)
+		exponent := c.ordinalRank(o.Arg(1), askStrategy)
+		if !ok || len(exponent) != 1 || num.GreaterInt(exponent[0], maxExponent) {
+			return nil
+		}
+		i := int(exponent[0].Int64())
+		if r = append(r, make(rank, max(0, i+1-len(r)))...); num.Less(r[i], coefficient) {
+			r[i] = coefficient
+		}
+		pending = append(pending, value.Leaves(o.Arg(2))...)
+	}
+	return r
+}
+
+// maxUnknownMeasure is the greatest bound on an unknown measure that counts.
+// Beyond it lie the bounds of types such as uint32, which no run could unfold to.
+const maxUnknownMeasure = 4096
+
+// upperBound returns a natural that the floor of v does not exceed.
+func (c *Context) upperBound(v value.Value, askStrategy bool) (num.Num, bool) {
+	bounds := value.Bounds(v)
+	bound, ok := bounds.Hi, bounds.HasHi
+	if bounder, can := c.options.Strategy.(Bounder); can && askStrategy && v.IsTerm() {
+		if better, found := bounder.UpperBound(c, v); found && (!ok || num.Less(better, bound)) {
+			bound, ok = better, true
+		}
+	}
+	if ok && v.IsTerm() && num.GreaterInt(bound, maxUnknownMeasure) {
+		ok = value.HasKnownLeaves(v)
+	}
+	return num.Floor(bound), ok && bound.Sign() >= 0
+}

@@ -1,0 +1,163 @@
+// Package sym runs code on values that may be unknown. A Context holds the state of
+// one such run, and has each operation that can fault, fork or call a closure.
+// The other operations are in package value.
+//
+// Vocabulary:
+//
+//   - The path is the facts that hold here: the assumptions, and the
+//     condition of each branch that is being run.
+//   - A fork is open while one branch of an undecided choice runs. Work that may
+//     not be needed, such as the body of a LAMBDA that is printed, also runs under
+//     an open fork, with or without a fact.
+//   - Under an open fork the path may be infeasible, so nothing is raised. An
+//     operation with no value stays a term, and Fail ends the branch, which is dropped.
+//   - An epoch is a stretch of the run in which no branch starts or ends. Only a
+//     table that was made in the current epoch is overwritten.
+//
+// A Context is for one goroutine at a time.
+package sym
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"pvsgo/runtime/fault"
+	"pvsgo/runtime/value"
+)
+
+// Options say how a Context runs.
+type Options struct {
+	// Strategy decides conditions. If nil, only those on the path are recognised.
+	Strategy Strategy
+	// Unfold is how many more times a recursive call unfolds under
+	// an undecided condition, once its measure no longer allows it.
+	Unfold int
+	// Ground makes it a fault to reach what cannot be computed.
+	Ground bool
+}
+
+// A Context is the state of a run.
+type Context struct {
+	place
+	options Options
+	epoch   uint64
+	depth   int    // of recursive calls and closures
+	serial  uint64 // of the latest fact
+
+	assumptions []Fact
+	globals     []value.Value // by index; absent until computed
+	axioms      []Axiom
+	unstated    []unstatedAxiom
+	reader      value.Reader
+}
+
+// A place is what depends on where in the program the run is.
+type place struct {
+	path
+	open        int          // how many forks are open
+	failure     *fault.Error // what ended the current branch, if anything
+	activations []activation // by the index of the function
+	variables   int          // how many bound variables are in scope
+	spread      int64        // how many instances the enclosing quantifiers are expanded to
+	reads       map[read]remembered
+}
+
+// contexts numbers the contexts, so that no two have an epoch or a fact's serial in common.
+var contexts atomic.Uint64
+
+// New returns a context with an empty path.
+func New(options Options) *Context {
+	first := contexts.Add(1) << 36
+	c := &Context{options: options, epoch: first, serial: first}
+	c.reader = func(f, key value.Value) value.Value {
+		v, _ := c.aside(func() value.Value { return c.apply(f, key, "") })
+		return v
+	}
+	return c
+}
+
+// Options returns the options of c.
+func (c *Context) Options() Options { return c.options }
+
+// Run computes a value with only the assumptions on the path and no fork open. It returns
+// a fault as an error, after which c can be used again. It may be called at any point.
+func (c *Context) Run(compute func(*Context) value.Value) (v value.Value, err error) {
+	outer, depth := c.place, c.depth
+	defer func() { c.place, c.depth, c.epoch = outer, depth, c.epoch+1 }()
+	c.place = place{}
+	c.epoch++
+	for _, fact := range c.assumptions {
+		c.path.add(fact)
+	}
+	defer fault.Recover(&err)
+	return compute(c), nil
+}
+
+// Assume puts the boolean cond on every path from now on. No fork may be open.
+func (c *Context) Assume(cond value.Value) {
+	c.suppose(cond)
+	c.assumptions = append(c.assumptions, c.facts[len(c.facts)-1])
+}
+
+// Unknown returns a symbol, which value.Symbol has made, as the run reaches it.
+func (c *Context) Unknown(symbol value.Value, site string) value.Value {
+	if c.options.Ground {
+		noGroundValue(symbol, site)
+	}
+	return symbol
+}
+
+func noGroundValue(symbol value.Value, site string) {
+	fault.Raise(site, "%s has no definition, so this has no ground value; use pvsgo norm", symbol)
+}
+
+// A Global describes a constant that is computed once in each context.
+type Global struct {
+	text  string
+	index int
+}
+
+var globalCount atomic.Int64
+
+// NewGlobal describes the constant that is written text, which is "" if it has no name.
+func NewGlobal(text string) *Global { return &Global{text, int(globalCount.Add(1) - 1)} }
+
+// Global returns the value of g, which compute gives the first time.
+func (c *Context) Global(g *Global, compute func(*Context) value.Value) value.Value {
+	if g.index < len(c.globals) && !c.globals[g.index].IsAbsent() {
+		return c.globals[g.index]
+	}
+	return c.computeGlobal(g, compute)
+}
+
+func (c *Context) computeGlobal(g *Global, compute func(*Context) value.Value) value.Value {
+	v, err := c.Run(compute)
+	if err != nil {
+		return c.fail(err.(*fault.Error))
+	}
+	value.Share(v)
+	if t := v.Table(); t != nil && t.Name() == "" && !c.options.Ground {
+		v = t.Named(g.text).Value()
+	}
+	if missing := g.index + 1 - len(c.globals); missing > 0 {
+		c.globals = append(c.globals, slices.Repeat([]value.Value{value.Absent}, missing)...)
+	}
+	c.globals[g.index] = v
+	return v
+}
+
+// Fail raises a fault if no fork is open. Otherwise it ends the current branch,
+// which runs on with the absent value that is returned, and is then dropped.
+func (c *Context) Fail(site, message string) value.Value {
+	return c.fail(fault.New(site, "%s", message))
+}
+
+func (c *Context) fail(err *fault.Error) value.Value {
+	if c.open == 0 {
+		panic(err)
+	}
+	if c.failure == nil {
+		c.failure = err
+	}
+	return value.Absent
+}
