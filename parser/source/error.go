@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
+
+	"pvsgo/runtime/fault"
 )
 
 // An Error is one diagnostic about a spec.
@@ -49,36 +49,7 @@ func located(pos Pos, message string) string {
 	return pos.String() + ": " + message
 }
 
-// excerptMargin is how many characters an excerpt shows on each side of the caret.
-const excerptMargin = 120
-
-func excerpt(pos Pos) string {
-	line := []rune(pos.SourceLine())
-	if len(line) == 0 {
-		return ""
-	}
-	caret := min(pos.Column()-1, len(line))
-	before, after := string(line[:caret]), string(line[caret:])
-	if caret > excerptMargin {
-		before = "..." + string(line[caret-excerptMargin:caret])
-	}
-	if len(line)-caret > excerptMargin {
-		after = string(line[caret:caret+excerptMargin]) + "..."
-	}
-	shown := blankOut(before+after, unicode.IsControl)
-	indent := blankOut(before, func(rune) bool { return true })
-	return "\n  " + shown + "\n  " + indent + "^"
-}
-
-// blankOut turns the chosen characters into spaces. Tabs stay, so that the caret lines up.
-func blankOut(text string, chosen func(rune) bool) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\t' && chosen(r) {
-			return ' '
-		}
-		return r
-	}, text)
-}
+func excerpt(pos Pos) string { return fault.Excerpt(pos.SourceLine(), pos.Column()) }
 
 // An ErrorList is several diagnostics. The zero value is empty and ready to use.
 type ErrorList []*Error
