@@ -8,6 +8,7 @@ package library
 
 import (
 	"embed"
+	"io/fs"
 	"path"
 )
 
@@ -48,4 +49,10 @@ func read(folder string, names ...string) []File {
 		files[i] = File{Name: name, Text: text}
 	}
 	return files
+}
+
+// Has reports whether name is that of an embedded file.
+func Has(name string) bool {
+	_, err := fs.Stat(sources, name)
+	return err == nil
 }
