@@ -11,8 +11,8 @@ import (
 
 func (e *env) surveyApply(syntax *ast.Apply) *term {
 	pos := syntax.Pos()
-	if links := chainOf(syntax); len(links) > 1 {
-		return e.chain(links)
+	if t := e.chain(syntax); t != nil {
+		return t
 	}
 	arg := e.argumentList(pos, syntax.Args)
 	switch fun := syntax.Func.(type) {
@@ -46,51 +46,60 @@ func (e *env) argumentList(pos source.Pos, args []ast.Expr) *term {
 	return e.tuple(pos, e.surveyAll(args))
 }
 
-// chainOf returns the comparisons of `a <= b < c` from left to right, or nil.
-func chainOf(last *ast.Apply) []*ast.Apply {
-	levelOf := func(link *ast.Apply) operator.Level {
-		if link.Form == ast.Infix {
-			if op := operator.Lookup(link.Func.(*ast.Name).ID); op.Chains {
-				return op.Infix
-			}
+// relationOf returns the operator of an infix application that can be part of a chain, or the zero Operator.
+func relationOf(syntax ast.Expr) operator.Operator {
+	if call, ok := syntax.(*ast.Apply); ok && call.Form == ast.Infix {
+		if op := operator.Lookup(call.Func.(*ast.Name).ID); op.Chains {
+			return op
 		}
-		return 0
 	}
-	level := levelOf(last)
-	if level == 0 {
-		return nil
-	}
-	links := []*ast.Apply{last}
-	for {
-		previous, ok := links[len(links)-1].Args[0].(*ast.Apply)
-		if !ok || previous.Parens() > 0 || levelOf(previous) != level {
-			slices.Reverse(links)
-			return links
-		}
-		links = append(links, previous)
-	}
+	return operator.Operator{}
 }
 
-// chain surveys a chain as a conjunction. Operators that do not give booleans, such as shifts, just nest.
-func (e *env) chain(links []*ast.Apply) *term {
-	c := e.unit.c
-	link := func(syntax *ast.Apply, left, right *term) *term {
-		op := e.name(syntax.Func.(*ast.Name))
-		return e.application(op.pos, op, e.tuple(left.pos, []*term{left, right}))
+// links reports whether an operand of op goes on with its chain. Equalities chain only with their like.
+func links(op operator.Operator, operand ast.Expr) bool {
+	inner := relationOf(operand)
+	return inner.Chains && operand.Parens() == 0 &&
+		(inner.Name == op.Name || inner.Infix != operator.Equality && op.Infix != operator.Equality)
+}
+
+// chain surveys `a <= b < c` as a conjunction. Operators that do not give booleans, such as
+// shifts, just nest. It returns nil if the application is no chain.
+func (e *env) chain(syntax *ast.Apply) *term {
+	op := relationOf(syntax)
+	if !op.Chains || !links(op, syntax.Args[0]) && !links(op, syntax.Args[1]) {
+		return nil
 	}
-	right := e.survey(links[0].Args[1])
-	t := link(links[0], e.survey(links[0].Args[0]), right)
-	if !t.fits(c.boolType()) {
-		for _, next := range links[1:] {
-			t = link(next, t, e.survey(next.Args[1]))
+	var relations []*ast.Name
+	var operands []ast.Expr
+	var flatten func(call *ast.Apply)
+	flatten = func(call *ast.Apply) {
+		for i, operand := range call.Args {
+			if i == 1 {
+				relations = append(relations, call.Func.(*ast.Name))
+			}
+			if links(op, operand) {
+				flatten(operand.(*ast.Apply))
+			} else {
+				operands = append(operands, operand)
+			}
+		}
+	}
+	flatten(syntax)
+	c, terms := e.unit.c, e.surveyAll(operands)
+	link := func(i int, left *term) *term {
+		relation := e.name(relations[i])
+		return e.application(relation.pos, relation, e.tuple(left.pos, []*term{left, terms[i+1]}))
+	}
+	if t := link(0, terms[0]); !t.fits(c.boolType()) {
+		for i := 1; i < len(relations); i++ {
+			t = link(i, t)
 		}
 		return t
 	}
-	conjuncts := []typed.Expr{e.check(t, c.boolType())}
-	for _, next := range links[1:] {
-		left := right
-		right = e.survey(next.Args[1])
-		conjuncts = append(conjuncts, e.check(link(next, left, right), c.boolType()))
+	conjuncts := make([]typed.Expr, len(relations))
+	for i := range relations {
+		conjuncts[i] = e.check(link(i, terms[i]), c.boolType())
 	}
 	return settled(c.connect("AND", conjuncts...))
 }

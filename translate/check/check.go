@@ -53,7 +53,7 @@ type Checker struct {
 	preludeByName map[string]*unit
 	builtins      map[[2]string]*typed.Decl
 	derived       map[*typed.Decl]*derivation // by datatype
-	predicates map[*typed.Decl]*typed.Decl // from the formal S: TYPE FROM T to S_pred
+	predicates    map[*typed.Decl]*typed.Decl // from the formal S: TYPE FROM T to S_pred
 	importDepth   int
 }
 
@@ -66,7 +66,7 @@ func New(prelude []*ast.File, finder Finder) *Checker {
 		index:         make(map[string][]*entry, 2048),
 		preludeByName: map[string]*unit{},
 		builtins:      map[[2]string]*typed.Decl{},
-predicates: map[*typed.Decl]*typed.Decl{},
+		predicates:    map[*typed.Decl]*typed.Decl{},
 		derived:       map[*typed.Decl]*derivation{},
 	}
 	for _, file := range prelude {
@@ -166,7 +166,7 @@ func (c *Checker) Axioms(theory *typed.Theory) []typed.Use {
 			continue
 		}
 		for _, en := range inst.unit.entries {
-			if en.class == formulaClass && en.decl != nil && en.decl.IsAxiom() {
+			if en.class == formulaClass && en.decl != nil && en.decl.IsAxiom() && !inst.owes(en) {
 				uses = append(uses, inst.candidate(en).use())
 			}
 		}

@@ -11,11 +11,11 @@ import (
 // A choice is a reading with what the preferences ask about it.
 type choice struct {
 	*reading
-	inf      inference // the reading's, with the evidence of the goal
-	domain   []typed.Type
-	fits     [misfit + 1]int // how many arguments fit how well
-	result   fit
-	locality locality
+	inf       inference // the reading's, with the evidence of the goal
+	domain    []typed.Type
+	fits      [misfit + 1]int // how many arguments fit how well
+	result    fit
+	locality  locality
 	overrides bool // a rival is an instance of the same declaration
 }
 
@@ -57,8 +57,12 @@ func (e *env) choose(t *term, readings []*reading, goal typed.Type) *reading {
 		func(c *choice) int { return int(c.result) },
 		func(c *choice) int { return len(c.cand.open) },
 		func(c *choice) int { return count(c.cand.from == nil || !e.unit.importsDirectly(c.cand.from)) },
+		func(c *choice) int { return len(filter(c.domain, func(t typed.Type) bool { return asFunc(t) != nil })) },
 	} {
 		choices = keepBest(choices, cost)
+	}
+	if applied {
+		choices = narrowestResults(choices)
 	}
 	if slices.ContainsFunc(choices[1:], func(c *choice) bool { return !c.sameMeaning(choices[0]) }) {
 		e.failAmbiguous(t, choices)
@@ -126,6 +130,15 @@ func widestDomains(choices []*choice) []*choice {
 		return choices
 	}
 	return widest
+}
+
+// narrowestResults drops each choice that another matches in its parameters and betters in its result.
+func narrowestResults(choices []*choice) []*choice {
+	return filter(choices, func(c *choice) bool {
+		return !slices.ContainsFunc(choices, func(other *choice) bool {
+			return slices.EqualFunc(c.domain, other.domain, typed.Equal) && subsumed(other.typ, c.typ) && !subsumed(c.typ, other.typ)
+		})
+	})
 }
 
 func (c *choice) sameMeaning(other *choice) bool {

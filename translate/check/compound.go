@@ -391,6 +391,18 @@ func (e *env) let(syntax *ast.Let) *term {
 	return t
 }
 
+// goalFromVar returns the type of the VAR that is named like a LET variable, if its value is in doubt without it.
+func (e *env) goalFromVar(name string, value *term) typed.Type {
+	if value.need(anyType) == needy || len(e.shapes(value.readings)) > 1 {
+		for _, v := range e.declaredVars(name) {
+			if value.fits(v.Type) {
+				return v.Type
+			}
+		}
+	}
+	return anyType
+}
+
 func (e *env) letBinding(binding *ast.LetBinding) ([]*typed.Var, typed.Expr) {
 	vars := make([]*typed.Var, len(binding.Targets))
 	scope := e
@@ -401,7 +413,11 @@ func (e *env) letBinding(binding *ast.LetBinding) ([]*typed.Var, typed.Expr) {
 			vars[i].Type = inner.typ(target.Type)
 		}
 		if len(vars) == 1 {
-			value := curried(params, inner.expr(binding.Value, vars[0].Type))
+			t, goal := inner.survey(binding.Value), vars[0].Type
+			if target.Type == nil && len(params) == 0 {
+				goal = e.goalFromVar(target.Name.Name, t)
+			}
+			value := curried(params, inner.check(t, goal))
 			if vars[0].Type = curriedType(params, vars[0].Type); target.Type == nil {
 				vars[0].Type = value.Type()
 			}

@@ -101,8 +101,17 @@ func (e *env) convertedHeads(t *term) []*reading {
 	})
 }
 
+// isConstantFunction reports whether the candidate is defined like K_conversion: K(x)(y) = x.
 func (cand *candidate) isConstantFunction() bool {
-	return cand.ref() != nil && cand.ref().Decl.Is("K_conversion", "K_conversion")
+	if cand.ref() == nil || asFunc(asFunc(cand.typ).Range) == nil {
+		return false
+	}
+	outer, ok := cand.ref().Decl.Body().(*typed.Lambda)
+	if !ok || len(outer.Params) != 1 {
+		return false
+	}
+	inner, ok := outer.Body.(*typed.Lambda)
+	return ok && typed.EqualExpr(inner.Body, outer.Params[0].At(inner.Pos()))
 }
 
 // conversionsTo returns the readings in which a conversion takes the term to the goal.
@@ -148,17 +157,24 @@ func (e *env) adapt(t *term, goal typed.Type) typed.Expr {
 	return nil
 }
 
-// pointwise returns LAMBDA (x): t(x) if t is a function whose results convert to the goal's range, else nil.
+// pointwise returns LAMBDA (x): t(x) if t is a function that conversions of its
+// argument or its results take to the goal, else nil.
 func (e *env) pointwise(t *term, goal typed.Type) *term {
 	want := asFunc(goal)
 	if want == nil || t.inward != nil {
 		return nil
 	}
 	for _, r := range e.shapes(t.readings) {
-		if have := asFunc(r.typ); have != nil && complete(have.Domain) && compatible(have.Domain, want.Domain) {
-			x := &typed.Var{Name: "x", Pos: t.pos, Type: have.Domain}
-			results := e.application(t.pos, t, settled(x.At(t.pos)))
-			if e.convertible(results, want.Range) {
+		have := asFunc(r.typ)
+		if have == nil {
+			continue
+		}
+		x := &typed.Var{Name: "x", Pos: t.pos, Type: have.Domain}
+		if !compatible(have.Domain, want.Domain) {
+			x.Type = want.Domain
+		}
+		if arg := settled(x.At(t.pos)); complete(x.Type) && len(e.extendAll(e.heads(t), arg, true)) > 0 {
+			if results := e.application(t.pos, t, arg); e.reaches(results, want.Range) {
 				return e.lambdaTerm(t.pos, []*typed.Var{x}, results)
 			}
 		}
@@ -167,10 +183,13 @@ func (e *env) pointwise(t *term, goal typed.Type) *term {
 }
 
 // lambdaConversion reads f(a, b), where a is a function of some state but f wants a value, as
-// LAMBDA (s): f(a(s), b). PVS does so only while K_conversion is in force. It returns nil if that fails.
+// LAMBDA (s): f(a(s), b). PVS does so only while a conversion like K_conversion is in force. It returns nil if that fails.
 func (e *env) lambdaConversion(pos source.Pos, fun, arg *term) *term {
-	if !slices.ContainsFunc(e.activeConversions(), (*candidate).isConstantFunction) {
-		return nil
+	constants := filter(e.activeConversions(), (*candidate).isConstantFunction)
+	isState := func(t typed.Type) bool {
+		return complete(t) && slices.ContainsFunc(constants, func(k *candidate) bool {
+			return compatible(asFunc(asFunc(k.start().typ).Range).Domain, t)
+		})
 	}
 	items := arg.items
 	if items == nil {
@@ -180,7 +199,7 @@ func (e *env) lambdaConversion(pos source.Pos, fun, arg *term) *term {
 	lifted := slices.Clone(items)
 	for i, item := range items {
 		for _, r := range e.shapes(item.readings) {
-			if f := asFunc(r.typ); f != nil && complete(f.Domain) && (state == nil || compatible(f.Domain, state.Type)) {
+			if f := asFunc(r.typ); f != nil && isState(f.Domain) && (state == nil || compatible(f.Domain, state.Type)) {
 				if state == nil {
 					state = &typed.Var{Name: "s", Pos: pos, Type: f.Domain}
 				}

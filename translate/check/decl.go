@@ -118,9 +118,9 @@ func (u *unit) declare(syntax ast.Decl) {
 	e, head := u.env(), syntax.Head()
 	switch syntax := syntax.(type) {
 	case *ast.Importing:
-		u.declareImport(head, syntax.Theory)
+		u.declareImport(head, syntax.Theory, false)
 	case *ast.TheoryDecl:
-		u.declareImport(head, syntax.Theory)
+		u.declareImport(head, syntax.Theory, true)
 	case *ast.LibraryDecl:
 		u.add(head.Name, libraryClass, nil).path = syntax.Path
 	case *ast.VarDecl:
@@ -134,6 +134,7 @@ func (u *unit) declare(syntax ast.Decl) {
 	case *ast.ConstDecl:
 		u.add(head.Name, valueClass, func(en *entry) { en.decl = e.constant(syntax) })
 	case *ast.FormulaDecl:
+		u.assumes = u.assumes || syntax.Keyword == "ASSUMPTION"
 		u.add(head.Name, formulaClass, func(en *entry) {
 			d, inner := e.begin(typed.Formula, head.Name, head.Formals)
 			en.decl, d.Keyword = d, syntax.Keyword
@@ -198,6 +199,16 @@ func (u *unit) declareType(syntax *ast.TypeDecl) {
 			en.decl = pred
 		})
 	}
+}
+
+// isOpaqueSubtype reports whether d is declared as T: TYPE FROM S.
+func isOpaqueSubtype(d *typed.Decl) bool {
+	sub, ok := d.Type.(*typed.Subtype)
+	if !ok || d.Kind != typed.DefinedType {
+		return false
+	}
+	ref, ok := sub.Pred.(*typed.Ref)
+	return ok && ref.Decl.Name == d.Name+predSuffix && ref.Decl.Pos == d.Pos
 }
 
 // defineType makes d a name for t.
@@ -300,5 +311,5 @@ func (e *env) formula(syntax ast.Expr) typed.Expr {
 // closure quantifies over the VARs that are free in body.
 func (e *env) closure(body typed.Expr) typed.Expr {
 	vars, _ := typed.Free(typed.Actual{Expr: body})
-	return forall(slices.DeleteFunc(vars, func(v *typed.Var) bool { return v != e.declaredVar(v.Name) }), body)
+	return forall(slices.DeleteFunc(vars, func(v *typed.Var) bool { return !slices.Contains(e.declaredVars(v.Name), v) }), body)
 }

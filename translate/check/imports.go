@@ -29,7 +29,7 @@ type importing struct {
 func (i *instance) generic() bool { return len(i.actuals) < len(i.unit.theory.Formals) }
 
 func (i *instance) equals(other *instance) bool {
-	return i == other || i.unit == other.unit && i.mapping == other.mapping && typed.EqualActuals(i.actuals, other.actuals)
+	return i == other || i.unit == other.unit && i.mapping.equals(other.mapping) && typed.EqualActuals(i.actuals, other.actuals)
 }
 
 // self returns the unit as its own declarations see it.
@@ -73,7 +73,7 @@ func (inner *instance) through(outer *instance) *instance {
 	if len(inner.formals) == 0 && inner.mapping == nil && outer.mapping == nil {
 		return inner
 	}
-	seen := &instance{unit: inner.unit, mapping: inner.mapping.through(outer, inner.unit)}
+	seen := &instance{unit: inner.unit, mapping: inner.mapping.through(outer)}
 	if !outer.generic() || len(inner.formals) == 0 {
 		seen.actuals = outer.subst().Actuals(inner.actuals)
 	}
@@ -112,15 +112,15 @@ func (u *unit) importsDirectly(inst *instance) bool {
 	return slices.ContainsFunc(u.uses, func(use importing) bool { return use.instance.equals(inst) })
 }
 
-// declareImport handles IMPORTING, with or without AS, and THEORY =.
-func (u *unit) declareImport(head *ast.DeclHead, name *ast.Name) {
+// declareImport handles IMPORTING, with or without AS, and with fresh set, THEORY =.
+func (u *unit) declareImport(head *ast.DeclHead, name *ast.Name, fresh bool) {
 	e := u.env()
 	var abbreviation *entry
 	if head.Name.Name != "" {
 		abbreviation = u.add(head.Name, theoryClass, func(*entry) {})
 	}
 	u.essential(func() {
-		inst := e.instance(name)
+		inst := e.instanceWith(name, fresh)
 		if abbreviation != nil {
 			abbreviation.instance = inst
 		}
@@ -134,7 +134,9 @@ func (u *unit) declareImport(head *ast.DeclHead, name *ast.Name) {
 }
 
 // instance resolves the name of a theory with its actuals and mappings.
-func (e *env) instance(name *ast.Name) *instance {
+func (e *env) instance(name *ast.Name) *instance { return e.instanceWith(name, false) }
+
+func (e *env) instanceWith(name *ast.Name, fresh bool) *instance {
 	var inst *instance
 	if named := e.abbreviations(name.ID); len(named) > 0 && name.Library == "" && (name.Actuals == nil || named[0].generic()) {
 		inst = named[0]
@@ -149,8 +151,8 @@ func (e *env) instance(name *ast.Name) *instance {
 		}
 		inst = &instance{unit: inst.unit, actuals: e.actuals(formals, nil, e.arguments(name.Actuals)), mapping: inst.mapping}
 	}
-	if len(name.Mappings) > 0 || name.Target != nil {
-		inst = e.interpret(inst, name)
+	if len(name.Mappings) > 0 || name.Target != nil || fresh {
+		inst = e.interpret(inst, name, fresh)
 	}
 	return inst
 }

@@ -42,12 +42,12 @@ type candidate struct {
 	typ  typed.Type    // of expr
 	open []*typed.Decl // formals in expr and typ that each use must infer
 	unit *unit         // that declares it, or nil
-	from *instance // of that unit, or nil
+	from *instance     // of that unit, or nil
 
-	shadowed bool // a variable with another of its name further in
-	free   bool                            // a VAR that nothing binds
-	head   *term                           // instead of expr: a function that is not a name
-	reduce func(arg typed.Expr) typed.Expr // instead of expr: a field or a projection
+	shadowed bool                            // a variable with another of its name further in
+	free     bool                            // a VAR that nothing binds
+	head     *term                           // instead of expr: a function that is not a name
+	reduce   func(arg typed.Expr) typed.Expr // instead of expr: a field or a projection
 
 	unapplied *reading // cached
 }
@@ -372,8 +372,8 @@ func (e *env) values(name *ast.Name) []*candidate {
 		}
 	}
 	if len(variables) == 0 && (e.freeVars || len(found) == 0) {
-		if v := e.declaredVar(name.ID); v != nil {
-			variables = []*candidate{{expr: v.At(name.Pos()), typ: v.Type, free: true}}
+		for _, v := range e.declaredVars(name.ID) {
+			variables = append(variables, &candidate{expr: v.At(name.Pos()), typ: v.Type, free: true})
 		}
 	}
 	if len(variables) == 0 {
@@ -382,12 +382,15 @@ func (e *env) values(name *ast.Name) []*candidate {
 	return append(variables, found...)
 }
 
-// declaredVar returns the variable of the latest VAR declaration of a name, or nil.
-func (e *env) declaredVar(name string) *typed.Var {
-	if found := e.ownEntries(name, varClass); len(found) > 0 {
-		return found[len(found)-1].variable
+// declaredVars returns the VARs of a name, the latest first, without those that a later one of their shape hides.
+func (e *env) declaredVars(name string) []*typed.Var {
+	var vars []*typed.Var
+	for _, en := range slices.Backward(e.ownEntries(name, varClass)) {
+		if !slices.ContainsFunc(vars, func(later *typed.Var) bool { return typed.Compatible(later.Type, en.variable.Type) }) {
+			vars = append(vars, en.variable)
+		}
 	}
-	return nil
+	return vars
 }
 
 // An argument is an actual as written. Each way to read it is worked out once,

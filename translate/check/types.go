@@ -224,7 +224,6 @@ func (e *env) parameters(lists [][]*ast.Binding) ([][]*typed.Var, *env) {
 // bindings checks variables, each in the scope of those before it.
 func (e *env) bindings(list []*ast.Binding) ([]*typed.Var, *env) {
 	vars := make([]*typed.Var, len(list))
-	seen := map[string]bool{}
 	var declared typed.Type
 	for i, b := range list {
 		v := &typed.Var{Name: b.Name.Name, Pos: b.Name.Pos()}
@@ -238,10 +237,6 @@ func (e *env) bindings(list []*ast.Binding) ([]*typed.Var, *env) {
 			member := &typed.Var{Name: v.Name, Pos: v.Pos, Type: declared}
 			v.Type = subtypeOf([]*typed.Var{member}, e.with(member).expr(b.Pred, e.unit.c.boolType()))
 		}
-		if seen[v.Name] {
-			fail(v.Pos, "%s is bound twice in this list", v.Name)
-		}
-		seen[v.Name] = true
 		vars[i], e = v, e.with(v)
 	}
 	return vars, e
@@ -249,8 +244,8 @@ func (e *env) bindings(list []*ast.Binding) ([]*typed.Var, *env) {
 
 // typeOfVar returns the type of a variable that is bound without one.
 func (e *env) typeOfVar(name ast.Ident) typed.Type {
-	if v := e.declaredVar(name.Name); v != nil {
-		return v.Type
+	if vars := e.declaredVars(name.Name); vars != nil {
+		return vars[0].Type
 	}
 	for l := e.locals; l != nil; l = l.outer {
 		if l.variable.Name == name.Name {

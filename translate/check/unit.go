@@ -23,6 +23,7 @@ type unit struct {
 	uses        []importing // as written
 	companions  []*unit     // of a datatype: NAME_adt_map and NAME_adt_reduce
 	datatype    string      // the name of the datatype that the unit was generated for
+	assumes     bool        // it has an ASSUMPTION
 	conversions []*entry    // the unit's own
 
 	imported  map[string][]*candidate // cached lookups, valid until the next IMPORTING

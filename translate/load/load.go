@@ -182,6 +182,11 @@ func (l *Loader) Lookup(theory *typed.Theory, name string) []typed.Use {
 // directly or not, but not those of the prelude.
 func (l *Loader) Axioms(theory *typed.Theory) []typed.Use { return l.checker.Axioms(theory) }
 
+// Obligations works out the TCCs of a theory, leaving out those that are plainly true.
+func (l *Loader) Obligations(theory *typed.Theory) ([]typed.Obligation, error) {
+	return l.checker.Obligations(theory)
+}
+
 // Abbreviations returns the instances that AS and THEORY = have named, as a theory sees them.
 // A name that means several instances there is left out.
 func (l *Loader) Abbreviations(theory *typed.Theory) map[string]typed.Instance {
