@@ -76,3 +76,17 @@ func (s Source) of(call Call) (Line, bool) {
 	}
 	return Line{}, false
 }
+
+// Recover, when deferred directly, stores a fault in *err, located in the user's spec.
+func (s Source) Recover(err *error) {
+	switch r := recover().(type) {
+	case nil:
+	case *Error:
+		*err = s.Locate(r)
+	default:
+		panic(r)
+	}
+	if e, ok := (*err).(*Error); ok {
+		*err = s.Locate(e)
+	}
+}

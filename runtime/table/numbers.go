@@ -58,8 +58,8 @@ func (t *Table[T]) setNumSlow(n num.Num, v T, site string) *Table[T] {
 // ExtendNum is Extend at any number.
 func (t *Table[T]) ExtendNum(n num.Num, v T) *Table[T] { return t.ExtendKey(Number{n}, v) }
 
-// Shared shares t and returns it.
-func Shared[T any](t *Table[T]) *Table[T] {
-	t.Share()
-	return t
-}
+// From is Of for indexes that start at lo.
+func From[T any](lo int64, cells []T, share func(T)) *Table[T] { return flat(lo, cells, share) }
+
+// IsShared reports whether Share has been called on t.
+func (t *Table[T]) IsShared() bool { return t.shared }

@@ -9,6 +9,7 @@ package library
 import (
 	"embed"
 	"io/fs"
+	"os"
 	"path"
 )
 
@@ -56,3 +57,6 @@ func Has(name string) bool {
 	_, err := fs.Stat(sources, name)
 	return err == nil
 }
+
+// Write copies the embedded files to dir. It overwrites none.
+func Write(dir string) error { return os.CopyFS(dir, sources) }

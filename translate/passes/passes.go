@@ -50,6 +50,7 @@ var table = []pass{
 	{"sweep", false, eachFunc(func(f *ir.Func) { simplify.Sweep(f.Body) })},
 	{"sink", true, eachFunc(func(f *ir.Func) { simplify.Sink(f.Body) })},
 	{"ownership", true, whole(ownership.Run)},
+	{"copies", false, eachFunc(func(f *ir.Func) { ownership.ShareTheRest(f.Body) })},
 }
 
 // Optional lists the passes that Options.Skip may name. No result depends on them.

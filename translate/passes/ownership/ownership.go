@@ -317,3 +317,19 @@ func (a *analysis) share(b *ir.Block, places []place) {
 		}
 	}
 }
+
+// ShareTheRest shares the source of each update that is not yet in place, which is always right.
+func ShareTheRest(b *ir.Block) {
+	stmts := b.Stmts
+	b.Stmts = nil
+	for _, s := range stmts {
+		for _, inner := range s.Blocks {
+			ShareTheRest(inner)
+		}
+		if s.Op == ir.Update && !s.InPlace {
+			s.InPlace = true
+			b.Stmts = append(b.Stmts, &ir.Stmt{Op: ir.Share, Args: s.Args[:1]})
+		}
+		b.Stmts = append(b.Stmts, s)
+	}
+}

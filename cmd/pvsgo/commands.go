@@ -1,0 +1,153 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"pvsgo/analysis/evaluate"
+	"pvsgo/gen"
+	"pvsgo/parser/source"
+	"pvsgo/runtime/program"
+	"pvsgo/translate"
+	"pvsgo/translate/library"
+	"pvsgo/translate/load"
+	"pvsgo/translate/passes"
+)
+
+type checkCommand struct {
+	Files []string `arg:"" name:"file" help:"PVS files."`
+}
+
+func (c *checkCommand) Run() error {
+	loader := load.Default()
+	var problems source.ErrorList
+	for _, file := range c.Files {
+		var err error
+		if _, theory := load.SplitSpec(file); theory != "" {
+			_, err = loader.Theory(file)
+		} else {
+			_, err = loader.File(file)
+		}
+		if err != nil {
+			problems.Add(err)
+		}
+	}
+	return problems.Err()
+}
+
+// compileFlags are for looking into the compiler.
+type compileFlags struct {
+	Skip   []string `placeholder:"PASS" enum:"inline,explode,ranges,sink,ownership" help:"Leave out optimisations: ${enum}."`
+	DumpIR bool     `name:"dump-ir" help:"Print the IR after each pass, and verify it."`
+}
+
+func (f compileFlags) options(mode passes.Mode) passes.Options {
+	o := passes.Options{Mode: mode, Skip: f.Skip}
+	if f.DumpIR {
+		o.Dump, o.Verify = os.Stderr, true
+	}
+	return o
+}
+
+type runFlags struct {
+	Engine evaluate.Engine `enum:"auto,native,interp" default:"auto" help:"One of ${enum}. Auto interprets a short run and compiles a long one."`
+	JSON   bool            `name:"json" help:"Print one JSON object."`
+	Seed   *int64          `help:"Seed for random numbers."`
+	compileFlags
+}
+
+type evalCommand struct {
+	Spec  string   `arg:"" help:"FILE[@THEORY]."`
+	Exprs []string `arg:"" name:"expr" help:"PVS expressions, read at the end of the theory."`
+	runFlags
+}
+
+func (c *evalCommand) Run(ctx context.Context) error {
+	spec, err := translate.Open(c.Spec)
+	if err != nil {
+		return err
+	}
+	p, err := spec.Expressions(c.Exprs, nil, c.options(passes.Ground))
+	if err != nil {
+		return err
+	}
+	return evaluate.Run(ctx, p, c.Engine, program.Options{JSON: c.JSON, Seed: c.Seed})
+}
+
+type normCommand struct {
+	Spec     string   `arg:"" help:"FILE[@THEORY]."`
+	Expr     string   `arg:"" help:"A PVS expression, read at the end of the theory."`
+	Strategy string   `enum:"auto,assert,smt,none" default:"auto" help:"How to decide conditions: ${enum}. Auto tries assert, then Z3 if it is on PATH."`
+	Assume   []string `placeholder:"FORMULA" sep:"none" help:"Take a formula as true. May be repeated."`
+	Unfold   uint16   `placeholder:"N" help:"Unfold a recursive call N more times where its measure has no known bound."`
+	runFlags
+}
+
+func (c *normCommand) Run(ctx context.Context) error {
+	spec, err := translate.Open(c.Spec)
+	if err != nil {
+		return err
+	}
+	p, err := spec.Expressions([]string{c.Expr}, c.Assume, c.options(passes.Symbolic))
+	if err != nil {
+		return err
+	}
+	options := program.Options{JSON: c.JSON, Seed: c.Seed, Symbolic: true, Strategy: strings.TrimPrefix(c.Strategy, "auto"), Unfold: int(c.Unfold)}
+	return evaluate.Run(ctx, p, c.Engine, options)
+}
+
+type buildCommand struct {
+	Spec     string `arg:"" help:"FILE[@THEORY]."`
+	Function string `arg:"" help:"The name of a function or a constant."`
+	Output   string `short:"o" required:"" placeholder:"PROGRAM" help:"The program to write."`
+	compileFlags
+}
+
+func (c *buildCommand) Run(ctx context.Context) error {
+	spec, err := translate.Open(c.Spec)
+	if err != nil {
+		return err
+	}
+	p, err := spec.Function(c.Function, c.options(passes.Ground))
+	if err != nil {
+		return err
+	}
+	executable, err := gen.Executable(ctx, p)
+	if err != nil {
+		return err
+	}
+	defer executable.Close()
+	return executable.CopyTo(c.Output)
+}
+
+type genCommand struct {
+	Spec    string   `arg:"" help:"FILE[@THEORY]."`
+	Names   []string `arg:"" name:"name" optional:"" help:"The definitions to export. The default is all of the theory's."`
+	Output  string   `short:"o" required:"" placeholder:"DIR" help:"The folder of the package, within a Go module."`
+	Runtime string   `placeholder:"DIR" help:"Where the runtime goes. The default is pvsrt at the module's root."`
+	compileFlags
+}
+
+func (c *genCommand) Run() error {
+	spec, err := translate.Open(c.Spec)
+	if err != nil {
+		return err
+	}
+	p, err := spec.Functions(c.Names, c.options(passes.Both))
+	if err != nil {
+		return err
+	}
+	report, err := gen.Package(p, spec.Theory.Name, c.Output, c.Runtime)
+	if err == nil && len(report.Stale) > 0 {
+		fmt.Fprintf(os.Stderr, "pvsgo: these packages were generated for another version of the runtime; generate them again:\n  %s\n", strings.Join(report.Stale, "\n  "))
+	}
+	return err
+}
+
+type libraryCommand struct {
+	Dir string `arg:"" help:"The folder to write to."`
+}
+
+func (c *libraryCommand) Run() error { return library.Write(c.Dir) }

@@ -1,0 +1,137 @@
+package emit
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"pvsgo/runtime/types"
+)
+
+// Ground values become value.Values to be printed or passed to the host, and
+// arguments come back the other way.
+
+func (e *emitter) valueSlice(items []expr) expr {
+	return atom(jen.Index().Add(e.rt("value", "Value")).Values(codes(items)...))
+}
+
+// encode returns the ground x, of type t, as a value.Value.
+func (e *emitter) encode(x expr, t *types.Type) expr {
+	switch {
+	case t.Word():
+		return call(e.rt("value", "Int"), x)
+	case t.Kind == types.Number:
+		return call(e.rt("value", "Number"), x)
+	case t.Kind == types.Bool:
+		return call(e.rt("value", "Bool"), x)
+	}
+	return call(jen.Id(e.encoder(t)), x)
+}
+
+func (e *emitter) encoder(t *types.Type) string {
+	return e.helper("encode", t, func(f *jen.Statement) {
+		f.Params(jen.Id("x").Add(e.goType(t))).Add(e.rt("value", "Value")).Block(e.encodeBody(ident("x"), t)...)
+	})
+}
+
+func returning(x expr) []jen.Code { return []jen.Code{jen.Return(x.code)} }
+
+func (e *emitter) encodeBody(x expr, t *types.Type) []jen.Code {
+	described := e.descriptor(t)
+	field := func(i int) expr { return e.encode(x.dot(e.layout(t).fields[i]), t.Fields[i].Type) }
+	switch {
+	case t.Kind == types.Enum:
+		return returning(call(e.rt("value", "Enum"), described, convert("int", x)))
+	case t.Kind == types.Record:
+		args := []expr{described}
+		for i := range t.Fields {
+			args = append(args, field(i))
+		}
+		return returning(call(e.rt("value", "Record"), args...))
+	case t.Notation == types.List:
+		return []jen.Code{
+			jen.Var().Id("items").Index().Add(e.rt("value", "Value")),
+			jen.For(jen.Empty(), binary(x, "!=", ident("nil")).code, jen.Add(x.code).Op("=").Add(x.dot(e.layout(t).fields[1]).code)).Block(
+				jen.Id("items").Op("=").Append(jen.Id("items"), field(0).code),
+			),
+			jen.Return(e.rt("value", "List").Call(described.code, jen.Id("items").Op("..."))),
+		}
+	case t.Kind == types.Data:
+		return []jen.Code{jen.Switch(x.method("Tag").code).Block(e.byConstructor(t, func(c types.Constructor, tag int) []jen.Code {
+			args := []expr{described, e.layout(t).tag(tag)}
+			for _, i := range c.Fields {
+				args = append(args, field(i))
+			}
+			return returning(call(e.rt("value", "Construct"), args...))
+		})...)}
+	case e.program.Tables[t]:
+		cell := jen.Func().Params(jen.Id("x").Add(e.cellType(t.Result))).Add(e.rt("value", "Value")).Block(
+			returning(e.encode(fromCell(x, t.Result), t.Result))...)
+		return returning(call(e.rt("program", "EncodeTable"), described, x, atom(cell)))
+	}
+	return []jen.Code{jen.Panic(call(e.rt("program", "NoLiteral"), described).code)}
+}
+
+// decode returns the known value.Value v, which is of type t, as a ground value.
+func (e *emitter) decode(v expr, t *types.Type) expr {
+	switch t.Kind {
+	case types.Number:
+		return e.represent(v.method("Num"), false, t.Word())
+	case types.Bool:
+		return v.method("IsTrue")
+	case types.Enum:
+		return convert(e.layout(t).name, v.method("Tag"))
+	}
+	return call(jen.Id(e.helper("decode", t, func(f *jen.Statement) {
+		f.Params(jen.Id("x").Add(e.rt("value", "Value"))).Add(e.goType(t)).Block(e.decodeBody(ident("x"), t)...)
+	})), v)
+}
+
+// decodeShared is decode for a value that is stored where every table is shared.
+func (e *emitter) decodeShared(v expr, t *types.Type) expr {
+	if !holdsTable(t, e.program.Tables) {
+		return e.decode(v, t)
+	}
+	return call(jen.Id(e.helper("decodeShared", t, func(f *jen.Statement) {
+		f.Params(jen.Id("x").Add(e.rt("value", "Value"))).Add(e.goType(t)).Block(
+			jen.Id("a").Op(":=").Add(e.decode(ident("x"), t).code), e.share(ident("a"), t), jen.Return(jen.Id("a")))
+	})), v)
+}
+
+// sharedConstant returns a package variable that holds the known value v.
+func (e *emitter) sharedConstant(t *types.Type, key string, v expr) expr {
+	return e.variable("literal", [2]any{t, key}, func() expr { return e.decodeShared(v, t) })
+}
+
+func (e *emitter) decodeBody(v expr, t *types.Type) []jen.Code {
+	switch {
+	case t.Kind == types.Record:
+		var fields []expr
+		for i, f := range t.Fields {
+			fields = append(fields, e.decode(v.method("Field", integer(int64(i))), f.Type))
+		}
+		return returning(e.record(t, fields))
+	case t.Notation == types.List:
+		item := t.Fields[0].Type
+		return slices.Concat([]jen.Code{
+			jen.List(jen.Id("items"), jen.Id("_")).Op(":=").Add(v.method("Items").code),
+			jen.Var().Id("list").Add(e.goType(t)),
+			jen.For(jen.List(jen.Id("_"), jen.Id("x")).Op(":=").Range().Qual("slices", "Backward").Call(jen.Id("items"))).Block(
+				jen.Id("list").Op("=").Add(e.construct(t, 1, []expr{e.decodeShared(v, item), ident("list")}).code),
+			),
+		}, returning(ident("list")))
+	case t.Kind == types.Data:
+		return []jen.Code{jen.Switch(v.method("Tag").code).Block(e.byConstructor(t, func(c types.Constructor, tag int) []jen.Code {
+			var args []expr
+			for i, field := range c.Fields {
+				args = append(args, e.decodeShared(v.method("Arg", integer(int64(i))), t.Fields[field].Type))
+			}
+			return returning(e.construct(t, tag, args))
+		})...)}
+	case e.program.Tables[t]:
+		cell := jen.Func().Params(jen.Id("x").Add(e.rt("value", "Value"))).Add(e.cellType(t.Result)).Block(
+			returning(toCell(e.decode(v, t.Result), t.Result))...)
+		return returning(call(e.rt("program", "DecodeTable"), v, atom(cell), e.cellSharer(t.Result)))
+	}
+	return []jen.Code{jen.Panic(call(e.rt("program", "NoLiteral"), e.descriptor(t)).code)}
+}

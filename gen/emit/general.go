@@ -1,0 +1,275 @@
+package emit
+
+import (
+	"math/big"
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"pvsgo/runtime/types"
+	"pvsgo/translate/ir"
+)
+
+// In the general form every variable is a value.Value, and c is the *sym.Context.
+
+var context = ident("c")
+
+func (e *emitter) contextParam() jen.Code {
+	return jen.Add(context.code).Op("*").Add(e.rt("sym", "Context"))
+}
+
+func (e *emitter) callGeneral(f *ir.Func, args []expr) expr {
+	return call(jen.Id(e.funcs[f]), append([]expr{context}, args...)...)
+}
+
+func (w *function) all(vs []*ir.Var) (xs []expr) {
+	for _, v := range vs {
+		xs = append(xs, w.use(v))
+	}
+	return xs
+}
+
+func (w *function) generalFunction() *jen.Statement {
+	f := w.f
+	params := append([]jen.Code{w.contextParam()}, w.params(f.Body.Params)...)
+	to := sink{returns: true, types: []*types.Type{f.Result}}
+	if w.recursive[f] {
+		w.enter()
+		to.leavesFrame = true
+	}
+	w.block(f.Body, to)
+	return jen.Func().Id(w.funcs[f]).Params(params...).Add(w.rt("value", "Value")).Block(w.out...)
+}
+
+// enter begins a recursive function: under an undecided condition, the call may stay a term.
+func (w *function) enter() {
+	f, frame := w.f, ident("frame")
+	args := w.all(f.Body.Params)
+	again := jen.Func().Params().Add(w.rt("value", "Value")).Block(returning(w.callGeneral(f, args))...)
+	w.add(jen.If(context.method("TooDeep").code).Block(
+		returning(call(w.rt("sym", "Deeper"), context, w.site(f.Pos), text(f.Name), atom(again)))...))
+	described := w.variable(w.funcs[f]+"Function", f, func() expr {
+		return call(w.rt("sym", "NewFunction"), text(f.Name), text(f.Text), atom(ints(f.Groups)), w.descriptor(f.Result))
+	})
+	w.add(jen.Add(frame.code).Op(":=").Add(context.method("Enter", described).code))
+	unfolds := context.method("UnfoldsUnmeasured", frame)
+	if f.Measure != nil {
+		unfolds = context.method("Unfolds", frame, w.callGeneral(f.Measure, args))
+	}
+	w.add(jen.If(binary(frame.dot("Forked"), "&&", not(unfolds)).code).Block(
+		returning(context.method("Folded", append([]expr{frame}, args...)...))...))
+}
+
+// fork writes an If or a Switch, which runs one block or, if undecided, each in turn.
+func (w *function) fork(s *ir.Stmt, to sink) {
+	way, fork := w.newLocal("way").expr(), w.newLocal("fork").expr()
+	choice := context.method("Choose", w.use(s.Args[0]))
+	if slices.ContainsFunc(s.Cases, func(tags []int) bool { return len(tags) > 1 }) {
+		choice = context.method("ChooseCase", w.use(s.Args[0]), w.variable("cases", s, func() expr {
+			return atom(jen.Index().Index().Int().ValuesFunc(func(g *jen.Group) {
+				for _, tags := range s.Cases {
+					g.Add(ints(tags))
+				}
+			}))
+		}))
+	}
+	head := w.addAt(s.Pos, jen.For(jen.List(way.code, fork.code).Op(":=").Add(choice.code), jen.Empty(), jen.Empty()))
+	head.Block(w.collect(func() {
+		if s.Op == ir.If {
+			w.ifElse(s, binary(way, "==", integer(1)), to)
+		} else {
+			w.add(jen.Switch(way.code).Block(w.cases(s, to, func(tag int) expr { return integer(int64(tag)) })...))
+		}
+		var targets, merged []jen.Code
+		for i, target := range to.targets {
+			target.read = true
+			targets, merged = append(targets, jen.Id(target.name)), append(merged, fork.method("Result", integer(int64(i))).code)
+		}
+		var finish []jen.Code
+		if len(targets) > 0 {
+			finish = append(finish, jen.List(targets...).Op("=").List(merged...))
+		}
+		w.add(jen.If(binary(fork, "==", ident("nil")).code).Block(jen.Break()))
+		next := jen.Add(way.code).Op("=").Add(fork.code).Dot("Next").Call(targets...)
+		w.add(jen.If(next, binary(way, "<", integer(0)).code).Block(append(finish, jen.Break())...))
+	})...)
+}
+
+func (w *function) generalStatement(s *ir.Stmt) {
+	switch s.Op {
+	case ir.Share:
+		w.add(w.rt("value", "Share").Call(w.use(s.Args[0]).code))
+	case ir.Fail:
+		w.addAt(s.Pos, context.method("Fail", w.site(s.Pos), text(s.Text)).at(0))
+		for _, dst := range s.Dsts {
+			w.values[dst] = atom(w.rt("value", "Absent"))
+		}
+	default:
+		w.bind(s, w.generalExpr(s))
+	}
+}
+
+// valueFunctions names the other operations of package value that take just their operands.
+var valueFunctions = map[ir.Op]string{ir.IsInteger: "IsInteger", ir.Not: "Not", ir.Ordinal: "Ordinal"}
+
+func (w *function) generalExpr(s *ir.Stmt) expr {
+	t, index := s.Dst().Type, integer(int64(s.Index))
+	switch s.Op {
+	case ir.Const:
+		return w.generalConstant(s.Number, t)
+	case ir.Lambda:
+		return w.generalLambda(s)
+	case ir.Call, ir.Global:
+		return w.generalCall(s)
+	case ir.Host:
+		return w.generalHost(s)
+	}
+	args := w.all(s.Args)
+	build := func(name string, leading ...expr) expr {
+		return call(w.rt("value", name), slices.Concat([]expr{w.descriptor(t)}, leading, args)...)
+	}
+	switch s.Op {
+	case ir.String:
+		return w.variable("literalGeneral", [2]any{t, s.Text}, func() expr { return call(w.rt("program", "Shared"), build("String", text(s.Text))) })
+	case ir.Unknown:
+		symbol := w.variable(camel(s.Symbol.Text)+"Symbol", s.Symbol, func() expr {
+			return call(w.rt("value", "Symbol"), text(s.Symbol.Text), w.descriptor(s.Symbol.Type))
+		})
+		return context.method("Unknown", symbol, w.site(s.Pos))
+	case ir.List:
+		return build("List")
+	case ir.Array:
+		return build("Array")
+	case ir.Record:
+		return build("Record")
+	case ir.Enumerator:
+		return build("Enumerator")
+	case ir.Construct:
+		if len(args) == 0 {
+			return w.generalConstant(big.NewRat(int64(s.Index), 1), t)
+		}
+		return build("Construct", index)
+	case ir.Field:
+		return args[0].method("Field", index)
+	case ir.SetField:
+		return call(w.rt("value", "SetField"), args[0], index, args[1])
+	case ir.Is:
+		return call(w.rt("value", "Is"), args[0], index)
+	case ir.Access:
+		return context.method("Access", args[0], index, w.site(s.Pos))
+	case ir.Check:
+		return w.generalCheck(s, args[0])
+	case ir.Apply:
+		if len(args) == 2 {
+			return context.method("Apply", args[0], args[1], w.site(s.Pos))
+		}
+		return context.method("ApplyN", slices.Insert(args, 1, w.site(s.Pos))...)
+	case ir.Update:
+		last := len(args) - 1
+		key := args[1]
+		if last > 2 {
+			key = call(w.rt("value", "Tuple"), w.valueSlice(args[1:last]))
+		}
+		return context.method([]string{"Update", "Extend"}[s.Index], args[0], key, args[last], w.site(s.Pos))
+	case ir.Forall, ir.Exists:
+		name := map[ir.Op]string{ir.Forall: "Forall", ir.Exists: "Exists"}[s.Op]
+		if len(args) > 1 {
+			name += "In"
+		}
+		return context.method(name, append(args, w.site(s.Pos))...)
+	case ir.Settled:
+		return context.method("Settled", ident("frame"))
+	case ir.Div, ir.FloorDiv, ir.Mod, ir.Power:
+		return context.method(numberFunctions[s.Op], append(args, w.site(s.Pos))...)
+	}
+	return call(w.rt("value", numberFunctions[s.Op]+valueFunctions[s.Op]), args...)
+}
+
+func (w *function) generalConstant(n *big.Rat, t *types.Type) expr {
+	switch t.Kind {
+	case types.Number:
+		if n.IsInt() && n.Num().IsInt64() {
+			return call(w.rt("value", "Int"), integer(n.Num().Int64()))
+		}
+		return w.variable("numberGeneral", n.RatString(), func() expr { return w.encode(w.constant(n, types.Real), types.Real) })
+	case types.Bool:
+		return atom(w.rt("value", []string{"False", "True"}[n.Sign()]))
+	}
+	tag := n.Num().Int64()
+	return w.variable(camel(t.Constructors[tag].Name)+"General", [2]any{t, tag}, func() expr {
+		return call(w.rt("value", "Enum"), w.descriptor(t), integer(tag))
+	})
+}
+
+// generalCall calls either form: a ground callee has constant operands and a scalar result.
+func (w *function) generalCall(s *ir.Stmt) expr {
+	w.noteCall(s)
+	f := s.Func
+	switch {
+	case s.Op == ir.Global && f.General:
+		described := w.variable(w.funcs[f]+"Constant", f, func() expr { return call(w.rt("sym", "NewGlobal"), text(f.Text)) })
+		return context.method("Global", described, ident(w.funcs[f]))
+	case s.Op == ir.Global:
+		return w.encode(call(jen.Id(w.global(f))), f.Result)
+	case f.General:
+		return w.callGeneral(f, w.all(s.Args))
+	}
+	var args []expr
+	for i, arg := range s.Args {
+		args = append(args, w.decode(w.use(arg), s.Slot(i)))
+	}
+	return w.encode(w.callGround(nil, f, args), f.Result)
+}
+
+func (w *function) generalCheck(s *ir.Stmt, x expr) expr {
+	t := s.Types[0]
+	lo, hi := big.NewInt(-1<<63), big.NewInt(1<<63-1)
+	if t.Lo != nil && t.Lo.Cmp(lo) > 0 {
+		lo = t.Lo
+	}
+	if t.Hi != nil && t.Hi.Cmp(hi) < 0 {
+		hi = t.Hi
+	}
+	if lo.Cmp(hi) > 0 {
+		return context.method("Check", x, w.descriptor(t), w.site(s.Pos))
+	}
+	return context.method("CheckRange", x, integer(lo.Int64()), integer(hi.Int64()), w.descriptor(t), w.site(s.Pos))
+}
+
+func (w *function) generalLambda(s *ir.Stmt) expr {
+	t, vars := s.Dst().Type, s.Blocks[0].Params
+	signature := w.variable("signature", s, func() expr {
+		var names, declared []jen.Code
+		for _, v := range vars {
+			names = append(names, jen.Lit(v.Name))
+		}
+		for _, param := range s.Types {
+			declared = append(declared, w.descriptor(param).code)
+		}
+		fields := []jen.Code{field("Type", w.descriptor(t).code), field("Names", jen.Index().String().Values(names...))}
+		if len(declared) > 0 {
+			fields = append(fields, field("Params", jen.Index().Op("*").Add(w.rt("types", "Type")).Values(declared...)))
+		}
+		return atom(jen.Op("&").Add(w.rt("value", "Signature")).Values(fields...))
+	})
+	params := []jen.Code{w.contextParam()}
+	body := w.closure(s, sink{returns: true, types: []*types.Type{t.Result}}, func() {
+		if len(vars) == 1 {
+			params = append(params, w.params(vars)...)
+			return
+		}
+		args := w.newLocal("args")
+		params = append(params, jen.Id(args.name).Index().Add(w.rt("value", "Value")))
+		for i, v := range vars {
+			w.values[v] = atom(jen.Id(args.name).Index(jen.Lit(i)))
+		}
+	})
+	code := atom(jen.Func().Params(params...).Add(w.rt("value", "Value")).Block(body...))
+	switch {
+	case len(s.Args) == 2:
+		return call(w.rt("sym", "LambdaIn"), signature, w.use(s.Args[0]), w.use(s.Args[1]), code)
+	case len(vars) == 1:
+		return call(w.rt("sym", "Lambda1"), signature, code)
+	}
+	return call(w.rt("sym", "Lambda"), signature, code)
+}

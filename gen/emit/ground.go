@@ -1,0 +1,293 @@
+package emit
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"pvsgo/parser/source"
+	"pvsgo/runtime/types"
+	"pvsgo/translate/ir"
+)
+
+// groundFunction writes the ground form of w.f. A recursive one counts its depth.
+func (w *function) groundFunction() *jen.Statement {
+	f := w.f
+	params := w.params(f.Body.Params)
+	if w.recursive[f] {
+		params = append(params, jen.Id("depth").Int())
+		w.hop()
+	}
+	w.block(f.Body, sink{returns: true, types: []*types.Type{f.Result}})
+	return jen.Func().Id(w.funcs[f]).Params(params...).Add(w.goType(f.Result)).Block(w.out...)
+}
+
+func (w *function) hop() {
+	f := w.f
+	mask := atom(w.rt("fault", "HopMask"))
+	w.add(jen.If(binary(binary(ident("depth"), "&", mask), "==", mask).code).Block(w.collect(func() {
+		var args []expr
+		for _, param := range f.Body.Params {
+			x := w.use(param)
+			if param.Type.Kind == types.Record { // a large one would be captured by reference, and so moved to the heap
+				x = w.define(param.Name, x, source.Pos{}).expr()
+				x.local.read = true
+			}
+			args = append(args, x)
+		}
+		rest := jen.Func().Params().Add(w.goType(f.Result)).Block(jen.Return(w.callGround(f, f, args).code))
+		w.add(jen.Return(call(w.rt("fault", "Deeper"), ident("depth"), w.site(f.Pos), text(f.Name), atom(rest)).code))
+	})...))
+}
+
+func (e *emitter) callGround(caller, f *ir.Func, args []expr) expr {
+	switch {
+	case f == caller:
+		args = append(args, binary(ident("depth"), "+", integer(1)))
+	case e.recursive[f]:
+		args = append(args, integer(0))
+	}
+	return call(jen.Id(e.funcs[f]), args...)
+}
+
+func (w *function) raise(pos source.Pos, format string, args ...expr) *jen.Statement {
+	return jen.Panic(call(w.rt("fault", "New"), slices.Concat([]expr{w.site(pos), text(format)}, args)...).code)
+}
+
+func (w *function) groundStatement(s *ir.Stmt) {
+	switch s.Op {
+	case ir.Fail:
+		w.addAt(s.Pos, w.raise(s.Pos, "%s", text(s.Text)))
+	case ir.Unknown:
+		w.addAt(s.Pos, jen.Panic(call(w.rt("fault", "Undefined"), w.site(s.Pos), text(s.Symbol.Text)).code))
+	case ir.Share:
+		w.add(w.use(s.Args[0]).method("Share").at(0))
+	case ir.SetField:
+		r := w.define(s.Dst().Name, w.use(s.Args[0]), s.Pos)
+		r.reassigned = true
+		w.add(jen.Id(r.name).Dot(w.layout(s.Dst().Type).fields[s.Index]).Op("=").Add(w.into(s.Args[1], s.Slot(1)).code))
+		w.values[s.Dst()] = r.expr()
+	default:
+		w.bind(s, w.groundExpr(s))
+	}
+}
+
+// slots returns the operands of s from the given one on, each as its slot wants it.
+func (w *function) slots(s *ir.Stmt, from int) (xs []expr) {
+	for i := from; i < len(s.Args); i++ {
+		xs = append(xs, w.into(s.Args[i], s.Slot(i)))
+	}
+	return xs
+}
+
+func (w *function) groundExpr(s *ir.Stmt) expr {
+	t := s.Dst().Type
+	if from := s.Source(); from != nil {
+		return w.represent(w.read(s), from.Word(), t.Word())
+	}
+	switch s.Op {
+	case ir.Const:
+		return w.constant(s.Number, t)
+	case ir.String:
+		return w.sharedConstant(t, s.Text, call(w.rt("value", "String"), w.descriptor(t), text(s.Text)))
+	case ir.List:
+		return call(jen.Id(w.listMaker(t)), w.slots(s, 0)...)
+	case ir.Array:
+		cells := []expr{w.cellSharer(t.Result)}
+		for _, x := range w.slots(s, 0) {
+			cells = append(cells, toCell(x, t.Result))
+		}
+		return call(w.rt("table", "Of").Index(w.cellType(t.Result)), cells...)
+	case ir.Record:
+		return w.record(t, w.slots(s, 0))
+	case ir.Construct:
+		return w.construct(t, s.Index, w.slots(s, 0))
+	case ir.Is:
+		return w.is(w.use(s.Args[0]), s.Args[0].Type, s.Index)
+	case ir.Ordinal:
+		return w.represent(w.ordinal(w.use(s.Args[0]), s.Args[0].Type), true, t.Word())
+	case ir.Enumerator:
+		return w.enumerator(w.word(s.Args[0]), t)
+	case ir.Not:
+		return not(w.use(s.Args[0]))
+	case ir.If:
+		return w.logicalExpr(s)
+	case ir.Lambda:
+		return w.groundLambda(s)
+	case ir.Update:
+		return w.update(s)
+	case ir.Forall, ir.Exists: // the bounded ones are loops by now
+		w.addAt(s.Pos, jen.Id("_").Op("=").Add(w.use(s.Args[0]).code))
+		return call(w.rt("fault", "Unbounded"), w.site(s.Pos))
+	case ir.Host:
+		return w.groundHost(s)
+	case ir.Equal:
+		if a, b := s.Args[0], s.Args[1]; a.Type.Kind != types.Number {
+			return w.equal(w.use(a), w.use(b), a.Type)
+		}
+	}
+	return w.numeric(s)
+}
+
+// read returns what s takes from a field, a cell or a function's result.
+func (w *function) read(s *ir.Stmt) expr {
+	switch s.Op {
+	case ir.Global:
+		w.noteCall(s)
+		return call(jen.Id(w.global(s.Func)))
+	case ir.Call:
+		w.noteCall(s)
+		return w.callGround(w.f, s.Func, w.slots(s, 0))
+	}
+	x, t := w.use(s.Args[0]), s.Args[0].Type
+	switch {
+	case s.Op == ir.Apply && w.tables[t]:
+		variant, key := w.key(t, s.Args[1:])
+		return fromCell(x.method("Get"+variant, key, w.site(s.Pos)), t.Result)
+	case s.Op == ir.Apply:
+		return call(x.at(precAtom), w.slots(s, 1)...)
+	case s.Op == ir.Access && !s.Proved:
+		w.guardAccess(s, x)
+	}
+	return x.dot(w.layout(t).fields[s.Index])
+}
+
+func (w *function) guardAccess(s *ir.Stmt, d expr) {
+	t := s.Args[0].Type
+	var having, lacking []int
+	for tag := range t.Constructors {
+		if s.Has(tag) {
+			having = append(having, tag)
+		} else {
+			lacking = append(lacking, tag)
+		}
+	}
+	if len(lacking) == 0 {
+		return
+	}
+	wrong := not(w.is(d, t, having[0]))
+	for _, tag := range having[1:] {
+		wrong = binary(wrong, "&&", not(w.is(d, t, tag)))
+	}
+	culprit := text(t.Constructors[lacking[0]].Name)
+	if len(lacking) > 1 {
+		culprit = atom(w.descriptor(t).dot("Constructors").at(precAtom).Index(d.method("Tag").code).Dot("Name"))
+	}
+	w.addAt(s.Pos, jen.If(wrong.code).Block(w.lineDirective(s.Pos), w.raise(s.Pos, "%s is applied to %s", text(t.Fields[s.Index].Name), culprit)))
+}
+
+func (w *function) logicalExpr(s *ir.Stmt) expr {
+	condition := w.use(s.Args[0])
+	var sides [2]expr
+	for i, b := range s.Blocks {
+		for _, inner := range b.Stmts {
+			w.groundStatement(inner)
+		}
+		sides[i] = w.use(b.Results[0])
+	}
+	fixed, other := s.Blocks[1].Results[0].Constant(), sides[0]
+	if fixed == nil {
+		fixed, other, condition = s.Blocks[0].Results[0].Constant(), sides[1], not(condition)
+	}
+	if fixed.Sign() == 0 {
+		return binary(condition, "&&", other)
+	}
+	return binary(not(condition), "||", other)
+}
+
+func (w *function) groundSwitch(s *ir.Stmt, to sink) {
+	x, t := w.use(s.Args[0]), s.Args[0].Type
+	if len(s.Blocks) == 2 && len(s.Cases[0]) == 1 {
+		w.ifElse(s, w.is(x, t, s.Cases[0][0]), to)
+		return
+	}
+	if t.Kind == types.Data {
+		x = x.method("Tag")
+	}
+	w.addAt(s.Pos, jen.Switch(x.code)).Block(w.cases(s, to, w.layout(t).tag)...)
+}
+
+// key returns the argument of a table of type t, and the suffix of the methods that take it.
+func (w *function) key(t *types.Type, args []*ir.Var) (variant string, key expr) {
+	switch a := args[0]; {
+	case len(args) > 1 || !a.Type.Scalar():
+		var parts []expr
+		for i, arg := range args {
+			parts = append(parts, w.encode(w.into(arg, t.Params[i]), t.Params[i]))
+		}
+		return "Key", call(w.rt("value", "Tuple"), w.valueSlice(parts))
+	case a.Type.Kind != types.Number:
+		return "", w.ordinal(w.use(a), a.Type)
+	case a.Type.Word():
+		return "", w.use(a)
+	default:
+		return "Num", w.use(a)
+	}
+}
+
+func (w *function) update(s *ir.Stmt) expr {
+	t, last := s.Dst().Type, len(s.Args)-1
+	f := w.use(s.Args[0])
+	variant, key := w.key(t, s.Args[1:last])
+	cell := w.into(s.Args[last], t.Result)
+	if s.Index == 1 {
+		return f.method("Extend"+variant, key, toCell(cell, t.Result))
+	}
+	return f.method("Set"+variant, key, toCell(cell, t.Result), w.site(s.Pos))
+}
+
+func (w *function) groundLambda(s *ir.Stmt) expr {
+	t, vars := s.Dst().Type, s.Blocks[0].Params
+	to := sink{returns: true, types: []*types.Type{t.Result}, asCell: w.tables[t]}
+	var params []jen.Code
+	if !w.tables[t] {
+		body := w.closure(s, to, func() { params = w.params(vars) })
+		return atom(jen.Func().Params(params...).Add(w.goType(t.Result)).Block(body...))
+	}
+
+	// A table gives its rule an index, a number or a key.
+	maker, keyType := "Sparse", w.rt("table", "Key")
+	var bounds []expr
+	switch {
+	case len(s.Args) == 2 && s.Args[0].Type.Word() && s.Args[1].Type.Word():
+		maker, keyType, bounds = "Lazy", jen.Int64(), []expr{w.use(s.Args[0]), w.use(s.Args[1])}
+	case len(s.Args) == 2:
+		maker, keyType, bounds = "Over", w.rt("num", "Num"), []expr{w.number(s.Args[0]), w.number(s.Args[1])}
+	case len(vars) == 1 && vars[0].Type.Scalar():
+		maker, keyType = "SparseNumbers", w.rt("num", "Num")
+	}
+	body := w.closure(s, to, func() {
+		key := w.newLocal(vars[0].Name)
+		params = []jen.Code{jen.Id(key.name).Add(keyType)}
+		for i, v := range vars {
+			var x expr
+			switch {
+			case maker == "Sparse":
+				x = w.decode(w.keyPart(key.expr(), i, len(vars)), t.Params[i])
+			case v.Type.Kind == types.Number:
+				x = w.represent(key.expr(), maker == "Lazy", v.Type.Word())
+			default:
+				x = w.enumerator(w.represent(key.expr(), maker == "Lazy", true), v.Type)
+			}
+			if x.local == nil {
+				x = w.define(v.Name, x, source.Pos{}).expr()
+			}
+			w.values[v] = x
+		}
+	})
+	rule := atom(jen.Func().Params(params...).Add(w.cellType(t.Result)).Block(body...))
+	made := call(w.rt("table", maker), append(bounds, rule, w.cellSharer(t.Result))...)
+	if s.Effect {
+		return made.method("KeepLazy")
+	}
+	return made
+}
+
+// keyPart returns argument i of the n that a table's key stands for.
+func (e *emitter) keyPart(key expr, i, n int) expr {
+	whole := atom(key.at(precAtom).Assert(e.rt("value", "Value")))
+	if n == 1 {
+		return whole
+	}
+	return atom(e.rt("value", "Arguments").Call(whole.code).Index(jen.Lit(i)))
+}

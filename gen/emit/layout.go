@@ -1,0 +1,246 @@
+package emit
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/dave/jennifer/jen"
+
+	"pvsgo/runtime/types"
+)
+
+// A layout is the Go type of a record, an enumeration or a datatype.
+//
+// A datatype is a pointer to one struct with a field per accessor. Its first
+// constructor without fields is nil, and it has a tag if two others remain.
+type layout struct {
+	name   string
+	fields []string // by index in the type's Fields
+	tags   []string // the constants for the constructors, if the type has them
+	nilTag int      // -1 for none
+	tagged bool
+}
+
+func (e *emitter) goType(t *types.Type) *jen.Statement {
+	switch t.Kind {
+	case types.Number:
+		if t.Word() {
+			return jen.Int64()
+		}
+		return e.rt("num", "Num")
+	case types.Bool:
+		return jen.Bool()
+	case types.Enum, types.Record:
+		return jen.Id(e.layout(t).name)
+	case types.Data:
+		return jen.Op("*").Id(e.layout(t).name)
+	case types.Func:
+		if e.program.Tables[t] {
+			return jen.Op("*").Add(e.rt("table", "Table")).Index(e.cellType(t.Result))
+		}
+		var params []jen.Code
+		for _, param := range t.Params {
+			params = append(params, e.goType(param))
+		}
+		return jen.Func().Params(params...).Add(e.goType(t.Result))
+	}
+	return jen.Struct()
+}
+
+// narrowCell names the Go type, smaller than int64, in which a table stores t; "" if there is none.
+func narrowCell(t *types.Type) string {
+	if !t.Word() || t.Lo.Sign() < 0 {
+		return ""
+	}
+	switch hi := t.Hi.Int64(); {
+	case hi <= math.MaxUint8:
+		return "uint8"
+	case hi <= math.MaxUint16:
+		return "uint16"
+	case hi <= math.MaxUint32:
+		return "uint32"
+	}
+	return ""
+}
+
+func (e *emitter) cellType(t *types.Type) *jen.Statement {
+	if narrow := narrowCell(t); narrow != "" {
+		return jen.Id(narrow)
+	}
+	return e.goType(t)
+}
+
+func toCell(x expr, t *types.Type) expr {
+	if narrow := narrowCell(t); narrow != "" && !x.untyped {
+		return convert(narrow, x)
+	}
+	return x
+}
+
+func fromCell(x expr, t *types.Type) expr {
+	if narrowCell(t) != "" {
+		return convert("int64", x)
+	}
+	return x
+}
+
+// typeName suggests a name for t.
+func typeName(t *types.Type) string {
+	switch {
+	case t.Notation == types.List && (t.Name == "" || t.Name == "list"):
+		return typeName(t.Fields[0].Type) + "List"
+	case t.Name != "":
+		return Exported(t.Name)
+	case t.Notation == types.Tuple:
+		return "Tuple"
+	case t.Kind == types.Func:
+		return typeName(t.Result) + "Array"
+	}
+	return kindNames[t.Kind]
+}
+
+// layout declares the Go type of t when it is first needed.
+func (e *emitter) layout(t *types.Type) *layout {
+	if l := e.layouts[t]; l != nil {
+		return l
+	}
+	l := &layout{name: e.globals.fresh(typeName(t)), nilTag: -1}
+	e.layouts[t] = l
+	members := newScope()
+	for _, method := range []string{"Tag", "String", "Symbolic"} {
+		members.fresh(method)
+	}
+	for _, f := range t.Fields {
+		l.fields = append(l.fields, members.fresh(Exported(f.Name)))
+	}
+	if t.Kind == types.Data {
+		l.nilTag = slices.IndexFunc(t.Constructors, func(c types.Constructor) bool { return len(c.Fields) == 0 })
+		l.tagged = len(t.Constructors) > 2 || len(t.Constructors) == 2 && l.nilTag < 0
+	}
+	if t.Kind == types.Enum || l.tagged {
+		for _, c := range t.Constructors {
+			l.tags = append(l.tags, e.globals.fresh(l.name+Exported(c.Name)))
+		}
+	}
+	declaration := e.support.Line().Comment(l.name + " is the PVS type " + oneLine(cmp.Or(t.Name, t.Text)) + ".").Line()
+	if t.Kind == types.Enum {
+		declaration.Type().Id(l.name).Add(tagType(t))
+		e.declareTags(l, jen.Id(l.name))
+		return l
+	}
+	var fields []jen.Code
+	if l.tagged {
+		fields = append(fields, jen.Id("tag").Add(tagType(t)))
+	}
+	for i, f := range t.Fields {
+		fields = append(fields, jen.Id(l.fields[i]).Add(e.goType(f.Type)))
+	}
+	declaration.Type().Id(l.name).Struct(fields...)
+	if t.Kind == types.Data {
+		e.declareTags(l, jen.Null())
+		e.declareTagMethod(l)
+	}
+	return l
+}
+
+func tagType(t *types.Type) jen.Code {
+	if len(t.Constructors) <= math.MaxUint8 {
+		return jen.Uint8()
+	}
+	return jen.Uint32()
+}
+
+func (e *emitter) declareTags(l *layout, goType jen.Code) {
+	if len(l.tags) == 0 {
+		return
+	}
+	defs := []jen.Code{jen.Id(l.tags[0]).Add(goType).Op("=").Iota()}
+	for _, name := range l.tags[1:] {
+		defs = append(defs, jen.Id(name))
+	}
+	e.support.Line().Comment("The constructors of " + l.name + ".").Line().Const().Defs(defs...)
+}
+
+func (e *emitter) declareTagMethod(l *layout) {
+	var body []jen.Code
+	if l.nilTag >= 0 {
+		body = append(body, jen.If(jen.Id("d").Op("==").Nil()).Block(jen.Return(l.tag(l.nilTag).code)))
+	}
+	switch {
+	case l.tagged:
+		body = append(body, jen.Return(jen.Int().Call(jen.Id("d").Dot("tag"))))
+	case l.nilTag == 0:
+		body = append(body, jen.Return(jen.Lit(1)))
+	default:
+		body = append(body, jen.Return(jen.Lit(0)))
+	}
+	e.support.Line().Comment("Tag returns the position of d's constructor in its datatype.").Line().
+		Func().Params(jen.Id("d").Op("*").Id(l.name)).Id("Tag").Params().Int().Block(body...)
+}
+
+func (l *layout) tag(tag int) expr {
+	if l.tags != nil {
+		return ident(l.tags[tag])
+	}
+	return ident(strconv.Itoa(tag))
+}
+
+// is tests whether x, of the Enum or Data type t, has the given tag.
+func (e *emitter) is(x expr, t *types.Type, tag int) expr {
+	switch l := e.layout(t); {
+	case t.Kind == types.Enum:
+		return binary(x, "==", l.tag(tag))
+	case tag == l.nilTag:
+		return binary(x, "==", ident("nil"))
+	case !l.tagged:
+		return binary(x, "!=", ident("nil"))
+	default:
+		return binary(x.method("Tag"), "==", l.tag(tag))
+	}
+}
+
+// construct builds the value of the Data type t with the given tag and fields.
+func (e *emitter) construct(t *types.Type, tag int, args []expr) expr {
+	l := e.layout(t)
+	if tag == l.nilTag {
+		return call(jen.Parens(e.goType(t)), ident("nil"))
+	}
+	var items []jen.Code
+	if l.tagged {
+		items = append(items, jen.Id("tag").Op(":").Add(l.tag(tag).code))
+	}
+	for i, field := range t.Constructors[tag].Fields {
+		items = append(items, jen.Id(l.fields[field]).Op(":").Add(args[i].code))
+	}
+	return expr{code: jen.Op("&").Id(l.name).Values(items...), prec: precUnary}
+}
+
+func (e *emitter) record(t *types.Type, args []expr) expr {
+	l := e.layout(t)
+	var items []jen.Code
+	for i, arg := range args {
+		items = append(items, jen.Id(l.fields[i]).Op(":").Add(arg.code))
+	}
+	return expr{code: jen.Id(l.name).Values(items...), prec: precAtom}
+}
+
+// ordinal returns the tag of x as an int64.
+func (e *emitter) ordinal(x expr, t *types.Type) expr {
+	switch t.Kind {
+	case types.Bool:
+		return call(e.rt("num", "Bit"), x)
+	case types.Data:
+		x = x.method("Tag")
+	}
+	return convert("int64", x)
+}
+
+// enumerator returns the Bool or Enum value whose tag is the integer n.
+func (e *emitter) enumerator(n expr, t *types.Type) expr {
+	if t.Kind == types.Bool {
+		return binary(n, "!=", integer(0))
+	}
+	return convert(e.layout(t).name, n)
+}

@@ -1,0 +1,55 @@
+package emit
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"pvsgo/runtime"
+	"pvsgo/translate/ir"
+)
+
+// Main writes p as a main package, which runs its entries through package program.
+func Main(p *ir.Program) (Files, error) {
+	e := newEmitter(p, "main", runtime.Prefix)
+	e.functions()
+	var entries []jen.Code
+	for _, f := range p.Entries {
+		entries = append(entries, e.entry(f))
+	}
+	fields := []jen.Code{field("Entries", lines(jen.Index().Add(e.rt("program", "Entry")), entries))}
+	if len(p.Axioms)+len(p.Assumptions) > 0 {
+		fields = append(fields, field("Axioms", e.formulas(p.Axioms)), field("Assumptions", e.formulas(p.Assumptions)))
+	}
+	fields = append(fields, field("Source", e.source()))
+	e.edge.Func().Id("main").Params().Block(e.rt("program", "Main").Call(lines(jen.Op("&").Add(e.rt("program", "Program")), fields)))
+	return e.render("main")
+}
+
+func field(name string, value jen.Code) jen.Code { return jen.Id(name).Op(":").Add(value) }
+
+// lines returns a composite literal with one item to a line.
+func lines(typ *jen.Statement, items []jen.Code) *jen.Statement {
+	return typ.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, items...)
+}
+
+func (e *emitter) entry(f *ir.Func) jen.Code {
+	var params []jen.Code
+	var args []expr
+	for i, param := range f.Body.Params {
+		params = append(params, jen.Values(field("Name", jen.Lit(param.Name)), field("Type", e.descriptor(param.Type).code)))
+		arg := atom(jen.Id("args").Index(jen.Lit(i)))
+		if !f.General {
+			arg = e.decode(arg, param.Type)
+		}
+		args = append(args, arg)
+	}
+	fields := []jen.Code{field("Name", jen.Lit(f.Name))}
+	if len(params) > 0 {
+		fields = append(fields, field("Params", jen.Index().Add(e.rt("program", "Param")).Values(params...)))
+	}
+	run := jen.Func().Params(e.contextParam(), jen.Id("args").Index().Add(e.rt("value", "Value"))).Add(e.rt("value", "Value"))
+	result := e.callGeneral(f, args)
+	if !f.General {
+		result = e.encode(e.callGround(nil, f, args), f.Result)
+	}
+	return lines(jen.Null(), append(fields, field("Run", run.Block(jen.Return(result.code)))))
+}

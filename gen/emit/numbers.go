@@ -1,0 +1,168 @@
+package emit
+
+import (
+	"math"
+	"math/big"
+
+	"github.com/dave/jennifer/jen"
+
+	"pvsgo/runtime/types"
+	"pvsgo/translate/ir"
+)
+
+// In the ground form a number is an int64 if its type's bounds fit one, and a num.Num otherwise.
+
+// represent converts a number between the two. One that becomes a word is known to fit.
+func (e *emitter) represent(x expr, isWord, wantWord bool) expr {
+	switch {
+	case isWord && !wantWord:
+		return call(e.rt("num", "Int"), x)
+	case wantWord && !isWord:
+		return x.method("Int64")
+	}
+	return x
+}
+
+func (w *function) word(v *ir.Var) expr   { return w.represent(w.use(v), v.Type.Word(), true) }
+func (w *function) number(v *ir.Var) expr { return w.represent(w.use(v), v.Type.Word(), false) }
+
+func (e *emitter) constant(n *big.Rat, t *types.Type) expr {
+	switch {
+	case t.Kind == types.Bool:
+		return atom(jen.Lit(n.Sign() != 0))
+	case t.Kind == types.Enum:
+		return e.layout(t).tag(int(n.Num().Int64()))
+	case n.IsInt() && n.Num().IsInt64():
+		return e.represent(integer(n.Num().Int64()), true, t.Word())
+	}
+	return e.variable("number", n.RatString(), func() expr { return call(e.rt("num", "MustParse"), text(n.RatString())) })
+}
+
+var wordOperators = map[ir.Op]string{
+	ir.Add: "+", ir.Sub: "-", ir.Mul: "*", ir.BitAnd: "&", ir.BitOr: "|", ir.BitXor: "^",
+	ir.Less: "<", ir.LessEq: "<=", ir.Equal: "==",
+}
+
+// numberFunctions names the operations in the packages num and value alike.
+var numberFunctions = map[ir.Op]string{
+	ir.Neg: "Neg", ir.Add: "Add", ir.Sub: "Sub", ir.Mul: "Mul", ir.Div: "Div", ir.FloorDiv: "FloorDiv", ir.Mod: "Mod", ir.Power: "Power",
+	ir.Floor: "Floor", ir.Ceiling: "Ceiling", ir.Numerator: "Numerator", ir.Denominator: "Denominator",
+	ir.BitAnd: "BitAnd", ir.BitOr: "BitOr", ir.BitXor: "BitXor", ir.Less: "Less", ir.LessEq: "LessEq", ir.Equal: "Equal",
+}
+
+func divides(op ir.Op) bool {
+	return op == ir.Div || op == ir.FloorDiv || op == ir.Mod || op == ir.Power
+}
+
+// numeric returns the result of an operation on numbers.
+func (w *function) numeric(s *ir.Stmt) expr {
+	x, isWord := w.cheapest(s)
+	if t := s.Dst().Type; t.Kind == types.Number {
+		return w.represent(x, isWord, t.Word())
+	}
+	return x
+}
+
+func (w *function) cheapest(s *ir.Stmt) (x expr, isWord bool) {
+	a, b := s.Args[0], s.Args[len(s.Args)-1]
+	words := a.Type.Word() && b.Type.Word()
+	fits := s.Dst().Type.Word() || s.Dst().Type.Kind == types.Bool
+	switch {
+	case s.Op == ir.Narrow:
+		return w.use(a), a.Type.Word()
+	case s.Op == ir.Check:
+		return w.check(s)
+	case s.Op == ir.IsInteger:
+		return w.number(a).method("IsInteger"), false
+	case s.Op == ir.Neg && words && fits:
+		return unary("-", w.use(a)), true
+	case wordOperators[s.Op] != "" && words && fits:
+		return binary(w.use(a), wordOperators[s.Op], w.use(b)), true
+	case (s.Op == ir.FloorDiv || s.Op == ir.Mod) && a.Type.Integer && b.Type.Word() && b.Type.Lo.Sign() > 0:
+		return w.divide(s.Op, a, b), s.Op == ir.Mod || words
+	case len(s.Args) == 2 && a.Type.Word() != b.Type.Word():
+		if x, ok := w.mixed(s.Op, a, b); ok {
+			return x, false
+		}
+	}
+	var args []expr
+	for _, arg := range s.Args {
+		args = append(args, w.number(arg))
+	}
+	if divides(s.Op) {
+		args = append(args, w.site(s.Pos))
+	}
+	return call(w.rt("num", numberFunctions[s.Op]), args...), false
+}
+
+// mixed uses the cheaper operations that take one word, where there is one.
+func (w *function) mixed(op ir.Op, a, b *ir.Var) (expr, bool) {
+	swapped := a.Type.Word()
+	if swapped {
+		a, b = b, a
+	}
+	with := func(name string) expr { return call(w.rt("num", name), w.use(a), w.use(b)) }
+	switch {
+	case op == ir.Add || op == ir.Mul || op == ir.Equal:
+		return with(numberFunctions[op] + "Int"), true
+	case op == ir.Sub && !swapped && b.Type.Lo.Int64() > math.MinInt64:
+		return call(w.rt("num", "AddInt"), w.use(a), unary("-", w.use(b))), true
+	case op == ir.Less && !swapped:
+		return with("LessInt"), true
+	case op == ir.Less:
+		return with("GreaterInt"), true
+	case op == ir.LessEq && !swapped:
+		return not(with("GreaterInt")), true
+	case op == ir.LessEq:
+		return not(with("LessInt")), true
+	}
+	return expr{}, false
+}
+
+// divide returns the quotient or the remainder of a whole number by a positive word.
+func (w *function) divide(op ir.Op, a, b *ir.Var) expr {
+	x, y := w.use(a), w.use(b)
+	if !a.Type.Word() {
+		return call(w.rt("num", numberFunctions[op]+"Int"), x, y)
+	}
+	lo, hi := a.Type.Lo.Int64(), a.Type.Hi.Int64()
+	if k := b.Type.Lo.Int64(); k == b.Type.Hi.Int64() && y.untyped {
+		if shift := b.Type.Lo.TrailingZeroBits(); k == 1<<shift && op == ir.Mod {
+			return binary(x, "&", integer(k-1))
+		} else if k == 1<<shift {
+			return binary(x, ">>", integer(int64(shift)))
+		}
+		if op == ir.Mod && lo < 0 && lo >= -k && hi <= math.MaxInt64-k {
+			x, lo, hi = binary(x, "+", y), lo+k, hi+k
+		}
+	}
+	if lo < 0 {
+		return call(w.rt("num", numberFunctions[op]+"Words"), x, y)
+	}
+	// Unsigned division needs no correction for signs, and 32 bits divide faster than 64.
+	unsigned, operator := "uint64", "/"
+	if max(hi, b.Type.Hi.Int64()) <= math.MaxUint32 {
+		unsigned = "uint32"
+	}
+	if op == ir.Mod {
+		operator = "%"
+	}
+	if !y.untyped {
+		y = convert(unsigned, y)
+	}
+	return convert("int64", binary(convert(unsigned, x), operator, y))
+}
+
+func (w *function) check(s *ir.Stmt) (x expr, isWord bool) {
+	a, t := s.Args[0], s.Types[0]
+	name, site := text(t.Text), w.site(s.Pos)
+	switch {
+	case t.Word() && a.Type.Word():
+		return call(w.rt("num", "NarrowWord"), w.use(a), integer(t.Lo.Int64()), integer(t.Hi.Int64()), name, site), true
+	case t.Word():
+		return call(w.rt("num", "Narrow"), w.use(a), integer(t.Lo.Int64()), integer(t.Hi.Int64()), name, site), true
+	case t.Hi == nil && t.Lo != nil && t.Lo.IsInt64():
+		return call(w.rt("num", "AtLeast"), w.number(a), integer(t.Lo.Int64()), name, site), false
+	}
+	return call(w.rt("num", "Within"), w.number(a), w.descriptor(t), site), false
+}

@@ -1,0 +1,133 @@
+package emit
+
+import (
+	"slices"
+
+	"pvsgo/runtime/types"
+	"pvsgo/translate/ir"
+)
+
+// maxNesting keeps an expression short enough to read.
+const maxNesting = 5
+
+// takesLiteral holds the operations that put their operands within brackets.
+var takesLiteral = map[ir.Op]bool{
+	ir.Call: true, ir.Apply: true, ir.Update: true, ir.Record: true, ir.SetField: true, ir.Construct: true,
+	ir.List: true, ir.Array: true, ir.Loop: true, ir.Continue: true,
+}
+
+// A plan says which statements of a function are written inside the expression
+// that uses them. That delays them, so none is carried past a statement that may
+// overwrite a table or have an effect.
+type plan struct {
+	general bool
+	tables  map[*types.Type]bool
+	uses    map[*ir.Var]int
+	nested  map[*ir.Stmt]bool
+	logical map[*ir.Stmt]bool // Ifs that are written with && or ||
+	height  map[*ir.Stmt]int
+	writes  map[*ir.Stmt]bool // it or a statement nested in it
+}
+
+func newPlan(f *ir.Func, tables map[*types.Type]bool) *plan {
+	p := &plan{
+		general: f.General, tables: tables, uses: f.Body.UseCounts(),
+		nested: map[*ir.Stmt]bool{}, logical: map[*ir.Stmt]bool{}, height: map[*ir.Stmt]int{}, writes: map[*ir.Stmt]bool{},
+	}
+	p.block(f.Body)
+	return p
+}
+
+func (p *plan) block(b *ir.Block) {
+	position := map[*ir.Stmt]int{}
+	barrier, previous := -1, -1 // the latest statement that writes, and the latest of any kind
+	nest := func(user *ir.Stmt, operands []*ir.Var) {
+		for _, v := range operands {
+			s := v.Def
+			at, here := position[s]
+			// Go cannot parse a composite literal in the head of an if or a switch.
+			if here && (s.Op == ir.Record || s.Op == ir.Construct) && user != nil && !takesLiteral[user.Op] {
+				continue
+			}
+			if !here || p.uses[v] != 1 || !p.isExpression(s) || at < barrier || p.writes[s] && at != previous || p.height[s] >= maxNesting {
+				continue
+			}
+			p.nested[s] = true
+			if user != nil {
+				p.height[user] = max(p.height[user], p.height[s]+1)
+				p.writes[user] = p.writes[user] || p.writes[s]
+			}
+		}
+	}
+	for i, s := range b.Stmts {
+		if s.Op == ir.Const {
+			p.nested[s] = true
+			continue
+		}
+		for _, inner := range s.Blocks {
+			p.block(inner)
+		}
+		p.logical[s] = p.isLogical(s)
+		p.writes[s] = p.mayWrite(s)
+		if !p.repeatsOperands(s) {
+			nest(s, s.Args)
+		}
+		position[s], previous = i, i
+		if p.writes[s] {
+			barrier = i
+		}
+	}
+	nest(nil, b.Results)
+}
+
+func (p *plan) isExpression(s *ir.Stmt) bool {
+	switch s.Op {
+	case ir.If:
+		return p.logical[s]
+	case ir.Switch, ir.Loop, ir.Continue, ir.Fail, ir.Share, ir.Lambda:
+		return false
+	case ir.Access:
+		return s.Proved || p.general
+	case ir.SetField, ir.Unknown, ir.Forall, ir.Exists:
+		return p.general
+	}
+	return true
+}
+
+func (p *plan) repeatsOperands(s *ir.Stmt) bool {
+	return s.Op == ir.Lambda || s.Op == ir.Access && !p.isExpression(s)
+}
+
+// isLogical reports whether s is a ground If with a constant boolean on one side
+// and one expression on the other.
+func (p *plan) isLogical(s *ir.Stmt) bool {
+	if s.Op != ir.If || p.general || len(s.Dsts) != 1 || s.Dst().Type.Kind != types.Bool {
+		return false
+	}
+	for _, b := range s.Blocks {
+		if slices.ContainsFunc(b.Stmts, func(s *ir.Stmt) bool { return !p.nested[s] }) {
+			return false
+		}
+	}
+	return s.Blocks[0].Results[0].Is(ir.Const) || s.Blocks[1].Results[0].Is(ir.Const)
+}
+
+func (p *plan) mayWrite(s *ir.Stmt) bool {
+	switch s.Op {
+	case ir.Update, ir.Share:
+		return true
+	case ir.Lambda:
+		return false
+	case ir.Call, ir.Apply:
+		reads := s.Op == ir.Apply && p.tables[s.Args[0].Type]
+		return s.Effect || !reads && slices.ContainsFunc(s.Args, func(v *ir.Var) bool { return holdsTable(v.Type, p.tables) })
+	}
+	return s.Effect || len(s.Blocks) > 0 && (!p.logical[s] || slices.ContainsFunc(s.Blocks, func(b *ir.Block) bool {
+		return slices.ContainsFunc(b.Stmts, func(s *ir.Stmt) bool { return p.writes[s] })
+	}))
+}
+
+// holdsTable reports whether a value of type t may give access to a table that is not shared.
+func holdsTable(t *types.Type, tables map[*types.Type]bool) bool {
+	return tables[t] || t.Kind == types.Record && slices.ContainsFunc(t.Fields, func(f types.Field) bool { return holdsTable(f.Type, tables) })
+}

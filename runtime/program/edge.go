@@ -1,0 +1,62 @@
+package program
+
+import (
+	"pvsgo/runtime/fault"
+	"pvsgo/runtime/table"
+	"pvsgo/runtime/types"
+	"pvsgo/runtime/value"
+)
+
+// This file serves the edge of ground code, where its values come in and go out.
+
+// EncodeTable returns the ground table x, of type t, as a value.
+func EncodeTable[T any](t *types.Type, x *table.Table[T], encode func(T) value.Value) value.Value {
+	lo, hi, ok := x.Bounds()
+	if !ok || hi >= lo && uint64(hi-lo) >= table.MaxTabulated {
+		panic(NoLiteral(t))
+	}
+	var cells []value.Value
+	for i := lo; i <= hi; i++ {
+		cells = append(cells, encode(x.Get(i, "")))
+	}
+	return value.TableFrom(t, lo, cells...)
+}
+
+// DecodeTable returns the complete table v as a ground one.
+func DecodeTable[T any](v value.Value, decode func(value.Value) T, share func(T)) *table.Table[T] {
+	if v.Table() == nil || !v.Table().Complete() {
+		panic(NoLiteral(v.Type()))
+	}
+	var cells []T
+	for _, cell := range v.Table().Cells() {
+		cells = append(cells, decode(cell))
+	}
+	if lo, _, _ := v.Range(); lo != 0 {
+		return table.From(lo, cells, share)
+	}
+	return table.Of(share, cells...)
+}
+
+// NoLiteral returns the fault for a value that cannot be listed.
+func NoLiteral(t *types.Type) *fault.Error {
+	return fault.New("", "a value of type %s cannot be written out in full", t)
+}
+
+// Admit checks each cell of a table that Go code has made. One that is shared has
+// been through here before, or through the spec's own code.
+func Admit[T any](x *table.Table[T], site string, check func(T)) {
+	if x == nil {
+		fault.Raise(site, "an array in the arguments is nil")
+	}
+	if !x.IsShared() {
+		for _, cell := range table.Writes(x) {
+			check(cell)
+		}
+	}
+}
+
+// Shared shares the tables in v, and returns it.
+func Shared(v value.Value) value.Value {
+	value.Share(v)
+	return v
+}

@@ -1,0 +1,146 @@
+// Package program runs the entries of a compiled specification and prints their
+// values. A native program and the interpreter both come through here, so they
+// read, print and fail alike.
+package program
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+
+	"pvsgo/runtime/decide"
+	"pvsgo/runtime/fault"
+	"pvsgo/runtime/host"
+	"pvsgo/runtime/sym"
+	"pvsgo/runtime/types"
+	"pvsgo/runtime/value"
+)
+
+// The statuses that a command exits with, besides 0.
+const (
+	ExitFault = 1 // the spec is at fault
+	ExitUsage = 2
+)
+
+// A Status is a failure that has been reported already.
+type Status int
+
+func (s Status) Error() string { return "exit status " + strconv.Itoa(int(s)) }
+
+// A Program is a compiled specification.
+type Program struct {
+	Entries     []Entry
+	Axioms      []Formula
+	Assumptions []Formula
+	Source      fault.Source
+}
+
+// An Entry is an expression or a function.
+type Entry struct {
+	Name   string
+	Params []Param
+	Run    func(c *sym.Context, args []value.Value) value.Value
+}
+
+// A Param is a parameter of an entry.
+type Param struct {
+	Name string
+	Type *types.Type
+}
+
+// A Formula is a closed boolean expression.
+type Formula struct {
+	Name    string
+	Compute func(*sym.Context) value.Value
+}
+
+// Options say how to run a program.
+type Options struct {
+	JSON     bool
+	Seed     *int64
+	Symbolic bool   // unknowns stay terms, instead of being faults
+	Strategy string // as for decide.ByName
+	Unfold   int
+}
+
+// NewContext returns a context that knows the axioms.
+func NewContext(options sym.Options, axioms []Formula) *sym.Context {
+	c := sym.New(options)
+	for _, axiom := range axioms {
+		c.AddAxiom(axiom.Name, axiom.Compute)
+	}
+	return c
+}
+
+// Run prints the value of each entry on args to host.Stdout. It writes a fault
+// and any advice to stderr, and then returns a Status.
+func (p *Program) Run(o Options, args []value.Value, stderr io.Writer) error {
+	if o.Seed != nil {
+		host.Seed(*o.Seed)
+	}
+	options := sym.Options{Ground: !o.Symbolic, Unfold: o.Unfold}
+	if o.Symbolic {
+		strategy, err := decide.ByName(o.Strategy)
+		if err != nil {
+			fmt.Fprintln(stderr, "pvsgo:", err)
+			return Status(ExitUsage)
+		}
+		defer decide.Close(strategy)
+		options.Strategy = strategy
+	}
+	err := p.print(NewContext(options, p.Axioms), o, args)
+	err = errors.Join(err, host.Flush())
+	var failure *fault.Error
+	switch {
+	case errors.As(err, &failure):
+		fmt.Fprintln(stderr, p.Source.Report(failure))
+	case err != nil:
+		fmt.Fprintln(stderr, "pvsgo:", err)
+	default:
+		if advice := decide.Advice(options.Strategy); advice != "" {
+			fmt.Fprintln(stderr, "pvsgo:", advice)
+		}
+		return nil
+	}
+	return Status(ExitFault)
+}
+
+type result struct {
+	Text  string      `json:"text"`
+	Value value.Value `json:"value"`
+}
+
+func (p *Program) print(c *sym.Context, o Options, args []value.Value) error {
+	for _, assumption := range p.Assumptions {
+		holds, err := c.Run(func(c *sym.Context) value.Value { return c.Normal(assumption.Compute(c)) })
+		if err != nil {
+			return err
+		}
+		if holds.IsFalse() {
+			return fmt.Errorf("the assumption %s is false, so anything would follow from it", assumption.Name)
+		}
+		c.Assume(holds)
+	}
+	var results []result
+	for _, entry := range p.Entries {
+		v, err := c.Run(func(c *sym.Context) value.Value { return c.Normal(entry.Run(c, args)) })
+		if err != nil {
+			return err
+		}
+		if o.JSON {
+			results = append(results, result{v.String(), v})
+		} else if _, err := fmt.Fprintln(host.Stdout, v); err != nil {
+			return err
+		} else if err := host.Flush(); err != nil {
+			return err
+		}
+	}
+	if !o.JSON {
+		return nil
+	}
+	out := json.NewEncoder(host.Stdout)
+	out.SetEscapeHTML(false)
+	return out.Encode(map[string]any{"results": results})
+}
