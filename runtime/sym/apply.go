@@ -13,7 +13,7 @@ func Lambda(s *value.Signature, code func(c *Context, args []value.Value) value.
 	return (&value.Closure{Signature: s, Code: code}).Value()
 }
 
-// Lambda1 returns a closure of one parameter.
+// Lambda1 returns a closure of one parameter, or one that takes its several as a value.Tuple.
 func Lambda1(s *value.Signature, code func(c *Context, x value.Value) value.Value) value.Value {
 	return (&value.Closure{Signature: s, Code: code}).Value()
 }

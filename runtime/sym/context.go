@@ -102,13 +102,9 @@ func (c *Context) Assume(cond value.Value) {
 // Unknown returns a symbol, which value.Symbol has made, as the run reaches it.
 func (c *Context) Unknown(symbol value.Value, site string) value.Value {
 	if c.options.Ground {
-		noGroundValue(symbol, site)
+		panic(fault.Undefined(site, symbol.String()))
 	}
 	return symbol
-}
-
-func noGroundValue(symbol value.Value, site string) {
-	fault.Raise(site, "%s has no definition, so this has no ground value; use pvsgo norm", symbol)
 }
 
 // A Global describes a constant that is computed once in each context.

@@ -9,16 +9,15 @@ import (
 // A quantifier has what FORALL and EXISTS differ in.
 type quantifier struct {
 	op      value.Op
-	keyword string
 	neutral value.Value // its value over an empty range
 	connect func(a, b value.Value) value.Value
 	limit   func(guard, body value.Value) value.Value
 }
 
 var (
-	forall = &quantifier{value.OpForall, "FORALL", value.True, value.And,
+	forall = &quantifier{value.OpForall, value.True, value.And,
 		func(guard, body value.Value) value.Value { return value.Or(value.Not(guard), body) }}
-	exists = &quantifier{value.OpExists, "EXISTS", value.False, value.Or, value.And}
+	exists = &quantifier{value.OpExists, value.False, value.Or, value.And}
 )
 
 // Forall returns whether p holds on all its domain, as a term.
@@ -91,7 +90,7 @@ func (c *Context) quantify(q *quantifier, p value.Value, site string, loHi ...va
 	}
 	names, params := parameters(p)
 	if c.options.Ground && c.variables == 0 {
-		fault.Raise(site, "%s over %s cannot be computed, so this has no ground value; use pvsgo norm", q.keyword, params[0].Text)
+		fault.Unbounded(site)
 	}
 	guard := value.True
 	binders, body, err := c.bind(names, params, nil, site, func(key value.Value) value.Value {

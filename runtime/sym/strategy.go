@@ -76,12 +76,12 @@ func (c *Context) Axioms() []Axiom {
 	if len(c.unstated) > 0 {
 		// A context with no strategy, as a strategy is what is asking.
 		plain := New(Options{Unfold: c.options.Unfold})
-		for _, axiom := range c.unstated {
+		for ; len(c.unstated) > 0; c.unstated = c.unstated[1:] {
+			axiom := c.unstated[0]
 			if cond, err := plain.Run(axiom.compute); err == nil && !cond.IsTrue() {
 				c.axioms = append(c.axioms, Axiom{axiom.name, cond})
 			}
 		}
-		c.unstated = nil
 	}
 	return c.axioms
 }

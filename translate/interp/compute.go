@@ -1,0 +1,128 @@
+package interp
+
+import (
+	"slices"
+
+	"pvsgo/runtime/sym"
+	"pvsgo/runtime/value"
+	"pvsgo/translate/ir"
+)
+
+// compute runs a statement that has no block to run here.
+func (a *activation) compute(in *instruction) {
+	m := a.m
+	outer := m.enterSite(in)
+	switch in.op {
+	case ir.Share:
+		value.Share(a.slots[in.a])
+	case ir.Fail:
+		absent := a.c.Fail(m.site, in.stmt.Text)
+		for _, dst := range in.dsts {
+			a.slots[dst] = absent
+		}
+	default:
+		a.slots[in.dst] = a.value(in, m.site)
+	}
+	m.site = outer
+}
+
+func (a *activation) value(in *instruction, site string) value.Value {
+	c, s, x, y := a.c, in.stmt, a.slots[in.a], a.slots[in.b]
+	switch in.op {
+	case ir.Unknown:
+		return c.Unknown(in.constant, site)
+	case ir.Global:
+		m := a.m
+		return c.Global(in.callee.global, func(c *sym.Context) value.Value { return m.call(c, in.callee, nil) })
+	case ir.Neg:
+		return value.Neg(x)
+	case ir.Div:
+		return c.Div(x, y, site)
+	case ir.FloorDiv:
+		return c.FloorDiv(x, y, site)
+	case ir.Mod:
+		return c.Mod(x, y, site)
+	case ir.Power:
+		return c.Power(x, y, site)
+	case ir.Floor:
+		return value.Floor(x)
+	case ir.Ceiling:
+		return value.Ceiling(x)
+	case ir.Numerator:
+		return value.Numerator(x)
+	case ir.Denominator:
+		return value.Denominator(x)
+	case ir.BitAnd:
+		return value.BitAnd(x, y)
+	case ir.BitOr:
+		return value.BitOr(x, y)
+	case ir.BitXor:
+		return value.BitXor(x, y)
+	case ir.IsInteger:
+		return value.IsInteger(x)
+	case ir.Check:
+		return c.Check(x, s.Types[0], site)
+	case ir.SetField:
+		return value.SetField(x, s.Index, y)
+	case ir.Access:
+		return c.Access(x, s.Index, site)
+	case ir.Ordinal:
+		return value.Ordinal(x)
+	case ir.Enumerator:
+		return value.Enumerator(s.Dst().Type, x)
+	case ir.Lambda:
+		return a.closure(in)
+	case ir.Update:
+		return a.update(in, site)
+	case ir.Forall, ir.Exists:
+		return a.quantify(in, site)
+	case ir.Settled:
+		return value.Bool(c.Settled(a.frame))
+	}
+	args, outer := a.gather(in.args)
+	v := a.aggregate(in, args, site)
+	a.m.top = outer
+	return v
+}
+
+// aggregate runs an operation that takes any number of operands.
+func (a *activation) aggregate(in *instruction, args []value.Value, site string) value.Value {
+	switch t := in.stmt.Dst().Type; in.op {
+	case ir.List:
+		return value.List(t, args...)
+	case ir.Array:
+		return value.Array(t, slices.Clone(args)...)
+	case ir.Record:
+		return value.Record(t, args...)
+	case ir.Construct:
+		return value.Construct(t, in.stmt.Index, args...)
+	case ir.Host:
+		return host(a.c, in.stmt, args, site)
+	}
+	panic("interp: no rule for the operation " + in.op.String())
+}
+
+func (a *activation) update(in *instruction, site string) value.Value {
+	last := len(in.args) - 1
+	f, key, v := a.slots[in.a], a.key(in.args[1:last]), a.slots[in.args[last]]
+	if !in.stmt.InPlace {
+		value.Share(f)
+	}
+	if in.stmt.Index == 1 {
+		return a.c.Extend(f, key, v, site)
+	}
+	return a.c.Update(f, key, v, site)
+}
+
+func (a *activation) quantify(in *instruction, site string) value.Value {
+	c, p := a.c, a.slots[in.a]
+	switch {
+	case len(in.args) == 1 && in.op == ir.Forall:
+		return c.Forall(p, site)
+	case len(in.args) == 1:
+		return c.Exists(p, site)
+	case in.op == ir.Forall:
+		return c.ForallIn(p, a.slots[in.b], a.slots[in.args[2]], site)
+	}
+	return c.ExistsIn(p, a.slots[in.b], a.slots[in.args[2]], site)
+}

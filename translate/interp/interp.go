@@ -1,0 +1,90 @@
+// Package interp runs the IR, as lowering builds it or after any pass, on the
+// runtime of the general form. It holds no symbolic logic of its own.
+package interp
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"pvsgo/runtime/sym"
+	"pvsgo/runtime/value"
+	"pvsgo/translate/ir"
+)
+
+// ErrSteps is the error of a run that used up its steps.
+var ErrSteps = errors.New("the interpreter ran out of steps")
+
+// Eval returns the ground value of a function with no parameters,
+// in normal form. It runs about steps statements at most; 0 sets no limit.
+func Eval(f *ir.Func, steps int) (value.Value, error) {
+	return newMachine(sym.New(sym.Options{Ground: true})).Call(f, steps)
+}
+
+// A Machine runs functions in one context, for one goroutine at a time.
+type Machine struct {
+	context     *sym.Context
+	assumptions []ir.Formula // those that are not yet on the path
+	functions   map[*ir.Func]*function
+
+	stack []value.Value
+	top   int
+	steps int    // that are left
+	site  string // of the innermost call in the user's spec
+}
+
+func newMachine(c *sym.Context) *Machine {
+	return &Machine{context: c, functions: map[*ir.Func]*function{}, steps: math.MaxInt}
+}
+
+// New returns a machine that runs in c, to which it adds the axioms and the assumptions of p.
+func New(p *ir.Program, c *sym.Context) *Machine {
+	m := newMachine(c)
+	m.assumptions = p.Assumptions
+	for _, axiom := range p.Axioms {
+		c.AddAxiom(axiom.Name, func(c *sym.Context) value.Value { return m.call(c, m.function(axiom.Func), nil) })
+	}
+	return m
+}
+
+// Call returns f(args...) in normal form, and leaves args as they were. Steps is as for Eval.
+// The error is ErrSteps or a *fault.Error; either way, the machine can be used again.
+func (m *Machine) Call(f *ir.Func, steps int, args ...value.Value) (v value.Value, err error) {
+	if len(args) != len(f.Body.Params) {
+		return v, fmt.Errorf("%s takes %d arguments, not %d", f.Name, len(f.Body.Params), len(args))
+	}
+	if m.steps = steps; steps == 0 {
+		m.steps = math.MaxInt
+	}
+	defer func() {
+		m.steps, m.stack, m.top = math.MaxInt, nil, 0
+		if r := recover(); r == ErrSteps {
+			err = ErrSteps
+		} else if r != nil {
+			panic(r)
+		}
+	}()
+	for ; len(m.assumptions) > 0; m.assumptions = m.assumptions[1:] {
+		cond, err := m.run(m.assumptions[0].Func, nil, func(_ *sym.Context, v value.Value) value.Value { return v })
+		if err != nil {
+			return v, err
+		}
+		m.context.Assume(cond)
+	}
+	return m.run(f, args, (*sym.Context).Normal)
+}
+
+func (m *Machine) run(f *ir.Func, args []value.Value, finish func(*sym.Context, value.Value) value.Value) (value.Value, error) {
+	m.site = f.Pos.String()
+	// Run starts an epoch, so no table in args is overwritten.
+	return m.context.Run(func(c *sym.Context) value.Value { return finish(c, m.call(c, m.function(f), args)) })
+}
+
+// push returns a frame. The caller pops it by restoring m.top to outer.
+func (m *Machine) push(size int) (frame []value.Value, outer int) {
+	outer = m.top
+	if m.top += size; m.top > len(m.stack) {
+		m.stack = make([]value.Value, 2*m.top) // the older frames stay where they are
+	}
+	return m.stack[outer:m.top], outer
+}
