@@ -407,7 +407,7 @@ func (e *env) letBinding(binding *ast.LetBinding) ([]*typed.Var, typed.Expr) {
 	vars := make([]*typed.Var, len(binding.Targets))
 	scope := e
 	for i, target := range binding.Targets {
-		vars[i] = &typed.Var{Name: target.Name.Name, Pos: target.Name.Pos(), Type: anyType}
+		vars[i] = &typed.Var{Name: target.Name.Name, Pos: target.Name.Pos(), Type: anyType, Inferred: target.Type == nil}
 		params, inner := scope.parameters(target.Params)
 		if target.Type != nil {
 			vars[i].Type = inner.typ(target.Type)
@@ -431,7 +431,7 @@ func (e *env) letBinding(binding *ast.LetBinding) ([]*typed.Var, typed.Expr) {
 	fields := typed.Base(value.Type()).(*typed.TupleType).Fields
 	for i, target := range binding.Targets {
 		if target.Type == nil {
-			vars[i] = &typed.Var{Name: vars[i].Name, Pos: vars[i].Pos}
+			vars[i] = &typed.Var{Name: vars[i].Name, Pos: vars[i].Pos, Inferred: true}
 			vars[i].Type = typed.FieldType(fields, i, func(j int) typed.Expr { return vars[j].At(vars[j].Pos) })
 		}
 	}

@@ -213,7 +213,7 @@ func isOpaqueSubtype(d *typed.Decl) bool {
 
 // defineType makes d a name for t.
 func defineType(d *typed.Decl, t typed.Type) *typed.Decl {
-	d.Kind = typed.DefinedType
+	d.Kind, d.Synonym = typed.DefinedType, t.Written()
 	d.Type = typed.WithAlias(t, &typed.Alias{Decl: d, Actuals: typed.Identity(d.Params), Args: uses(d.TypeArgs)})
 	return d
 }

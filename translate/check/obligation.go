@@ -30,6 +30,7 @@ type prover struct {
 	c       *Checker
 	unit    *unit
 	decl    *typed.Decl
+	pos     source.Pos // of the declaration or the IMPORTING at hand
 	context []typed.Premise
 	found   []typed.Obligation
 
@@ -87,6 +88,7 @@ func (p *prover) unsettled(goal typed.Expr) typed.Expr {
 
 func (p *prover) importing(use importing) {
 	inst := use.instance
+	p.pos = use.pos
 	if inst.generic() {
 		return
 	}
@@ -137,7 +139,7 @@ func (p *prover) actuals(pos source.Pos, formals []*typed.Decl, actuals []typed.
 }
 
 func (p *prover) declaration(d *typed.Decl) {
-	p.decl, p.arguments = d, nil
+	p.decl, p.pos, p.arguments = d, d.Pos, nil
 	definition := d.Definition()
 	switch body := definition.Body; d.Kind {
 	case typed.DefinedType:

@@ -37,7 +37,7 @@ func (p *prover) typ(t typed.Type) {
 			p.expr(arg, s.Type(alias.Decl.TypeArgs[i].Type))
 		}
 		if alias.Decl.Theory != p.unit.theory {
-			p.actuals(p.decl.Pos, alias.Decl.Params, alias.Actuals)
+			p.actuals(p.pos, alias.Decl.Params, alias.Actuals)
 		}
 		return
 	}
@@ -52,9 +52,9 @@ func (p *prover) typ(t typed.Type) {
 			p.typ(t.Range)
 		}
 	case *typed.TupleType:
-		p.binding(variablesOf(t.Fields, p.decl.Pos), func() {})
+		p.binding(variablesOf(t.Fields, p.pos), func() {})
 	case *typed.RecordType:
-		p.binding(variablesOf(t.Fields, p.decl.Pos), func() {})
+		p.binding(variablesOf(t.Fields, p.pos), func() {})
 	}
 }
 

@@ -95,6 +95,7 @@ type Decl struct {
 
 	Type     Type
 	TypeArgs []*Var // DefinedType: the k of Upto(k: nat): TYPE = ..., free in Type
+	Synonym  *Alias // DefinedType: the name that its definition was written with, or nil
 	Nonempty bool   // declared with TYPE+
 	Keyword  string // Formula: AXIOM, ASSUMPTION, LEMMA, THEOREM ..., in upper case
 	Macro    bool

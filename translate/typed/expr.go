@@ -26,6 +26,9 @@ type Var struct {
 	Name string
 	Pos  source.Pos
 	Type Type
+
+	// Inferred marks a variable of a LET that the spec gives no type: it has that of its value.
+	Inferred bool
 }
 
 // At returns a use of the variable.

@@ -1,6 +1,7 @@
 package typed
 
 import (
+	"cmp"
 	"fmt"
 	"math/big"
 	"strconv"
@@ -12,6 +13,7 @@ import (
 // ExprString returns e as PVS text. The actuals of constants are left out.
 func ExprString(e Expr) string {
 	var p printer
+	p.reserve(Actual{Expr: e})
 	p.expr(e, 0)
 	return p.String()
 }
@@ -27,6 +29,7 @@ func (a Actual) String() string {
 // String returns the instance as it is written after IMPORTING.
 func (i Instance) String() string {
 	var p printer
+	p.reserve(Actual{})
 	p.WriteString(i.Theory.Name)
 	p.actuals(i.Actuals)
 	return p.String()
@@ -41,18 +44,71 @@ func (t *Cotuple) String() string    { return typeString(t) }
 
 func typeString(t Type) string {
 	var p printer
+	p.reserve(Actual{Type: t})
 	p.print(t)
 	return p.String()
 }
 
-type printer struct{ strings.Builder }
+// A printer renames a bound variable whose name already means something else where it is bound.
+type printer struct {
+	strings.Builder
+	taken   map[string]bool
+	renamed map[*Var]string
+}
 
-// print writes strings, types, and expressions that need no parentheses where they stand.
+// reserve takes the names that are free in what is to be printed.
+func (p *printer) reserve(a Actual) {
+	p.taken, p.renamed = map[string]bool{}, map[*Var]string{}
+	vars, formals := Free(a)
+	for _, v := range vars {
+		p.taken[v.Name] = true
+	}
+	for _, f := range formals {
+		p.taken[f.Name] = true
+	}
+	var visit func(Expr)
+	visit = func(e Expr) {
+		if ref, ok := e.(*Ref); ok {
+			p.taken[ref.Decl.Name] = true
+		}
+		Children(e, visit)
+	}
+	visit(a.Expr)
+}
+
+// bind chooses names for variables, and returns the function that ends their scope.
+func (p *printer) bind(vars ...*Var) (end func()) {
+	var names []string
+	for _, v := range vars {
+		if v == nil {
+			continue
+		}
+		name := v.Name
+		for n := len(p.taken); p.taken[name]; n++ {
+			if name = v.Name + "_1"; operator.Lookup(v.Name).Name != "" {
+				name = "op_" + strconv.Itoa(n)
+			} else if p.taken[name] {
+				name = v.Name + "_" + strconv.Itoa(n)
+			}
+		}
+		p.taken[name], p.renamed[v] = true, name
+		names = append(names, name)
+	}
+	return func() {
+		for _, name := range names {
+			delete(p.taken, name)
+		}
+	}
+}
+
+// print writes strings, variables, types, and expressions that need no parentheses where they stand.
 func (p *printer) print(parts ...any) {
 	for _, part := range parts {
 		switch part := part.(type) {
 		case string:
 			p.WriteString(part)
+		case *Var:
+			p.WriteString(cmp.Or(p.renamed[part], part.Name))
 		case Type:
 			p.typ(part)
 		case Expr:
@@ -92,7 +148,7 @@ func (p *printer) actuals(actuals []Actual) {
 func (p *printer) typeName(d *Decl, actuals []Actual) {
 	p.WriteString(d.Name)
 	inherited := len(actuals) - d.OwnParams
-	if d.Origin == nil {
+	if d.Origin == nil && !EqualActuals(actuals[:inherited], Identity(d.Params[:inherited])) {
 		p.actuals(actuals[:inherited])
 	}
 	p.actuals(actuals[inherited:])
@@ -115,12 +171,14 @@ func (p *printer) typ(t Type) {
 		}
 	case *Subtype:
 		if set, ok := t.Pred.(*Lambda); ok {
-			p.list("{", len(set.Params), ", ", " | ", func(i int) { p.print(set.Params[i].Name, ": ", set.Params[i].Type) })
+			defer p.bind(set.Params...)()
+			p.list("{", len(set.Params), ", ", " | ", func(i int) { p.print(set.Params[i], ": ", set.Params[i].Type) })
 			p.print(set.Body, "}")
 		} else {
 			p.print("(", t.Pred, ")")
 		}
 	case *Func:
+		defer p.bind(t.Var)()
 		p.print("[")
 		if tuple, ok := t.Domain.(*TupleType); ok && t.Var == nil && tuple.alias == nil && len(tuple.Fields) > 0 {
 			p.components("", tuple.Fields, "")
@@ -138,16 +196,21 @@ func (p *printer) typ(t Type) {
 }
 
 func (p *printer) components(open string, fields []Field, end string) {
+	for _, f := range fields {
+		if f.Var != nil && !p.taken[p.renamed[f.Var]] {
+			defer p.bind(f.Var)()
+		}
+	}
 	p.list(open, len(fields), ", ", end, func(i int) {
 		if v := fields[i].Var; v != nil {
-			p.print(v.Name, ": ")
+			p.print(v, ": ")
 		}
 		p.print(fields[i].Type)
 	})
 }
 
 func (p *printer) bindings(vars []*Var) {
-	p.list("(", len(vars), ", ", ")", func(i int) { p.print(vars[i].Name, ": ", vars[i].Type) })
+	p.list("(", len(vars), ", ", ")", func(i int) { p.print(vars[i], ": ", vars[i].Type) })
 }
 
 // operatorOf returns how an application is written with an operator, if it can be.
@@ -186,7 +249,7 @@ func (p *printer) expr(e Expr, level operator.Level) {
 	}
 	switch e := e.(type) {
 	case *Local:
-		p.print(e.Var.Name)
+		p.print(e.Var)
 	case *Ref:
 		p.print(e.Decl.Name)
 	case *Number:
@@ -214,8 +277,11 @@ func (p *printer) expr(e Expr, level operator.Level) {
 			p.binder("FORALL ", e.Vars, e.Body)
 		}
 	case *Let:
-		if len(e.Vars) == 1 {
-			p.print("LET ", e.Vars[0].Name, ": ", e.Vars[0].Type)
+		defer p.bind(e.Vars...)()
+		if len(e.Vars) == 1 && e.Vars[0].Inferred {
+			p.print("LET ", e.Vars[0])
+		} else if len(e.Vars) == 1 {
+			p.print("LET ", e.Vars[0], ": ", e.Vars[0].Type)
 		} else {
 			p.print("LET ")
 			p.bindings(e.Vars)
@@ -249,6 +315,7 @@ func numeral(value *big.Rat) string {
 }
 
 func (p *printer) binder(keyword string, vars []*Var, body Expr) {
+	defer p.bind(vars...)()
 	p.print(keyword)
 	p.bindings(vars)
 	p.print(": ", body)
@@ -305,13 +372,14 @@ func (p *printer) cases(e *Cases) {
 	p.print("CASES ", e.Subject)
 	p.list(" OF ", len(e.Branches), ", ", "", func(i int) {
 		b := e.Branches[i]
+		defer p.bind(b.Vars...)()
 		if data != nil {
 			p.print(data.Decl.Data.Variants[b.Index].Constructor.Name)
 		} else {
 			p.print("IN_", strconv.Itoa(b.Index+1))
 		}
 		if len(b.Vars) > 0 {
-			p.list("(", len(b.Vars), ", ", ")", func(i int) { p.print(b.Vars[i].Name) })
+			p.list("(", len(b.Vars), ", ", ")", func(i int) { p.print(b.Vars[i]) })
 		}
 		p.print(": ", b.Body)
 	})

@@ -55,11 +55,15 @@ func (s *Subst) actualOf(formal *Decl) Actual {
 	return Actual{}
 }
 
+func (s *Subst) idle() bool {
+	return len(s.formals)+len(s.vars)+len(s.renamed) == 0 && s.Redirect == nil
+}
+
 func (s *Subst) affects(t Type) bool {
 	if s.Redirect != nil {
 		return true
 	}
-	if len(s.formals) == 0 && len(s.vars) == 0 {
+	if s.idle() {
 		return false
 	}
 	for _, x := range freeIn(t) {
@@ -100,7 +104,7 @@ func (s *Subst) underOne(v *Var) (*Subst, *Var) {
 	if fresh := s.renamed[v]; fresh != nil {
 		return s, fresh
 	}
-	fresh := &Var{Name: v.Name, Pos: v.Pos, Type: s.Type(v.Type)}
+	fresh := &Var{Name: v.Name, Pos: v.Pos, Type: s.Type(v.Type), Inferred: v.Inferred}
 	if s.vars[v] != nil { // shadowed: what s remembers does not hold in this scope
 		s = &Subst{formals: s.formals, actuals: s.actuals, vars: s.vars, renamed: maps.Clone(s.renamed), Redirect: s.Redirect}
 	}
@@ -203,7 +207,7 @@ func (s *Subst) exprs(list []Expr) []Expr {
 
 // Expr applies s to e, which may be nil.
 func (s *Subst) Expr(e Expr) Expr {
-	if len(s.formals) == 0 && len(s.vars) == 0 && s.Redirect == nil {
+	if s.idle() {
 		return e
 	}
 	switch e := e.(type) {
