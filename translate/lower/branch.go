@@ -94,8 +94,7 @@ func (b *builder) merge(s *ir.Stmt, common typed.Type, want *types.Type) *ir.Var
 	if t == nil {
 		t = failures[0].Type
 	}
-	// A check against want goes into the branches, where it does not end a tail call.
-	if t.Kind != types.Number || want != nil && !want.Includes(t) {
+	if t.Kind != types.Number {
 		t = b.prefer(want, t)
 	}
 	for _, x := range failures {

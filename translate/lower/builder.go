@@ -23,6 +23,7 @@ type builder struct {
 
 	macroSites map[*source.File]source.Pos // where the macros of each library file are being used
 	endless    bool                        // the function lists the values of a type that has too many
+	returns    bool                        // the function uses PVSio's return
 }
 
 type binding struct {

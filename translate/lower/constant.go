@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"slices"
 
+	"pvsgo/translate/interp"
 	"pvsgo/translate/ir"
 	"pvsgo/translate/typed"
 )
@@ -36,7 +37,9 @@ func (l *Lowerer) constant(e typed.Expr) *big.Rat {
 	var value *big.Rat
 	f := l.closed("bound", e)
 	if !l.effects[f] && !slices.ContainsFunc(ir.Reachable(f), func(g *ir.Func) bool { return !finished(g) }) {
-		value = withinLimit(evaluateNumber(f))
+		if result, err := interp.Eval(f, constantSteps); err == nil {
+			value = withinLimit(result.Num().Rat())
+		}
 	}
 	l.constants[text] = append(l.constants[text], evaluated{e, value})
 	return value
@@ -118,5 +121,3 @@ func withinLimit(x *big.Rat) *big.Rat {
 	}
 	return x
 }
-
-func evaluateNumber(f *ir.Func) *big.Rat { return nil }

@@ -126,14 +126,9 @@ func (b *builder) trim(x *ir.Var, want *types.Type) *ir.Var {
 }
 
 func (b *builder) let(e *typed.Let, want *types.Type) *ir.Var {
-	// A variable whose type is that of its value declares nothing new.
 	slots := make([]*types.Type, len(e.Vars))
 	for i, v := range e.Vars {
-		value := e.Value
-		if len(e.Vars) != 1 {
-			value = typed.Component(value, i)
-		}
-		if !typed.Equal(v.Type, value.Type()) {
+		if !v.Inferred {
 			slots[i] = b.slot(v.Type)
 		}
 	}

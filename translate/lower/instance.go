@@ -31,12 +31,13 @@ type instance struct {
 	selfCalls []*ir.Stmt // they pass every capture until fn is finished
 	pinned    bool       // another function has passed every capture already
 	endless   bool       // see builder.endless
+	once      bool       // a constant that is computed once, whatever its effects
 }
 
 // runnable reports whether d has a definition that evaluation can follow.
 func runnable(d *typed.Decl) bool {
 	if d.Body() == nil {
-		return false
+		return isOnce(d) && isCell(d.Type)
 	}
 	if d.Kind != typed.Recursive || d.Definition().Measure != nil {
 		return true
@@ -148,7 +149,7 @@ func (l *Lowerer) definition(ref *typed.Ref) (*instance, []typed.Expr) {
 
 func (l *Lowerer) define(inst *instance) {
 	d, actuals := inst.ref.Decl, inst.ref.Actuals
-	lists, body := l.signature(d, typed.Bind(d.Params, actuals).Expr(d.Body()))
+	lists, body := l.signature(d, typed.Bind(d.Params, actuals).Expr(l.bodyOf(d)))
 	f := &ir.Func{Name: d.Name, Doc: commentAbove(d.Pos), Pos: d.Pos, Library: d.Theory.Builtin, Groups: sizes(lists), Result: types.Boolean}
 	if d.Type != nil {
 		f.Result = l.slot(resultAfter(inst.ref.Type(), len(lists)))
@@ -156,7 +157,11 @@ func (l *Lowerer) define(inst *instance) {
 	inst.fn = f
 	b := l.begin(f, inst.captures, slices.Concat(lists...))
 	inst.params = f.Body.Params[len(inst.captures):]
-	b.finish(b.expr(body, f.Result))
+	if inst.once = isOnce(d); inst.once {
+		b.finish(b.christen(d, b.expr(body, f.Result)))
+	} else {
+		b.compute(body)
+	}
 	inst.endless = b.endless
 	f.Measure = l.measure(inst, lists)
 	inst.dropUnusedCaptures()
@@ -292,7 +297,7 @@ func (b *builder) callInstance(inst *instance, captured []typed.Expr, args ...*i
 		}
 	}
 	b.endless = b.endless || inst.endless
-	if finished(f) && len(f.Groups)+len(f.Body.Params) == 0 && !b.effects[f] {
+	if finished(f) && len(f.Groups)+len(f.Body.Params) == 0 && (inst.once || !b.effects[f]) {
 		return b.append(&ir.Stmt{Op: ir.Global, Func: f}, f.Result)
 	}
 	x := b.call(f, append(leading, args...)...)

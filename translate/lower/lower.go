@@ -144,7 +144,6 @@ func (l *Lowerer) entry(f *ir.Func) *ir.Func {
 // closed returns a function without parameters that computes e.
 func (l *Lowerer) closed(name string, e typed.Expr) *ir.Func {
 	f := &ir.Func{Name: name, Pos: e.Pos(), Body: &ir.Block{}}
-	b := l.builderFor(f)
-	b.finish(b.expr(e, nil))
+	l.builderFor(f).compute(e)
 	return f
 }

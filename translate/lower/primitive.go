@@ -81,6 +81,10 @@ func (l *Lowerer) primitive(ref *typed.Ref) (callee, bool) {
 	case "pvsgo_bits.pvsgo_bit_xor":
 		return rounding(2, ir.BitXor), true
 
+	case "stdpvs.return":
+		return callee{groups: []int{1}, byName: func(b *builder, x []typed.Expr, want *types.Type) *ir.Var {
+			return b.leave(ref.Actuals[0].Type, x[0], want)
+		}}, true
 	case "pvsgo_finite.pvsgo_elements":
 		return callee{strict: func(b *builder, _ []*ir.Var) *ir.Var { return b.elementsOf(ref) }}, true
 	}

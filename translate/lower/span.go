@@ -40,11 +40,9 @@ func (l *Lowerer) spanOf(t typed.Type) *span {
 	}
 	s := *l.spanOf(super)
 	s.conditions = slices.Clone(s.conditions)
-	var pred typed.Expr
-	if subtype, ok := t.(*typed.Subtype); ok {
-		pred = subtype.Pred
-	} else {
-		pred = l.formalPredicate(t.(*typed.Named).Decl)
+	pred := predicateOf(t)
+	if pred == nil {
+		return &s
 	}
 	lambda, ok := pred.(*typed.Lambda)
 	if !ok {
@@ -60,20 +58,18 @@ func (l *Lowerer) spanOf(t typed.Type) *span {
 	return &s
 }
 
-// formalPredicate returns T_pred for the formal T: TYPE FROM S of the user's theory.
-func (l *Lowerer) formalPredicate(formal *typed.Decl) typed.Expr {
-	if l.predicates[formal] == nil {
-		l.predicates[formal] = &typed.Decl{
-			Kind: typed.FormalConst, Name: formal.Name + "_pred", Pos: formal.Pos, Theory: formal.Theory,
-			Type: &typed.Func{Domain: formal.Type, Range: l.preludeType("booleans", "bool")},
-		}
-		for _, f := range formal.Theory.Formals {
-			if f.PredicateOf == formal {
-				l.predicates[formal] = f
-			}
+// predicateOf returns what t asks of the members of its supertype, or nil.
+func predicateOf(t typed.Type) typed.Expr {
+	if subtype, ok := t.(*typed.Subtype); ok {
+		return subtype.Pred
+	}
+	formal := t.(*typed.Named).Decl
+	for _, f := range formal.Theory.Formals {
+		if f.PredicateOf == formal {
+			return &typed.Ref{At: typed.At(f.Pos), Decl: f}
 		}
 	}
-	return &typed.Ref{At: typed.At(formal.Pos), Decl: l.predicates[formal]}
+	return nil
 }
 
 // unfoldDepth is how many levels of named predicates are searched for bounds.

@@ -16,13 +16,12 @@ type naming struct {
 	visible       map[string][]typed.Use
 	abbreviations map[string]typed.Instance
 	typeTexts     map[typed.Type]string
-	predicates    map[*typed.Decl]*typed.Decl // see formalPredicate
 }
 
 func newNaming(names Names, theory *typed.Theory) naming {
 	return naming{
 		names: names, theory: theory, abbreviations: names.Abbreviations(theory),
-		visible: map[string][]typed.Use{}, typeTexts: map[typed.Type]string{}, predicates: map[*typed.Decl]*typed.Decl{},
+		visible: map[string][]typed.Use{}, typeTexts: map[typed.Type]string{},
 	}
 }
 
@@ -45,7 +44,7 @@ func (l *Lowerer) nameOf(d *typed.Decl, actuals []typed.Actual) string {
 		return d.Name
 	}
 	inherited := len(actuals) - d.OwnParams
-	own := d.Name + l.actualsText(d.Params[inherited:], actuals[inherited:])
+	own := d.Name + l.actualsText(actuals[inherited:])
 	var seen, rivalled, otherInstances bool
 	for _, use := range l.lookup(d.Name) {
 		switch {
@@ -67,7 +66,7 @@ func (l *Lowerer) nameOf(d *typed.Decl, actuals []typed.Actual) string {
 	}
 	instance := ""
 	if d.Origin == nil {
-		instance = l.actualsText(d.Params, actuals[:inherited])
+		instance = l.actualsText(actuals[:inherited])
 	}
 	if (seen || otherInstances) && !rivalled && d.OwnParams == 0 {
 		return d.Name + instance
@@ -91,16 +90,16 @@ func (l *Lowerer) sameActuals(list, start []typed.Actual) bool {
 		if a.Type != nil || b.Type != nil {
 			return a.Type != nil && b.Type != nil && typed.Equal(a.Type, b.Type)
 		}
-		return typed.EqualExpr(l.simplified(a.Expr), l.simplified(b.Expr))
+		return a.Implied || typed.EqualExpr(l.simplified(a.Expr), l.simplified(b.Expr))
 	})
 }
 
 // actualsText returns "[a, b]". If a constant is open, it returns "", which leaves them all to inference.
-func (l *Lowerer) actualsText(formals []*typed.Decl, actuals []typed.Actual) string {
+func (l *Lowerer) actualsText(actuals []typed.Actual) string {
 	var texts []string
-	for i, a := range actuals {
+	for _, a := range actuals {
 		switch {
-		case formals[i].PredicateOf != nil:
+		case a.Implied:
 		case a.Type != nil:
 			texts = append(texts, l.typeText(a.Type))
 		case isOpen(a):
