@@ -3,6 +3,7 @@ package lower
 import (
 	"fmt"
 	"math/big"
+	"slices"
 
 	"pvsgo/parser/source"
 	"pvsgo/runtime/types"
@@ -74,7 +75,7 @@ func (b *builder) unbindTo(mark int) {
 }
 
 func (b *builder) append(s *ir.Stmt, t *types.Type) *ir.Var {
-	s.Pos = b.pos
+	s.Pos, s.Args = b.pos, slices.Clone(s.Args) // the passes write to Args
 	if s.Effect || s.Op == ir.Call && b.effects[s.Func] {
 		b.effects[b.fn] = true
 	}
@@ -95,6 +96,12 @@ func (b *builder) call(f *ir.Func, args ...*ir.Var) *ir.Var {
 
 func (b *builder) fail(t *types.Type, format string, args ...any) *ir.Var {
 	return b.append(&ir.Stmt{Op: ir.Fail, Text: fmt.Sprintf(format, args...)}, t)
+}
+
+// gap emits a Fail for something that has a meaning in PVS, but none in the IR.
+func (b *builder) gap(t *types.Type, format string, args ...any) *ir.Var {
+	b.gaps[b.fn] = true
+	return b.fail(t, format, args...)
 }
 
 func (b *builder) number(n *big.Rat) *ir.Var {

@@ -207,7 +207,7 @@ func (b *builder) constructions(t typed.Type) *ir.Var {
 	list := b.emptyList(t)
 	for tag, fields := range slices.Backward(variantsOf(t)) {
 		list = sweep{b, ir.List}.combinations(fields, nil, list, func(args []*ir.Var, list *ir.Var) *ir.Var {
-			return b.cons(b.construct(list.Type.Fields[0].Type, tag, slices.Clone(args)...), list)
+			return b.cons(b.construct(list.Type.Fields[0].Type, tag, args...), list)
 		})
 	}
 	return list

@@ -33,7 +33,7 @@ func (b *builder) form(e typed.Expr, want *types.Type) *ir.Var {
 		if x := b.values[e.Var]; x != nil {
 			return x
 		}
-		return b.fail(b.slot(e.Var.Type), "%s occurs only in a type, and has no value here", e.Var.Name)
+		return b.gap(b.slot(e.Var.Type), "%s occurs only in a type, and has no value here", e.Var.Name)
 	case *typed.Ref, *typed.Apply:
 		return b.application(e, want)
 	case *typed.Number:

@@ -27,11 +27,10 @@ type instance struct {
 	fn     *ir.Func   // otherwise
 	params []*ir.Var  // those of fn that follow the captures
 
-	needed    []bool     // for each capture, whether fn takes it
-	selfCalls []*ir.Stmt // they pass every capture until fn is finished
-	pinned    bool       // another function has passed every capture already
-	endless   bool       // see builder.endless
-	once      bool       // a constant that is computed once, whatever its effects
+	needed  []bool // for each capture, whether fn takes it; nil until that is known
+	pinned  bool   // another function has passed every capture already
+	endless bool   // see builder.endless
+	once    bool   // a constant that is computed once, whatever its effects
 }
 
 // runnable reports whether d has a definition that evaluation can follow.
@@ -252,9 +251,15 @@ func (inst *instance) dropUnusedCaptures() {
 	for _, body := range bodies {
 		body.Uses(func(v *ir.Var) { uses[v]++ })
 	}
+	var selfCalls []*ir.Stmt
+	inst.fn.Body.Walk(func(s *ir.Stmt) {
+		if s.Func == inst.fn {
+			selfCalls = append(selfCalls, s)
+		}
+	})
 	inst.needed = make([]bool, len(inst.captures))
 	for i := range inst.needed {
-		for _, s := range inst.selfCalls {
+		for _, s := range selfCalls {
 			if s.Args[i] == inst.fn.Body.Params[i] {
 				uses[s.Args[i]]--
 			}
@@ -264,7 +269,7 @@ func (inst *instance) dropUnusedCaptures() {
 	for _, body := range bodies {
 		body.Params = inst.keepNeeded(body.Params)
 	}
-	for _, s := range inst.selfCalls {
+	for _, s := range selfCalls {
 		s.Args = inst.keepNeeded(s.Args)
 	}
 }
@@ -300,13 +305,8 @@ func (b *builder) callInstance(inst *instance, captured []typed.Expr, args ...*i
 	if finished(f) && len(f.Groups)+len(f.Body.Params) == 0 && (inst.once || !b.effects[f]) {
 		return b.append(&ir.Stmt{Op: ir.Global, Func: f}, f.Result)
 	}
-	x := b.call(f, append(leading, args...)...)
-	if inst.needed == nil && f == b.fn {
-		inst.selfCalls = append(inst.selfCalls, x.Def)
-	} else if inst.needed == nil {
-		inst.pinned = true
-	}
-	return x
+	inst.pinned = inst.pinned || inst.needed == nil && f != b.fn
+	return b.call(f, append(leading, args...)...)
 }
 
 // helper calls a generated function of the type t, which build defines on first use.
@@ -334,7 +334,7 @@ func helperDecl(name string) *typed.Decl {
 func (b *builder) unknown(ref *typed.Ref) *ir.Var {
 	inst, _ := b.instanceOf(ref, unknownVariant)
 	if len(inst.captures) > 0 {
-		return b.fail(b.slot(ref.Type()), "%s cannot be evaluated, nor stay a term, as its actuals depend on %s",
+		return b.gap(b.slot(ref.Type()), "%s cannot be evaluated, nor stay a term, as its actuals depend on %s",
 			ref.Decl.Name, strings.Join(namesOf(inst.captures), " and "))
 	}
 	if inst.symbol == nil {

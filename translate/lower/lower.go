@@ -41,7 +41,8 @@ type Lowerer struct {
 
 	instances map[*typed.Decl][]*instance
 	folds     map[foldKey]*ir.Func
-	effects   map[*ir.Func]bool
+	effects   map[*ir.Func]bool // in the function, its closures or its callees
+	gaps      map[*ir.Func]bool // see builder.gap
 
 	describeSymbols bool
 	undescribed     []*instance // symbols whose types are not yet among the axioms
@@ -57,6 +58,7 @@ func New(names Names, theory *typed.Theory) *Lowerer {
 		instances: map[*typed.Decl][]*instance{},
 		folds:     map[foldKey]*ir.Func{},
 		effects:   map[*ir.Func]bool{},
+		gaps:      map[*ir.Func]bool{},
 	}
 }
 
@@ -96,7 +98,7 @@ func (l *Lowerer) Assume(name string, formula typed.Expr) {
 	l.program.Assumptions = append(l.program.Assumptions, ir.Formula{Name: name, Func: l.closed(name, formula)})
 }
 
-// Axioms adds the given axioms, except those that are generic or have effects.
+// Axioms adds the given axioms, except those that are generic, have effects or cannot be lowered.
 // It also makes Program add what the type of each symbol says beyond its slot.
 func (l *Lowerer) Axioms(axioms []typed.Use) {
 	l.describeSymbols = true
@@ -129,7 +131,7 @@ func (l *Lowerer) describe(inst *instance) {
 }
 
 func (l *Lowerer) axiom(f *ir.Func) {
-	if !l.effects[f] {
+	if !l.effects[f] && !slices.ContainsFunc(ir.Reachable(f), func(g *ir.Func) bool { return l.gaps[g] }) {
 		l.program.Axioms = append(l.program.Axioms, ir.Formula{Name: f.Name, Func: f})
 	}
 }

@@ -198,6 +198,47 @@ func TestEqualActualsShareAnInstance(t *testing.T) {
 	}
 }
 
+func TestAxiomsThatCannotBeLoweredAreLeftOut(t *testing.T) {
+	theory := fromText(t, `family[n: nat]: THEORY BEGIN seed: nat END family
+		user: THEORY BEGIN IMPORTING family
+			kept: AXIOM seed[1] > 0
+			open_actual: AXIOM FORALL (n: nat): seed[n] > 0
+			effectful: AXIOM println("x")
+		END user`)
+	if axioms := lowerAll(t, theory).Axioms; len(axioms) != 1 || axioms[0].Name != "kept" {
+		t.Errorf("got the axioms %v, want kept alone", axioms)
+	}
+}
+
+func TestOnlyConstantsWithEffectsAreComputedAgain(t *testing.T) {
+	theory := fromText(t, `constants: THEORY BEGIN
+		Counter: TYPE = Global[nat, 0]
+		pure: nat = 1 + 1
+		noisy: bool = println("x")
+		fresh: Mutable[nat] = ref(0)
+		shared: Global[nat] = ref(0)
+		counter: Counter
+	END constants`)
+	for name, want := range map[string]ir.Op{"pure": ir.Global, "noisy": ir.Call, "fresh": ir.Call, "shared": ir.Global, "counter": ir.Global} {
+		if got := lowerExpr(t, theory, "constants."+name).Entries[0].Body.Last().Op; got != want {
+			t.Errorf("%s is a %s, want a %s", name, got, want)
+		}
+	}
+}
+
+func TestNamesAreAsShortAsTheyCanBe(t *testing.T) {
+	theory := open(t, "../../benchmarks/workloads/min_program.pvs@min15")
+	texts := map[string]bool{}
+	for _, f := range lowerExpr(t, theory, "length(sm.exec(100, S1)) + length(STK)").Funcs() {
+		texts[f.Text] = true
+	}
+	for _, want := range []string{"S1", "step", "sm.exec_rec", "length[address]"} {
+		if !texts[want] {
+			t.Errorf("no function is written %s among %v", want, texts)
+		}
+	}
+}
+
 func TestDeclRefusesWhatHasNoValue(t *testing.T) {
 	theory := fromText(t, "empty: THEORY BEGIN END empty")
 	for name, want := range map[string]string{"nat": "is a type", "reverse": "give its actuals"} {

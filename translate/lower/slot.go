@@ -172,7 +172,8 @@ func (l *Lowerer) cotuple(t *typed.Cotuple, mode trust, as label) *types.Type {
 func (l *Lowerer) namedSlot(t *typed.Named, mode trust) *types.Type {
 	d := t.Decl
 	t = &typed.Named{Decl: d, Actuals: l.marked(d, t.Actuals)}
-	if !slices.ContainsFunc(t.Actuals, func(a typed.Actual) bool { return a.Type != nil && l.slotAs(a.Type, mode) != l.slot(a.Type) }) || mode != exact {
+	hasBounds := func(a typed.Actual) bool { return a.Type != nil && l.slotAs(a.Type, exact) != l.slot(a.Type) }
+	if mode != exact || !slices.ContainsFunc(t.Actuals, hasBounds) {
 		mode = declared
 	}
 	var shapes []string

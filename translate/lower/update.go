@@ -80,7 +80,7 @@ func (b *builder) partType(t *types.Type, s step) *types.Type {
 // assign goes down the path of a from x, and returns x rebuilt on the way back.
 func (b *builder) assign(x *ir.Var, a assignment, want *types.Type) *ir.Var {
 	if x.Type.Kind == types.Opaque {
-		return b.fail(x.Type, "a value of the codatatype %s cannot be updated", x.Type.Name)
+		return b.gap(x.Type, "a value of the codatatype %s cannot be updated", x.Type.Name)
 	}
 	s, part := a.path[0], a.value
 	if a.path = a.path[1:]; len(a.path) > 0 {
