@@ -39,12 +39,12 @@ func (c *checkCommand) Run() error {
 
 // compileFlags are for looking into the compiler.
 type compileFlags struct {
-	Skip   []string `placeholder:"PASS" enum:"inline,explode,ranges,sink,ownership" help:"Leave out optimisations: ${enum}."`
+	Skip   []string `placeholder:"PASS" enum:"words,slots,inline,explode,ranges,sink,ownership" help:"Leave out optimisations: ${enum}."`
 	DumpIR bool     `name:"dump-ir" help:"Print the IR after each pass, and verify it."`
 }
 
 func (f compileFlags) options(mode passes.Mode) passes.Options {
-	o := passes.Options{Mode: mode, Skip: f.Skip}
+	o := passes.Options{Mode: mode, Skip: f.Skip, Words: true}
 	if f.DumpIR {
 		o.Dump, o.Verify = os.Stderr, true
 	}

@@ -68,6 +68,10 @@ func (e *emitter) exportGround(name string, f *ir.Func) {
 		// The caller keeps what it passes, so nothing in it may be overwritten.
 		w.out = append(w.out, e.validate(x, param.Type, e.site(f.Pos)), e.share(x, param.Type))
 	}
+	if f.Words != nil {
+		result := e.represent(e.callGround(nil, f.Words, args), f.Words.Result.Word(), f.Result.Word())
+		w.out = append(w.out, e.attempt(e.goType(f.Result), result, func(x expr) jen.Code { return jen.Return(x.code, jen.Nil()) }))
+	}
 	w.add(jen.Return(e.callGround(nil, f, args).code, jen.Nil()))
 	declaration.Params(params...).Params(jen.Id("_").Add(e.goType(f.Result)), jen.Id("err").Error()).Block(w.out...)
 }

@@ -65,10 +65,18 @@ func newEmitter(p *ir.Program, pkg, runtime string) *emitter {
 // functions writes every function of the program.
 func (e *emitter) functions() {
 	funcs := e.program.Funcs()
+	inWords := map[*ir.Func]bool{}
+	for _, entry := range e.program.Entries {
+		for _, f := range ir.Reachable(entry.Words) {
+			inWords[f] = true
+		}
+	}
 	for _, f := range funcs {
 		name := camel(f.Name)
 		if f.General {
 			name += "General"
+		} else if inWords[f] {
+			name += "InWords"
 		}
 		e.funcs[f], e.recursive[f] = e.globals.fresh(name), f.Recursive()
 	}

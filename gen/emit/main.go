@@ -32,24 +32,40 @@ func lines(typ *jen.Statement, items []jen.Code) *jen.Statement {
 }
 
 func (e *emitter) entry(f *ir.Func) jen.Code {
-	var params []jen.Code
+	fields := []jen.Code{field("Name", jen.Lit(f.Name))}
+	if len(f.Body.Params) > 0 {
+		fields = append(fields, field("Params", jen.Index().Add(e.rt("program", "Param")).ValuesFunc(func(g *jen.Group) {
+			for _, param := range f.Body.Params {
+				g.Values(field("Name", jen.Lit(param.Name)), field("Type", e.descriptor(param.Type).code))
+			}
+		})))
+	}
+	var body []jen.Code
+	if f.Words != nil {
+		body = append(body, e.attempt(e.rt("value", "Value"), e.callOnValues(f.Words), func(x expr) jen.Code { return jen.Return(x.code) }))
+	}
+	run := jen.Func().Params(e.contextParam(), jen.Id("args").Index().Add(e.rt("value", "Value"))).Add(e.rt("value", "Value"))
+	return lines(jen.Null(), append(fields, field("Run", run.Block(append(body, jen.Return(e.callOnValues(f).code))...))))
+}
+
+// callOnValues calls either form of f on the slice args, and gives a value.Value.
+func (e *emitter) callOnValues(f *ir.Func) expr {
 	var args []expr
 	for i, param := range f.Body.Params {
-		params = append(params, jen.Values(field("Name", jen.Lit(param.Name)), field("Type", e.descriptor(param.Type).code)))
 		arg := atom(jen.Id("args").Index(jen.Lit(i)))
 		if !f.General {
 			arg = e.decode(arg, param.Type)
 		}
 		args = append(args, arg)
 	}
-	fields := []jen.Code{field("Name", jen.Lit(f.Name))}
-	if len(params) > 0 {
-		fields = append(fields, field("Params", jen.Index().Add(e.rt("program", "Param")).Values(params...)))
+	if f.General {
+		return e.callGeneral(f, args)
 	}
-	run := jen.Func().Params(e.contextParam(), jen.Id("args").Index().Add(e.rt("value", "Value"))).Add(e.rt("value", "Value"))
-	result := e.callGeneral(f, args)
-	if !f.General {
-		result = e.encode(e.callGround(nil, f, args), f.Result)
-	}
-	return lines(jen.Null(), append(fields, field("Run", run.Block(jen.Return(result.code)))))
+	return e.encode(e.callGround(nil, f, args), f.Result)
+}
+
+// attempt returns the statement that computes x, the call of a word form, and uses it unless that faults.
+func (e *emitter) attempt(goType jen.Code, x expr, use func(expr) jen.Code) jen.Code {
+	try := e.rt("fault", "Attempt").Call(jen.Func().Params().Add(goType).Block(jen.Return(x.code)))
+	return jen.If(jen.List(jen.Id("result"), jen.Id("fits")).Op(":=").Add(try), jen.Id("fits")).Block(use(ident("result")))
 }

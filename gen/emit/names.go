@@ -9,7 +9,7 @@ import (
 )
 
 // Names that generated code uses for itself, besides Go's own.
-var reserved = strings.Fields("big fault host num program sym sync table types value decide main init c depth frame err way fork slices")
+var reserved = strings.Fields("big fault host num program sym sync table types value decide main init c depth frame err way fork slices args fits")
 
 var operatorNames = map[string]string{
 	"+": "plus", "-": "minus", "*": "times", "/": "divide", "^": "power", "=": "equal", "/=": "differ",

@@ -10,3 +10,9 @@ func Undefined(site, name string) *Error {
 func Unbounded(site string) bool {
 	panic(New(site, "this ranges over a type that is not finite, so it has no ground value; use pvsgo norm"))
 }
+
+// Attempt returns the value of f, or false if f raises a fault.
+func Attempt[T any](f func() T) (result T, ok bool) {
+	err := Catch(func() { result = f() })
+	return result, err == nil
+}

@@ -101,6 +101,7 @@ func Reachable(roots ...*Func) []*Func {
 		seen[f] = true
 		f.Body.Walk(func(s *Stmt) { visit(s.Func) })
 		visit(f.Measure)
+		visit(f.Words)
 		order = append(order, f)
 	}
 	for _, f := range roots {

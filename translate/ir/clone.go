@@ -49,3 +49,20 @@ func (f *Func) Clone() *Func {
 
 // Like returns new variables with the names and types of vs, defined by def.
 func Like(vs []*Var, def *Stmt) []*Var { return Renaming{}.Fresh(vs, def) }
+
+// CloneAll copies the roots and all that they call, and returns the copies of the roots.
+func CloneAll(roots []*Func) []*Func {
+	copies := map[*Func]*Func{}
+	for _, f := range Reachable(roots...) {
+		copies[f] = f.Clone()
+	}
+	for _, c := range copies {
+		c.Measure = copies[c.Measure]
+		c.Body.Walk(func(s *Stmt) { s.Func = copies[s.Func] })
+	}
+	cloned := make([]*Func, len(roots))
+	for i, f := range roots {
+		cloned[i] = copies[f]
+	}
+	return cloned
+}

@@ -59,6 +59,11 @@ type Func struct {
 	Measure *Func // of a RECURSIVE definition: same parameters; nil if there is none to compute
 
 	General bool // this is the general form; the passes set it
+
+	// Words, if set on an entry, is its word form: the same function with every
+	// unbounded integer slot cut down to a machine word. It has no effects, so if it
+	// faults, as it does when a value outgrows its slot, the entry is run instead.
+	Words *Func
 }
 
 // A Block is a sequence of statements.

@@ -9,34 +9,46 @@ import (
 // Slot returns the type of the place that operand i of s goes to, or nil if s
 // takes any compatible value there. Continue's slots are its Loop's.
 func (s *Stmt) Slot(i int) *types.Type {
+	if place := s.Place(i); place != nil {
+		return *place
+	}
+	return nil
+}
+
+// Place returns where the type that Slot gives is held, which identifies the slot.
+func (s *Stmt) Place(i int) **types.Type {
 	switch s.Op {
 	case List:
-		return s.Dst().Type.Fields[0].Type
+		return &s.Dst().Type.Fields[0].Type
 	case Array:
-		return s.Dst().Type.Result
+		return &s.Dst().Type.Result
 	case Record:
-		return s.Dst().Type.Fields[i].Type
+		return &s.Dst().Type.Fields[i].Type
 	case SetField:
 		if i == 0 {
-			return s.Dst().Type
+			return &s.Dst().Type
 		}
-		return s.Dst().Type.Fields[s.Index].Type
+		return &s.Dst().Type.Fields[s.Index].Type
 	case Construct:
 		t := s.Dst().Type
-		return t.Fields[t.Constructors[s.Index].Fields[i]].Type
+		return &t.Fields[t.Constructors[s.Index].Fields[i]].Type
 	case Apply:
 		if i > 0 {
-			return s.Args[0].Type.Params[i-1]
+			return &s.Args[0].Type.Params[i-1]
 		}
 	case Update:
-		if i == 0 {
-			return s.Dst().Type
+		switch t := s.Dst().Type; i {
+		case 0:
+			return &s.Dst().Type
+		case len(s.Args) - 1:
+			return &t.Result
+		default:
+			return &t.Params[i-1]
 		}
-		return s.Dst().Type.Parts()[i-1]
 	case Call:
-		return s.Func.Body.Params[i].Type
+		return &s.Func.Body.Params[i].Type
 	case Loop:
-		return s.Blocks[0].Params[i].Type
+		return &s.Blocks[0].Params[i].Type
 	}
 	return nil
 }

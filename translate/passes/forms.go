@@ -8,8 +8,6 @@ import (
 	"pvsgo/translate/ir"
 )
 
-var bigOne = big.NewInt(1)
-
 // maxListed is the size of the largest array that is printed cell by cell.
 var maxListed = big.NewRat(1<<20, 1)
 

@@ -83,23 +83,17 @@ func loopQuantifiers(f *ir.Func) {
 		choose := func(b *ir.Block, c *ir.Var, then, otherwise *ir.Block) {
 			b.Results = []*ir.Var{b.Append(&ir.Stmt{Op: ir.If, Args: []*ir.Var{c}, Blocks: []*ir.Block{then, otherwise}, Pos: s.Pos, Effect: s.Effect}, types.Boolean)}
 		}
-		counter := types.Real
-		if lo.Type.Integer {
-			counter = types.Int
-		}
-		i := &ir.Var{Name: "i", Type: counter}
+		i := &ir.Var{Name: "i", Type: types.Int}
 		if p.Is(ir.Lambda) {
 			i.Name = p.Def.Blocks[0].Params[0].Name
 		}
 
 		next := &ir.Block{}
-		one := next.Int(s.Pos, types.Range(bigOne, bigOne), 1)
-		next.Results = []*ir.Var{next.Emit(s.Pos, ir.Continue, types.Boolean, next.Emit(s.Pos, ir.Add, counter, i, one))}
+		one := next.Int(s.Pos, types.Int, 1)
+		next.Results = []*ir.Var{next.Emit(s.Pos, ir.Continue, types.Boolean, next.Emit(s.Pos, ir.Add, types.Int, i, one))}
 
 		try := &ir.Block{}
-		domain := p.Type.Params[0]
-		arg := try.Append(&ir.Stmt{Op: ir.Check, Args: []*ir.Var{i}, Types: []*types.Type{domain}, Pos: s.Pos}, domain)
-		holds := try.Append(&ir.Stmt{Op: ir.Apply, Args: []*ir.Var{p, arg}, Pos: s.Pos, Effect: s.Effect}, types.Boolean)
+		holds := try.Append(&ir.Stmt{Op: ir.Apply, Args: []*ir.Var{p, i}, Pos: s.Pos, Effect: s.Effect}, types.Boolean)
 		if s.Op == ir.Forall {
 			choose(try, holds, next, truth(false))
 		} else {

@@ -29,6 +29,9 @@ type Options struct {
 	Skip   []string  // optional passes to leave out, by name
 	Dump   io.Writer // if set, gets the program after each pass
 	Verify bool      // check the IR after each pass
+	Words  bool      // also give entries a word form; see ir.Func
+
+	gambling bool // this run makes the word forms
 }
 
 type pass struct {
@@ -39,10 +42,12 @@ type pass struct {
 
 var table = []pass{
 	{"predicates", false, eachFunc(freePredicates)},
-	{"represent", false, whole(represent.Run)},
+	{"unify", false, whole(represent.Unify)},
 	{"effects", false, whole((*ir.Program).MarkEffects)},
 	{"forms", false, func(p *ir.Program, o Options) { chooseForms(p, o.Mode) }},
 	{"quantifiers", false, eachFunc(loopQuantifiers)},
+	{"slots", true, func(p *ir.Program, o Options) { represent.Narrow(p, o.gambling) }},
+	{"checks", false, eachFunc(represent.Check)},
 	{"tailcalls", false, eachFunc(loopTailCalls)},
 	{"inline", true, func(p *ir.Program, _ Options) { simplifyAll(p, true, nil) }},
 	{"explode", true, func(p *ir.Program, _ Options) { simplifyAll(p, false, simplify.Explode) }},
@@ -55,6 +60,7 @@ var table = []pass{
 
 // Optional lists the passes that Options.Skip may name. No result depends on them.
 func Optional() (names []string) {
+	names = []string{wordsPass}
 	for _, pass := range table {
 		if pass.optional {
 			names = append(names, pass.name)
@@ -65,7 +71,16 @@ func Optional() (names []string) {
 
 // Run rewrites p. An error is a fault in a pass, which only Options.Verify finds.
 func Run(p *ir.Program, o Options) error {
-	for i, pass := range table {
+	if !o.Words || slices.Contains(o.Skip, wordsPass) {
+		return runTable(p, o)
+	}
+	return runWithWordForms(p, o)
+}
+
+func runTable(p *ir.Program, o Options) error {
+	typed := false
+	for _, pass := range table {
+		typed = typed || pass.name == "checks"
 		if pass.optional && slices.Contains(o.Skip, pass.name) {
 			continue
 		}
@@ -74,7 +89,7 @@ func Run(p *ir.Program, o Options) error {
 			fmt.Fprintf(o.Dump, "== after %s\n%s", pass.name, p)
 		}
 		if o.Verify {
-			if err := verify(p, i > 0); err != nil {
+			if err := verify(p, typed); err != nil {
 				return fmt.Errorf("after pass %s: %w", pass.name, err)
 			}
 		}

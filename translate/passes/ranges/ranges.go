@@ -152,9 +152,17 @@ func (a *analysis) statement(s *ir.Stmt, out *ir.Block) {
 		*a.restarts = append(*a.restarts, operands)
 	case ir.Lambda:
 		if a.rewriting {
-			a.block(s.Blocks[0])
+			a.lambda(s.Blocks[0], operands)
 		}
 	}
+}
+
+// lambda knows that a table asks its rule only for indexes within its bounds.
+func (a *analysis) lambda(body *ir.Block, bounds []interval) {
+	if len(bounds) == 2 && bounds[0].whole && bounds[1].whole && bounds[0].typ().Word() && bounds[1].typ().Word() {
+		a.define(body.Params[0], between(bounds[0].lo, bounds[1].hi))
+	}
+	a.block(body)
 }
 
 func (a *analysis) branch(s *ir.Stmt) {

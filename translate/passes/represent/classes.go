@@ -88,7 +88,7 @@ func (c *classes) resolve(t *types.Type) *types.Type {
 		parts[i] = c.resolve(part)
 	}
 	if merged.Kind == types.Func {
-		merged.Params, merged.Result = parts[:len(parts)-1], parts[len(parts)-1]
+		merged.Params, merged.Result = slices.Clip(parts[:len(parts)-1]), parts[len(parts)-1]
 	} else {
 		merged.Fields = slices.Clone(merged.Fields)
 		for i := range merged.Fields {
@@ -98,10 +98,15 @@ func (c *classes) resolve(t *types.Type) *types.Type {
 	return &merged
 }
 
+// nothing is the type of a number that is never computed.
+var nothing = types.Range(big.NewInt(0), big.NewInt(0))
+
 // Hull returns a number type that includes a and b.
 func Hull(a, b *types.Type) *types.Type {
 	switch {
-	case a.Includes(b):
+	case a == nothing:
+		return b
+	case b == nothing, a.Includes(b):
 		return a
 	case b.Includes(a):
 		return b
