@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"math/big"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
@@ -276,11 +277,45 @@ func (w *function) groundLambda(s *ir.Stmt) expr {
 		}
 	})
 	rule := atom(jen.Func().Params(params...).Add(w.cellType(t.Result)).Block(body...))
+	if cells := eagerCells(s); cells > 0 && cells <= maxEagerCells {
+		return call(w.rt("table", "From"), bounds[0], call(w.rt("table", "Cells"), bounds[1], rule), w.cellSharer(t.Result))
+	}
 	made := call(w.rt("table", maker), append(bounds, rule, w.cellSharer(t.Result))...)
 	if s.Effect {
 		return made.method("KeepLazy")
 	}
 	return made
+}
+
+// maxEagerCells limits the work that is wasted on a table of which little is read.
+const maxEagerCells = 4096
+
+// eagerCells counts the cells of a table, nested ones included, if it starts at 0,
+// has a small constant size and only does arithmetic that cannot fault. Otherwise it returns 0.
+func eagerCells(lambda *ir.Stmt) int64 {
+	const maxRow = 256
+	if len(lambda.Args) != 2 || !lambda.Args[0].Is(ir.Const) || !lambda.Args[1].Is(ir.Const) {
+		return 0
+	}
+	lo, hi := lambda.Args[0].Constant(), lambda.Args[1].Constant()
+	if lo.Sign() != 0 || hi.Sign() < 0 || hi.Cmp(big.NewRat(maxRow, 1)) >= 0 {
+		return 0
+	}
+	each := int64(1)
+	if lambda.Blocks[0].Has(func(s *ir.Stmt) bool {
+		switch s.Op {
+		case ir.Lambda:
+			inner := eagerCells(s)
+			each = min(each+inner, maxEagerCells+1)
+			return inner == 0
+		case ir.Const, ir.Narrow, ir.Neg, ir.Add, ir.Sub, ir.Mul, ir.Less, ir.LessEq, ir.Not, ir.If, ir.Record, ir.Field, ir.Share:
+			return false
+		}
+		return s.Op != ir.Equal || !s.Args[0].Type.Scalar()
+	}) {
+		return 0
+	}
+	return (hi.Num().Int64() + 1) * each
 }
 
 // keyPart returns argument i of the n that a table's key stands for.

@@ -132,8 +132,10 @@ func (w *function) divide(op ir.Op, a, b *ir.Var) expr {
 		} else if k == 1<<shift {
 			return binary(x, ">>", integer(int64(shift)))
 		}
-		if op == ir.Mod && lo < 0 && lo >= -k && hi <= math.MaxInt64-k {
-			x, lo, hi = binary(x, "+", y), lo+k, hi+k
+		if op == ir.Mod && lo >= -k && hi < k {
+			return call(w.rt("num", "WrapUp"), x, y)
+		} else if op == ir.Mod && lo >= 0 && hi-k < k {
+			return call(w.rt("num", "WrapDown"), x, y)
 		}
 	}
 	if lo < 0 {

@@ -10,3 +10,9 @@ func Bit(b bool) int64 {
 	}
 	return 0
 }
+
+// WrapUp is ModWords for -k <= a < k.
+func WrapUp(a, k int64) int64 { return a + k&(a>>63) }
+
+// WrapDown is ModWords for 0 <= a < 2k.
+func WrapDown(a, k int64) int64 { return WrapUp(a-k, k) }

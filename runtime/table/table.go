@@ -23,6 +23,7 @@ package table
 
 import (
 	"sync/atomic"
+	"unsafe"
 
 	"pvsgo/runtime/fault"
 )
@@ -48,6 +49,16 @@ type Table[T any] struct {
 // Here and below, share shares the tables in a cell; it is nil if T holds none.
 func Of[T any](share func(T), cells ...T) *Table[T] { return flat(0, cells, share) }
 
+// Cells returns f(0) to f(hi), for a small table whose rule is quick and cannot fault.
+// Go inlines it, and f with it.
+func Cells[T any](hi int64, f func(int64) T) []T {
+	cells := make([]T, hi+1)
+	for i := range cells {
+		cells[i] = f(int64(i))
+	}
+	return cells
+}
+
 func flat[T any](lo int64, cells []T, share func(T)) *Table[T] {
 	t := &Table[T]{share: share}
 	t.own(lo, cells)
@@ -70,7 +81,8 @@ func (t *Table[T]) Get(i int64, site string) T {
 // get and set take their slow path as a parameter, as such a call costs the inliner least.
 func get[T any](t *Table[T], i int64, site string, slow func(*Table[T], int64, string) T) T {
 	if uint64(i) < atomic.LoadUint64(&t.readable) {
-		return t.cells[i]
+		// That was the test of bounds; t.cells[i] would make a second one.
+		return *(*T)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(t.cells)), uintptr(i)*unsafe.Sizeof(*new(T))))
 	}
 	return slow(t, i, site)
 }

@@ -136,6 +136,9 @@ func (a *analysis) statement(s *ir.Stmt, out *ir.Block) {
 		a.define(s.Dst(), arithmetic(s.Op, operands[0], anyWhole))
 	case ir.Add, ir.Sub, ir.Mul, ir.Div, ir.FloorDiv, ir.Mod, ir.Power, ir.BitAnd, ir.BitOr, ir.BitXor:
 		a.define(s.Dst(), arithmetic(s.Op, operands[0], operands[1]))
+		if a.rewriting && s.Op == ir.Mod && operands[0].natural() && less(operands[0].hi, operands[1].lo) {
+			s.Op, s.Args = ir.Narrow, s.Args[:1]
+		}
 	case ir.Ordinal:
 		a.define(s.Dst(), between(zero, big.NewInt(int64(len(s.Args[0].Type.Constructors)-1))))
 	case ir.Check:

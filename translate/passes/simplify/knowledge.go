@@ -45,7 +45,7 @@ func (k *knowledge) define(key key, v *ir.Var) {
 
 // keyOf returns the key of s, if a second statement like it may reuse its result.
 // Aggregates are made anew, since sharing one would cost its next update a copy.
-func keyOf(s *ir.Stmt) (key, bool) {
+func keyOf(s *ir.Stmt, tables map[*types.Type]bool) (key, bool) {
 	k := key{op: s.Op, index: s.Index, callee: s.Func}
 	if len(s.Args) > len(k.args) || s.Effect || len(s.Dsts) != 1 || len(s.Blocks) > 0 {
 		return k, false
@@ -55,6 +55,10 @@ func keyOf(s *ir.Stmt) (key, bool) {
 	switch s.Op {
 	case ir.Field, ir.Access, ir.Global:
 		return k, true
+	case ir.Apply:
+		if tables[s.Args[0].Type] && tables[t] { // a row is there already
+			return k, true
+		}
 	case ir.Const:
 		k.number = s.Number.RatString()
 	case ir.Check:

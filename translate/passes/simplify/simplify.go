@@ -16,6 +16,7 @@ import (
 // A Simplifier works on the functions of one program, callees first.
 type Simplifier struct {
 	inlining bool
+	tables   map[*types.Type]bool
 	callers  map[*ir.Func]int
 	shapes   map[*ir.Func]shape
 	applied  map[*ir.Func]*ir.Func // see uncurried
@@ -23,7 +24,7 @@ type Simplifier struct {
 
 // New returns a Simplifier for p, which expands calls if inlining is set.
 func New(p *ir.Program, inlining bool) *Simplifier {
-	z := &Simplifier{inlining: inlining, callers: map[*ir.Func]int{}, shapes: map[*ir.Func]shape{}, applied: map[*ir.Func]*ir.Func{}}
+	z := &Simplifier{inlining: inlining, tables: p.Tables, callers: map[*ir.Func]int{}, shapes: map[*ir.Func]shape{}, applied: map[*ir.Func]*ir.Func{}}
 	for _, f := range p.Roots() {
 		z.callers[f]++
 	}
@@ -144,7 +145,7 @@ func (c *copier) expand(out, body *ir.Block, args []*ir.Var, ctx *context) []*ir
 
 // keep adds s as it is, unless an equal statement is in scope.
 func (c *copier) keep(out *ir.Block, s *ir.Stmt) []*ir.Var {
-	key, repeatable := keyOf(s)
+	key, repeatable := keyOf(s, c.tables)
 	if earlier := c.known.values[key]; repeatable && earlier != nil {
 		return []*ir.Var{earlier}
 	}
