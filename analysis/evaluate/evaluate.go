@@ -11,6 +11,7 @@ import (
 
 	"pvsgo/gen"
 	"pvsgo/runtime/program"
+	"pvsgo/translate/interp"
 	"pvsgo/translate/ir"
 )
 
@@ -27,6 +28,10 @@ const (
 // Run prints the value of each entry of p, which has no parameters. A failure of
 // the run itself is reported on standard error, and returned as a program.Status.
 func Run(ctx context.Context, p *ir.Program, engine Engine, o program.Options) error {
+	if engine == Interpreter {
+		program.RelaxCollector()
+		return interp.Run(p, o, 0, os.Stderr)
+	}
 	return native(ctx, p, o)
 }
 

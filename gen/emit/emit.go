@@ -7,9 +7,7 @@ package emit
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"unicode"
 
@@ -38,7 +36,6 @@ type emitter struct {
 	made        map[any]string // helpers and package variables, by what they are for
 	described   []*types.Type
 	describedAt map[*types.Type]int
-	lines       map[lineKey]*line
 
 	code    *jen.File // the functions of the spec
 	support *jen.File // types, and what is derived from them
@@ -49,7 +46,7 @@ func newEmitter(p *ir.Program, pkg, runtime string) *emitter {
 	e := &emitter{
 		program: p, runtime: runtime, allLocals: newScope(),
 		funcs: map[*ir.Func]string{}, recursive: map[*ir.Func]bool{}, layouts: map[*types.Type]*layout{},
-		made: map[any]string{}, describedAt: map[*types.Type]int{}, lines: map[lineKey]*line{},
+		made: map[any]string{}, describedAt: map[*types.Type]int{},
 	}
 	e.globals = newScope(e.allLocals)
 	for _, name := range reserved {
@@ -156,50 +153,15 @@ func oneLine(s string) string {
 
 // lineDirective attributes the next line of Go to pos, for profiles and for the chain of calls in a fault.
 func (e *emitter) lineDirective(pos source.Pos) *jen.Statement {
-	e.noteLine(pos)
-	return jen.Comment(fmt.Sprintf("//line %s:%d", directiveName(pos), pos.Line()))
-}
-
-func directiveName(pos source.Pos) string {
-	name := strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '.' || r == '-' {
-			return r
-		}
-		return '_'
-	}, filepath.Base(pos.Filename()))
-	return strings.TrimSuffix(name, ".pvs") + ".pvs"
+	return jen.Comment(fmt.Sprintf("//line %s:%d", ir.Alias(pos), pos.Line()))
 }
 
 // site returns the place that a fault at pos reports.
-func (e *emitter) site(pos source.Pos) expr {
-	e.noteLine(pos)
-	return text(pos.String())
-}
-
-// A line is a line of the spec that a fault may have to show.
-type line struct {
-	pos  source.Pos
-	call int // the column of a call into the library, or 0
-}
-
-type lineKey struct {
-	file *source.File
-	line int
-}
-
-func (e *emitter) noteLine(pos source.Pos) *line {
-	key := lineKey{pos.File, pos.Line()}
-	if e.lines[key] == nil {
-		e.lines[key] = &line{pos: pos}
-	}
-	return e.lines[key]
-}
+func (e *emitter) site(pos source.Pos) expr { return text(pos.String()) }
 
 // noteCall makes the Go statement being written count as the line of the call s.
 func (w *function) noteCall(s *ir.Stmt) {
-	if s.Pos.IsValid() && s.Func.Library && !w.f.Library {
+	if s.Func.Library && !w.f.Library {
 		w.calls = s.Pos
-		l := w.noteLine(s.Pos)
-		l.call = cmp.Or(l.call, s.Pos.Column())
 	}
 }

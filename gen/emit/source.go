@@ -1,31 +1,18 @@
 package emit
 
 import (
-	"cmp"
-	"maps"
-	"slices"
-
 	"github.com/dave/jennifer/jen"
 
 	"pvsgo/translate/ir"
-	"pvsgo/translate/library"
 )
 
 // source returns the lines of the user's spec that a fault may have to show.
 func (e *emitter) source() jen.Code {
 	var items []jen.Code
-	for _, l := range slices.SortedFunc(maps.Values(e.lines), func(a, b *line) int {
-		return cmp.Or(cmp.Compare(a.pos.Filename(), b.pos.Filename()), cmp.Compare(a.pos.Line(), b.pos.Line()), cmp.Compare(a.pos.SourceLine(), b.pos.SourceLine()))
-	}) {
-		if !l.pos.IsValid() || library.Has(l.pos.Filename()) {
-			continue
-		}
-		fields := []jen.Code{
-			field("File", jen.Lit(l.pos.Filename())), field("Number", jen.Lit(l.pos.Line())),
-			field("Alias", jen.Lit(directiveName(l.pos))), field("Text", jen.Lit(l.pos.SourceLine())),
-		}
-		if l.call > 0 {
-			fields = append(fields, field("Call", jen.Lit(l.call)))
+	for _, l := range e.program.Source() {
+		fields := []jen.Code{field("File", jen.Lit(l.File)), field("Number", jen.Lit(l.Number)), field("Alias", jen.Lit(l.Alias)), field("Text", jen.Lit(l.Text))}
+		if l.Call > 0 {
+			fields = append(fields, field("Call", jen.Lit(l.Call)))
 		}
 		items = append(items, jen.Values(fields...))
 	}

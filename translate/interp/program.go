@@ -1,0 +1,39 @@
+package interp
+
+import (
+	"io"
+
+	"pvsgo/runtime/program"
+	"pvsgo/runtime/sym"
+	"pvsgo/runtime/value"
+	"pvsgo/translate/ir"
+)
+
+// Run does what the native program for p would do, with no arguments. Steps is as for Eval.
+func Run(p *ir.Program, o program.Options, steps int, stderr io.Writer) (err error) {
+	m := newMachine(nil)
+	if steps > 0 {
+		m.steps = steps
+	}
+	formulas := func(from []ir.Formula) (to []program.Formula) {
+		for _, f := range from {
+			to = append(to, program.Formula{Name: f.Name, Compute: func(c *sym.Context) value.Value { return m.call(c, m.function(f.Func), nil) }})
+		}
+		return to
+	}
+	linked := &program.Program{Axioms: formulas(p.Axioms), Assumptions: formulas(p.Assumptions), Source: p.Source()}
+	for _, f := range p.Entries {
+		linked.Entries = append(linked.Entries, program.Entry{Name: f.Name, Run: func(c *sym.Context, args []value.Value) value.Value {
+			m.site = f.Pos.String()
+			return m.call(c, m.function(f), args)
+		}})
+	}
+	defer func() {
+		if r := recover(); r == ErrSteps {
+			err = ErrSteps
+		} else if r != nil {
+			panic(r)
+		}
+	}()
+	return linked.Run(o, nil, stderr)
+}
