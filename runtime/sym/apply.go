@@ -32,10 +32,13 @@ func asNumber(bound value.Value) value.Value {
 
 // Apply returns f(x).
 func (c *Context) Apply(f, x value.Value, site string) value.Value {
-	if v := f.Cell(x); !v.IsAbsent() {
+	v := f.Cell(x)
+	if v.Kind() < value.KindTerm {
 		return v
+	} else if v.IsAbsent() {
+		v = c.apply(f, x, site)
 	}
-	return c.apply(f, x, site)
+	return c.Prune(v)
 }
 
 // ApplyN returns f(args...), for any number of arguments.
@@ -45,7 +48,7 @@ func (c *Context) ApplyN(f value.Value, site string, args ...value.Value) value.
 
 // apply takes the arguments as one key.
 func (c *Context) apply(f, key value.Value, site string) value.Value {
-	switch {
+	switch key = c.Prune(key); {
 	case f.IsAbsent() || key.IsAbsent():
 		return value.Absent
 	case f.Kind() == value.KindClosure:
@@ -265,5 +268,18 @@ func (c *Context) mergeReads(branches []value.Value, key value.Value, site strin
 	case outside(b, key) && !outside(a, key):
 		b = value.Absent
 	}
-	return value.Merge(cond, c.applyAside(a, key, site, failure), c.applyAside(b, key, site, failure), c.reader)
+	a = c.applyBranch(cond, a, key, site, failure)
+	b = c.applyBranch(value.Not(cond), b, key, site, failure)
+	return value.Merge(cond, a, b, c.reader)
+}
+
+// applyBranch applies the branch f of an IF. A closure runs with the branch's condition on
+// the path, but not one that it calls in turn: their reads could then not be remembered.
+func (c *Context) applyBranch(cond, f, key value.Value, site string, failure **fault.Error) value.Value {
+	if f.Kind() == value.KindClosure && !c.inBranch {
+		defer func(m mark) { c.backTo(m); c.inBranch = false }(c.mark())
+		c.inBranch = true
+		c.suppose(cond)
+	}
+	return c.applyAside(f, key, site, failure)
 }

@@ -60,6 +60,7 @@ type place struct {
 	variables   int          // how many bound variables are in scope
 	spread      int64        // how many instances the enclosing quantifiers are expanded to
 	reads       map[read]remembered
+	inBranch    bool // a closure is running as the branch of an IF term
 }
 
 // contexts numbers the contexts, so that no two have an epoch or a fact's serial in common.

@@ -101,7 +101,7 @@ const (
 	maxCells       = 1 << 12
 )
 
-// tabulate returns every cell of f, unless there are too many or one that is not written is unknown.
+// tabulate returns every cell of f, unless there are too many or its base has an unknown one.
 func (n normaliser) tabulate(f value.Value) (cells []value.Value, ok bool) {
 	c, t := n.c, f.Table()
 	lo, hi, ranged := f.Range()
@@ -124,6 +124,8 @@ func (n normaliser) tabulate(f value.Value) (cells []value.Value, ok bool) {
 			cell = t.At(key)
 		}
 		switch {
+		case !cell.IsAbsent() && !ground && n.hidesUnknown(t, key):
+			return nil, false
 		case !cell.IsAbsent():
 			cell = n.value(cell)
 		case ground:
@@ -136,6 +138,16 @@ func (n normaliser) tabulate(f value.Value) (cells []value.Value, ok bool) {
 		cells = append(cells, cell)
 	}
 	return cells, true
+}
+
+// hidesUnknown reports whether the write at key lies over an unknown.
+// Such a table is shown as an update, which tells what the run changed.
+func (n normaliser) hidesUnknown(t *value.Table, key value.Value) bool {
+	if t.Complete() || t.Name() != "" || t.Extended() {
+		return false
+	}
+	under := n.c.reader(t.Base(), key)
+	return !under.IsAbsent() && !under.HoldsFunction() && !under.Known()
 }
 
 // parameters returns the names and the declared types of the parameters of f.

@@ -62,6 +62,23 @@ func (c *Context) Recognise(cond value.Value) Verdict {
 	return c.recognise(cond, &budget)
 }
 
+// Prune drops the outer branches of an IF term that the path rules out. A merged state
+// has the same condition in many fields, so a fork on one of them makes the others known.
+func (c *Context) Prune(v value.Value) value.Value {
+	for v.Op() == value.OpIf {
+		args := v.Term().Args()
+		switch c.Recognise(args[0]) {
+		case True:
+			v = args[1]
+		case False:
+			v = args[2]
+		default:
+			return v
+		}
+	}
+	return v
+}
+
 func verdictOf(holds bool) Verdict {
 	if holds {
 		return True

@@ -17,7 +17,7 @@ func (c *Context) Extend(f, key, v value.Value, site string) value.Value {
 }
 
 func (c *Context) update(f, key, v value.Value, extends bool, site string) value.Value {
-	if key = c.normal(key); f.IsAbsent() || key.IsAbsent() || v.IsAbsent() {
+	if key = c.normal(c.Prune(key)); f.IsAbsent() || key.IsAbsent() || v.IsAbsent() {
 		return value.Absent
 	}
 	known := key.Known()

@@ -3,6 +3,7 @@ package value
 import (
 	"slices"
 
+	"pvsgo/runtime/num"
 	"pvsgo/runtime/types"
 )
 
@@ -42,6 +43,9 @@ func connect(op Op, decisive, a, b Value) Value {
 	case b.Kind() == KindBool || a == b || a.p.op == op && slices.Contains(a.p.parts, b):
 		return a
 	}
+	if v, ok := connectComparisons(op, a, b); ok {
+		return v
+	}
 	if inner := b.p.parts; b.p.op == OpAnd || b.p.op == OpOr {
 		for i, x := range inner {
 			switch {
@@ -57,6 +61,42 @@ func connect(op Op, decisive, a, b Value) Value {
 		}
 	}
 	return build(op, types.Boolean, a, b)
+}
+
+// connectComparisons simplifies a connective on two comparisons of one
+// number with constants, if it comes to either of them or to a constant.
+func connectComparisons(op Op, a, b Value) (Value, bool) {
+	s, sNegated := numericTest(a)
+	t, tNegated := numericTest(b)
+	if s == nil || t == nil || s.parts[0] != t.parts[0] {
+		return a, false
+	}
+	// Two constants cut the line into at most five parts. Each has a sign against either constant.
+	between := num.Cmp(s.parts[1].Num(), t.parts[1].Num())
+	isA, isB, always, never := true, true, true, true
+	for _, signs := range [][2]int{{-1, -1}, {0, between}, {-between, between}, {-between, 0}, {1, 1}} {
+		x, y := holds(s.op, signs[0]).IsTrue() != sNegated, holds(t.op, signs[1]).IsTrue() != tNegated
+		both := x && y || op == OpOr && (x || y)
+		isA, isB, always, never = isA && both == x, isB && both == y, always && both, never && !both
+	}
+	switch {
+	case isA:
+		return a, true
+	case isB:
+		return b, true
+	}
+	return Bool(always), always || never
+}
+
+// numericTest returns the comparison of numbers that v is or negates, or nil.
+func numericTest(v Value) (test *node, negated bool) {
+	if negated = v.p.op == OpNot; negated {
+		v = v.p.parts[0]
+	}
+	if v.p.op < OpLess || v.p.op > OpEqual || v.p.parts[1].Kind() != KindNumber {
+		return nil, false
+	}
+	return v.p, negated
 }
 
 func opposite(a, b Value) bool {

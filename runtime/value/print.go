@@ -400,13 +400,13 @@ var relations = map[Op][2]string{
 
 // test writes a comparison or a recognizer, or its negation.
 func (p *printer) test(t *Term, negated bool, least level) {
-	left, op, own, polarity := t.parts[0], t.op, equalityLevel, 0
+	left, op, tag, own, polarity := t.parts[0], t.op, t.index, equalityLevel, 0
 	if negated {
 		polarity = 1
 	}
 	of := left.Type()
 	if op == OpIs && len(of.Constructors) == 2 && negated {
-		t, polarity = &Term{index: 1}, 0
+		tag, polarity = 1, 0
 	}
 	switch op {
 	case OpIs:
@@ -415,30 +415,30 @@ func (p *printer) test(t *Term, negated bool, least level) {
 				defer p.close(p.open(notLevel, least))
 				p.write("NOT ")
 			}
-			p.list(of.Constructors[t.index].Recognizer+"(", []Value{left}, ")")
+			p.list(of.Constructors[tag].Recognizer+"(", []Value{left}, ")")
 			return
 		}
 	case OpLess, OpLessEq:
 		own = comparisonLevel
 	}
 	defer p.close(p.open(own, least))
+	right := t.parts[len(t.parts)-1]
+	if op == OpLessEq && right == Int(-1) && whole(left) {
+		op, right = OpLess, Int(0)
+	}
 	switch {
 	case op == OpIs:
 		p.value(left, withLevel)
-		p.write(relations[op][polarity], of.Constructors[t.index].Name)
+		p.write(relations[op][polarity], of.Constructors[tag].Name)
 	case left.Op() == OpSum && !p.named(left):
 		plus, minus := bySign(left.p.parts[1:])
-		k := t.parts[1]
-		if op == OpLessEq && k == Int(-1) && whole(left) {
-			op, k = OpLess, Int(0)
-		}
 		p.sum(Int(0), plus, withLevel)
 		p.write(relations[op][polarity])
-		p.sum(k, minus, withLevel)
+		p.sum(right, minus, withLevel)
 	default:
 		p.value(left, withLevel)
 		p.write(relations[op][polarity])
-		p.value(t.parts[1], withLevel)
+		p.value(right, withLevel)
 	}
 }
 

@@ -22,32 +22,42 @@ type function struct {
 // A routine is a body with a frame of its own: that of a function or of a Lambda.
 // The parameters take the first slots, and the free variables the next.
 type routine struct {
-	block
+	code     []instruction // the blocks of an If, a Switch or a Loop follow it
+	body     block
 	size     int
 	captures []int // the slots, in the frame that makes the closure, of its free variables
 }
 
+// A block is a stretch of code that ends in a yield, or for the body of a routine in a finish.
 type block struct {
-	params  []int
-	code    []instruction
-	results []int
+	start  int
+	cost   int // in steps, not counting nested blocks
+	params []int
 }
+
+// The operations that end a block. Their operands are its results.
+const (
+	yield ir.Op = 64 + iota // beyond those of the IR, but near enough for a jump table
+	finish
+)
 
 // An instruction is a statement with its variables resolved to slots.
 type instruction struct {
 	op        ir.Op
-	tail      bool // a call of the running function, whose result that function returns
-	dst, a, b int  // the first destination and the first two operands
+	tail      bool  // a call of the running function, whose result that function returns
+	dst, a, b int32 // the first destination and the first two operands
 	constant  value.Value
-	site      string // "" in the library
 	*details
 }
 
 type details struct {
 	stmt       *ir.Stmt
+	site       string // "" in the library
 	dsts, args []int
 	blocks     []block
-	blockOf    []int // by tag
+	blockOf    []int    // by tag
+	end        int      // where the code after the blocks starts
+	owner      *details // of a yield, the statement whose block it ends; of a Continue, its Loop
 	callee     *function
 	lambda     *routine
 	signature  *value.Signature
@@ -85,14 +95,15 @@ func (fn *function) track() {
 type compiler struct {
 	m       *Machine
 	fn      *function
-	outer   *compiler // of the routine that makes this closure
 	routine *routine
 	slots   map[*ir.Var]int
-	next    int // the first slot that no variable in scope has
+	loop    *details // the innermost
+	next    int      // the first slot that no variable in scope has
 }
 
+// compile takes, for a Lambda, the compiler of the routine that makes the closure.
 func (m *Machine) compile(fn *function, body *ir.Block, outer *compiler) *routine {
-	c := &compiler{m: m, fn: fn, outer: outer, routine: &routine{size: 1}, slots: map[*ir.Var]int{}}
+	c := &compiler{m: m, fn: fn, routine: &routine{size: 1}, slots: map[*ir.Var]int{}}
 	params := c.defineAll(body.Params)
 	if outer != nil {
 		// Whatever the body uses that has a slot outside is free in it, as variables are never rebound.
@@ -104,7 +115,7 @@ func (m *Machine) compile(fn *function, body *ir.Block, outer *compiler) *routin
 			}
 		})
 	}
-	c.routine.block = c.block(body, params, outer == nil)
+	c.routine.body = c.block(body, params, nil, outer == nil)
 	return c.routine
 }
 
@@ -135,16 +146,29 @@ func (c *compiler) use(vs []*ir.Var) []int {
 	return slots
 }
 
-// block compiles b. It is in tail position if its function returns what it yields.
-func (c *compiler) block(b *ir.Block, params []int, tail bool) block {
-	code := make([]instruction, len(b.Stmts))
-	for i, s := range b.Stmts {
-		code[i] = c.instruction(s, tail && s == b.Tail())
+// block compiles b, a block of owner. It is in tail position if its function returns what it yields.
+func (c *compiler) block(b *ir.Block, params []int, owner *details, tail bool) block {
+	start := len(c.routine.code)
+	for _, s := range b.Stmts {
+		c.statement(s, tail && s == b.Tail())
 	}
-	return block{params, code, c.use(b.Results)}
+	last := instruction{op: yield, details: &details{args: c.use(b.Results), owner: owner}}
+	if owner == nil {
+		last.op = finish
+	}
+	c.emit(last)
+	return block{start, len(b.Stmts) + 1, params}
 }
 
-func (c *compiler) instruction(s *ir.Stmt, tail bool) instruction {
+func (c *compiler) emit(in instruction) {
+	operands := slices.Concat(in.args[:min(2, len(in.args))], []int{0, 0})
+	if in.a, in.b = int32(operands[0]), int32(operands[1]); len(in.dsts) > 0 {
+		in.dst = int32(in.dsts[0])
+	}
+	c.routine.code = append(c.routine.code, in)
+}
+
+func (c *compiler) statement(s *ir.Stmt, tail bool) {
 	in := instruction{op: s.Op, details: &details{stmt: s, args: c.use(s.Args)}}
 	if s.Op == ir.Lambda {
 		in.lambda = c.m.compile(c.fn, s.Blocks[0], c)
@@ -154,10 +178,6 @@ func (c *compiler) instruction(s *ir.Stmt, tail bool) instruction {
 		}
 	}
 	in.dsts = c.defineAll(s.Dsts)
-	operands := slices.Concat(in.args, []int{0, 0})
-	if in.a, in.b = operands[0], operands[1]; len(in.dsts) > 0 {
-		in.dst = in.dsts[0]
-	}
 	if !c.fn.Library && s.Pos.IsValid() && slices.Contains(faulting, s.Op) {
 		in.site = s.Pos.String()
 	}
@@ -178,15 +198,24 @@ func (c *compiler) instruction(s *ir.Stmt, tail bool) instruction {
 		if s.Op == ir.Global && in.callee.global == nil {
 			in.callee.global = sym.NewGlobal(s.Func.Text)
 		}
-	case ir.If, ir.Switch, ir.Loop:
-		in.blockOf = blocksByTag(s)
-		for _, b := range s.Blocks {
-			inScope := c.next
-			in.blocks = append(in.blocks, c.block(b, c.defineAll(b.Params), tail))
-			c.next = inScope
-		}
+	case ir.Continue:
+		in.owner = c.loop
 	}
-	return in
+	if c.emit(in); s.Op == ir.If || s.Op == ir.Switch || s.Op == ir.Loop {
+		c.blocks(in.details, tail)
+	}
+}
+
+func (c *compiler) blocks(owner *details, tail bool) {
+	s, inScope, outerLoop := owner.stmt, c.next, c.loop
+	if s.Op == ir.Loop {
+		c.loop = owner
+	}
+	for _, b := range s.Blocks {
+		owner.blocks = append(owner.blocks, c.block(b, c.defineAll(b.Params), owner, tail))
+		c.next = inScope
+	}
+	owner.blockOf, owner.end, c.loop = blocksByTag(s), len(c.routine.code), outerLoop
 }
 
 // faulting lists the operations that need a site: they may fault, or run code that does.

@@ -8,8 +8,15 @@ import (
 	"pvsgo/translate/ir"
 )
 
-// compute runs a statement that has no block to run here.
-func (a *activation) compute(in *instruction) {
+// An activation is what the rarer operations need of a running routine.
+type activation struct {
+	m     *Machine
+	c     *sym.Context
+	slots []value.Value
+}
+
+// compute runs a statement that does not change where the routine goes next.
+func (a activation) compute(in *instruction) {
 	m := a.m
 	outer := m.enterSite(in)
 	switch in.op {
@@ -26,7 +33,7 @@ func (a *activation) compute(in *instruction) {
 	m.site = outer
 }
 
-func (a *activation) value(in *instruction, site string) value.Value {
+func (a activation) value(in *instruction, site string) value.Value {
 	c, s, x, y := a.c, in.stmt, a.slots[in.a], a.slots[in.b]
 	switch in.op {
 	case ir.Unknown:
@@ -76,17 +83,15 @@ func (a *activation) value(in *instruction, site string) value.Value {
 		return a.update(in, site)
 	case ir.Forall, ir.Exists:
 		return a.quantify(in, site)
-	case ir.Settled:
-		return value.Bool(c.Settled(a.frame))
 	}
-	args, outer := a.gather(in.args)
+	args, outer := a.m.gather(a.slots, in.args)
 	v := a.aggregate(in, args, site)
 	a.m.top = outer
 	return v
 }
 
 // aggregate runs an operation that takes any number of operands.
-func (a *activation) aggregate(in *instruction, args []value.Value, site string) value.Value {
+func (a activation) aggregate(in *instruction, args []value.Value, site string) value.Value {
 	switch t := in.stmt.Dst().Type; in.op {
 	case ir.List:
 		return value.List(t, args...)
@@ -102,9 +107,9 @@ func (a *activation) aggregate(in *instruction, args []value.Value, site string)
 	panic("interp: no rule for the operation " + in.op.String())
 }
 
-func (a *activation) update(in *instruction, site string) value.Value {
+func (a activation) update(in *instruction, site string) value.Value {
 	last := len(in.args) - 1
-	f, key, v := a.slots[in.a], a.key(in.args[1:last]), a.slots[in.args[last]]
+	f, key, v := a.slots[in.a], a.m.key(a.slots, in.args[1:last]), a.slots[in.args[last]]
 	if !in.stmt.InPlace {
 		value.Share(f)
 	}
@@ -114,7 +119,7 @@ func (a *activation) update(in *instruction, site string) value.Value {
 	return a.c.Update(f, key, v, site)
 }
 
-func (a *activation) quantify(in *instruction, site string) value.Value {
+func (a activation) quantify(in *instruction, site string) value.Value {
 	c, p := a.c, a.slots[in.a]
 	switch {
 	case len(in.args) == 1 && in.op == ir.Forall:
@@ -125,4 +130,26 @@ func (a *activation) quantify(in *instruction, site string) value.Value {
 		return c.ForallIn(p, a.slots[in.b], a.slots[in.args[2]], site)
 	}
 	return c.ExistsIn(p, a.slots[in.b], a.slots[in.args[2]], site)
+}
+
+// closure captures the free variables of a Lambda.
+func (a activation) closure(in *instruction) value.Value {
+	m, body := a.m, in.lambda
+	captured := make([]value.Value, len(body.captures))
+	for i, slot := range body.captures {
+		captured[i] = a.slots[slot]
+	}
+	// Several arguments arrive as one tuple.
+	code := func(c *sym.Context, key value.Value) value.Value {
+		slots, outer := m.push(body.size)
+		if slots[0] = key; len(body.body.params) > 1 {
+			copy(slots, key.Parts())
+		}
+		copy(slots[len(body.body.params):], captured)
+		return m.run(c, call{routine: body, slots: slots, outer: outer})
+	}
+	if len(in.args) > 0 {
+		return sym.LambdaIn(in.signature, a.slots[in.a], a.slots[in.b], code)
+	}
+	return sym.Lambda1(in.signature, code)
 }

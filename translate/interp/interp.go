@@ -27,10 +27,10 @@ type Machine struct {
 	assumptions []ir.Formula // those that are not yet on the path
 	functions   map[*ir.Func]*function
 
-	stack []value.Value
-	top   int
-	steps int    // that are left
-	site  string // of the innermost call in the user's spec
+	stack
+	callers []caller
+	steps   int    // that are left
+	site    string // of the innermost call in the user's spec
 }
 
 func newMachine(c *sym.Context) *Machine {
@@ -57,7 +57,7 @@ func (m *Machine) Call(f *ir.Func, steps int, args ...value.Value) (v value.Valu
 		m.steps = math.MaxInt
 	}
 	defer func() {
-		m.steps, m.stack, m.top = math.MaxInt, nil, 0
+		m.steps, m.stack, m.callers = math.MaxInt, stack{}, nil
 		if r := recover(); r == ErrSteps {
 			err = ErrSteps
 		} else if r != nil {
@@ -65,26 +65,17 @@ func (m *Machine) Call(f *ir.Func, steps int, args ...value.Value) (v value.Valu
 		}
 	}()
 	for ; len(m.assumptions) > 0; m.assumptions = m.assumptions[1:] {
-		cond, err := m.run(m.assumptions[0].Func, nil, func(_ *sym.Context, v value.Value) value.Value { return v })
+		cond, err := m.try(m.assumptions[0].Func, nil, func(_ *sym.Context, v value.Value) value.Value { return v })
 		if err != nil {
 			return v, err
 		}
 		m.context.Assume(cond)
 	}
-	return m.run(f, args, (*sym.Context).Normal)
+	return m.try(f, args, (*sym.Context).Normal)
 }
 
-func (m *Machine) run(f *ir.Func, args []value.Value, finish func(*sym.Context, value.Value) value.Value) (value.Value, error) {
+func (m *Machine) try(f *ir.Func, args []value.Value, finish func(*sym.Context, value.Value) value.Value) (value.Value, error) {
 	m.site = f.Pos.String()
 	// Run starts an epoch, so no table in args is overwritten.
 	return m.context.Run(func(c *sym.Context) value.Value { return finish(c, m.call(c, m.function(f), args)) })
-}
-
-// push returns a frame. The caller pops it by restoring m.top to outer.
-func (m *Machine) push(size int) (frame []value.Value, outer int) {
-	outer = m.top
-	if m.top += size; m.top > len(m.stack) {
-		m.stack = make([]value.Value, 2*m.top) // the older frames stay where they are
-	}
-	return m.stack[outer:m.top], outer
 }

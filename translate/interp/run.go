@@ -7,32 +7,39 @@ import (
 	"pvsgo/translate/ir"
 )
 
-// An activation is one run of a routine.
-type activation struct {
-	m     *Machine
-	c     *sym.Context
-	slots []value.Value
-	frame sym.Frame // of a recursive function
-	loop  *block    // the innermost
+// A call is one run of a routine.
+type call struct {
+	routine *routine
+	slots   []value.Value
+	outer   int // the top of the stack before slots were pushed
+	tracked bool
+	frame   sym.Frame // if tracked
+	fork    *openFork // the innermost of its own
 }
 
-// An exit tells how a block ended.
-type exit uint8
+// An openFork is an If or a Switch whose blocks are being run in turn.
+type openFork struct {
+	*sym.Fork
+	owner *details
+	outer *openFork
+}
 
-const (
-	yielded    exit = iota
-	continued       // the innermost Loop runs again, its parameters already set
-	tailCalled      // the function runs again, its parameters already set
-)
+// A caller is a call that waits for another to finish.
+type caller struct {
+	call
+	pc   int
+	site string
+}
 
-// run runs b. It holds the commonest operations only, to keep its Go frame small for deep recursion.
-func (a *activation) run(b *block) exit {
-	m, c, slots := a.m, a.c, a.slots
-	if m.steps -= len(b.code) + 1; m.steps < 0 {
-		panic(ErrSteps)
-	}
-	for i := range b.code {
-		switch in := &b.code[i]; in.op {
+// run runs a call to its end. It keeps the calls that this makes
+// in turn off the Go stack, where each would take thrice the room.
+func (m *Machine) run(c *sym.Context, now call) value.Value {
+	base := len(m.callers)
+	code, slots, pc := now.routine.code, now.slots, m.begin(&now.routine.body)
+	for {
+		in := &code[pc]
+		pc++
+		switch in.op {
 		case ir.Const, ir.String:
 			slots[in.dst] = in.constant
 		case ir.Narrow:
@@ -55,86 +62,99 @@ func (a *activation) run(b *block) exit {
 			slots[in.dst] = slots[in.a].Field(in.stmt.Index)
 		case ir.Is:
 			slots[in.dst] = value.Is(slots[in.a], in.stmt.Index)
+		case ir.Settled:
+			slots[in.dst] = value.Bool(c.Settled(now.frame))
+		case ir.Apply:
+			outer := m.enterSite(in)
+			slots[in.dst] = c.Apply(slots[in.a], m.key(slots, in.args[1:]), m.site)
+			m.site = outer
+
 		case ir.If, ir.Switch:
 			way, fork := c.ChooseCase(slots[in.a], in.stmt.Cases)
 			if fork != nil {
-				a.runFork(in, way, fork)
+				now.fork = &openFork{fork, in.details, now.fork}
+			}
+			pc = m.begin(&in.blocks[in.blockOf[way]])
+		case ir.Loop:
+			pc = m.iterate(in.details, slots, in.args)
+		case ir.Continue:
+			if now.fork != nil && now.fork.owner.end <= in.owner.end {
+				fault.Raise(m.site, "this was compiled for known values, but a loop in it depends on an unknown; use pvsgo norm")
+			}
+			pc = m.iterate(in.owner, slots, in.args)
+		case yield:
+			if now.fork != nil && now.fork.owner == in.owner {
+				pc = m.nextBranch(&now, in)
 				continue
 			}
-			chosen := &in.blocks[in.blockOf[way]]
-			if how := a.run(chosen); how != yielded {
-				return how
+			for i, dst := range in.owner.dsts {
+				slots[dst] = slots[in.args[i]]
 			}
-			for j, dst := range in.dsts {
-				slots[dst] = slots[chosen.results[j]]
-			}
-		case ir.Loop:
-			if a.runLoop(in) == tailCalled {
-				return tailCalled
-			}
-		case ir.Continue:
-			a.assign(a.loop.params, in.args)
-			return continued
+			pc = in.owner.end
+
 		case ir.Call:
-			if in.tail && c.Settled(a.frame) {
-				a.assign(in.callee.body.params, in.args)
-				return tailCalled
+			if in.tail && c.Settled(now.frame) {
+				m.assign(slots, now.routine.body.params, in.args)
+				pc = m.begin(&now.routine.body)
+				continue
 			}
-			a.call(in)
-		case ir.Apply:
-			a.apply(in)
+			m.callers = append(m.callers, caller{now, pc, m.enterSite(in)})
+			body := m.body(in.callee)
+			now = call{routine: body}
+			now.slots, now.outer = m.push(body.size)
+			for i, arg := range in.args {
+				now.slots[i] = slots[arg]
+			}
+			if code, slots = body.code, now.slots; in.callee.recursion == nil || m.enter(c, in.callee, &now) {
+				pc = m.begin(&body.body)
+			} else {
+				pc = len(code) - 1
+			}
+		case finish:
+			result := slots[in.a]
+			if m.top = now.outer; now.tracked {
+				c.Leave(now.frame)
+			}
+			last := len(m.callers) - 1
+			if last < base {
+				return result
+			}
+			now, pc, m.site = m.callers[last].call, m.callers[last].pc, m.callers[last].site
+			code, slots, m.callers = now.routine.code, now.slots, m.callers[:last]
+			slots[code[pc-1].dst] = result
+
 		default:
-			a.compute(in)
+			activation{m, c, slots}.compute(in)
 		}
 	}
-	return yielded
 }
 
-func (a *activation) runFork(in *instruction, way int, fork *sym.Fork) {
-	for way >= 0 {
-		chosen := &in.blocks[in.blockOf[way]]
-		if a.run(chosen) != yielded {
-			fault.Raise(a.m.site, "this was compiled for known values, but a loop in it depends on an unknown; use pvsgo norm")
-		}
-		values, outer := a.gather(chosen.results)
-		way = fork.Next(values...)
-		a.m.top = outer
+// begin pays for a block and returns where it starts.
+func (m *Machine) begin(b *block) int {
+	if m.steps -= b.cost; m.steps < 0 {
+		panic(ErrSteps)
 	}
-	for i, dst := range in.dsts {
-		a.slots[dst] = fork.Result(i)
-	}
+	return b.start
 }
 
-func (a *activation) runLoop(in *instruction) exit {
-	body, outer := &in.blocks[0], a.loop
-	a.loop = body
-	a.assign(body.params, in.args)
-	how := continued
-	for how == continued {
-		how = a.run(body)
-	}
-	if a.loop = outer; how == yielded {
-		a.assign(in.dsts, body.results)
-	}
-	return how
+func (m *Machine) iterate(loop *details, slots []value.Value, args []int) int {
+	m.assign(slots, loop.blocks[0].params, args)
+	return m.begin(&loop.blocks[0])
 }
 
-// gather pushes the values in some slots, as Machine.push does.
-func (a *activation) gather(from []int) (values []value.Value, outer int) {
-	values, outer = a.m.push(len(from))
-	for i, slot := range from {
-		values[i] = a.slots[slot]
+// nextBranch takes the yield of a branch of the innermost fork, and returns where to go on.
+func (m *Machine) nextBranch(now *call, in *instruction) int {
+	fork, owner := now.fork, in.owner
+	values, outer := m.gather(now.slots, in.args)
+	way := fork.Next(values...)
+	if m.top = outer; way >= 0 {
+		return m.begin(&owner.blocks[owner.blockOf[way]])
 	}
-	return values, outer
-}
-
-// assign copies slots all at once, as the two sets may overlap.
-func (a *activation) assign(to, from []int) {
-	values, outer := a.gather(from)
-	for i, slot := range to {
-		a.slots[slot] = values[i]
+	for i, dst := range owner.dsts {
+		now.slots[dst] = fork.Result(i)
 	}
-	a.m.top = outer
+	now.fork = fork.outer
+	return owner.end
 }
 
 // enterSite makes the site of in, if the user wrote it, the place
@@ -146,55 +166,51 @@ func (m *Machine) enterSite(in *instruction) (outer string) {
 	return outer
 }
 
-func (a *activation) call(in *instruction) {
-	m := a.m
-	site := m.enterSite(in)
-	args, outer := a.gather(in.args)
-	a.slots[in.dst] = m.call(a.c, in.callee, args)
-	m.top, m.site = outer, site
-}
-
-func (a *activation) apply(in *instruction) {
-	m := a.m
-	site := m.enterSite(in)
-	a.slots[in.dst] = a.c.Apply(a.slots[in.a], a.key(in.args[1:]), m.site)
-	m.site = site
-}
-
-func (a *activation) key(args []int) value.Value {
-	if len(args) == 1 {
-		return a.slots[args[0]]
-	}
-	values, outer := a.gather(args)
-	a.m.top = outer
-	return value.Tuple(values)
-}
-
-func (m *Machine) call(c *sym.Context, fn *function, args []value.Value) value.Value {
+func (m *Machine) body(fn *function) *routine {
 	if fn.body == nil {
 		fn.body = m.compile(fn, fn.Body, nil)
 	}
-	a := activation{m: m, c: c}
-	if fn.recursion != nil {
-		if c.TooDeep() {
-			return m.callDeeper(c, fn, args)
-		}
-		if a.frame = c.Enter(fn.recursion); a.frame.Forked && !m.unfolds(c, fn, a.frame, args) {
-			return c.Folded(a.frame, args...)
-		}
-	}
-	var outer int
-	a.slots, outer = m.push(fn.body.size)
-	copy(a.slots, args)
-	for a.run(&fn.body.block) == tailCalled {
-	}
-	if m.top = outer; fn.recursion != nil {
-		c.Leave(a.frame)
-	}
-	return a.slots[fn.body.results[0]]
+	return fn.body
 }
 
+// call returns fn(args...). It is the way in from outside the loop of run.
+func (m *Machine) call(c *sym.Context, fn *function, args []value.Value) value.Value {
+	// A fault that the context catches leaves calls unfinished.
+	defer func(waiting int) { m.callers = m.callers[:waiting] }(len(m.callers))
+	now := call{routine: m.body(fn)}
+	now.slots, now.outer = m.push(now.routine.size)
+	if copy(now.slots, args); fn.recursion == nil || m.enter(c, fn, &now) {
+		return m.run(c, now)
+	}
+	m.top = now.outer
+	return *now.result()
+}
+
+func (now *call) result() *value.Value {
+	return &now.slots[now.routine.code[len(now.routine.code)-1].a]
+}
+
+// enter begins a call of a recursive function, and reports
+// whether its body is to run. If not, its result is in place.
+func (m *Machine) enter(c *sym.Context, fn *function, now *call) bool {
+	args := now.slots[:len(fn.Body.Params)]
+	if c.TooDeep() {
+		*now.result() = m.callDeeper(c, fn, args)
+		return false
+	}
+	frame := c.Enter(fn.recursion)
+	if frame.Forked && !m.unfolds(c, fn, frame, args) {
+		*now.result() = c.Folded(frame, args...)
+		return false
+	}
+	now.frame, now.tracked = frame, true
+	return true
+}
+
+// callDeeper starts a new list of callers too, so that a long one is never copied.
 func (m *Machine) callDeeper(c *sym.Context, fn *function, args []value.Value) value.Value {
+	defer func(waiting []caller) { m.callers = waiting }(m.callers)
+	m.callers = nil
 	return sym.Deeper(c, m.site, fn.Name, func() value.Value { return m.call(c, fn, args) })
 }
 
@@ -206,31 +222,4 @@ func (m *Machine) unfolds(c *sym.Context, fn *function, frame sym.Frame, args []
 		value.Share(arg) // the body needs it after the measure
 	}
 	return c.Unfolds(frame, m.call(c, m.function(fn.Measure), args))
-}
-
-// closure captures the free variables of a Lambda.
-func (a *activation) closure(in *instruction) value.Value {
-	m, body := a.m, in.lambda
-	captured := make([]value.Value, len(body.captures))
-	for i, slot := range body.captures {
-		captured[i] = a.slots[slot]
-	}
-	code := func(c *sym.Context, key value.Value) value.Value { return m.runLambda(c, body, captured, key) }
-	if len(in.args) > 0 {
-		return sym.LambdaIn(in.signature, a.slots[in.a], a.slots[in.b], code)
-	}
-	return sym.Lambda1(in.signature, code)
-}
-
-// runLambda takes several arguments as one tuple.
-func (m *Machine) runLambda(c *sym.Context, body *routine, captured []value.Value, key value.Value) value.Value {
-	slots, outer := m.push(body.size)
-	if slots[0] = key; len(body.params) > 1 {
-		copy(slots, key.Parts())
-	}
-	copy(slots[len(body.params):], captured)
-	a := activation{m: m, c: c, slots: slots}
-	a.run(&body.block)
-	m.top = outer
-	return slots[body.results[0]]
 }
