@@ -134,7 +134,7 @@ func (e *env) application(pos source.Pos, fun, arg *term) *term {
 func (e *env) heads(fun *term) []*reading {
 	var heads, others []*reading
 	for _, r := range fun.readings {
-		if r.cand != nil && asFunc(r.rest) != nil && r.inf.formalIn(r.inf.structure(r.rest)) < 0 {
+		if r.takesArgument() {
 			heads = append(heads, r)
 		} else if asFunc(r.typ) != nil {
 			others = append(others, r)
@@ -148,6 +148,11 @@ func (e *env) heads(fun *term) []*reading {
 		heads = append(heads, head.start())
 	}
 	return heads
+}
+
+// takesArgument reports whether the reading is a call whose declared result is a function.
+func (r *reading) takesArgument() bool {
+	return r.cand != nil && asFunc(r.rest) != nil && r.inf.formalIn(r.inf.structure(r.rest)) < 0
 }
 
 func (e *env) extendAll(heads []*reading, arg *term, convert bool) []*reading {

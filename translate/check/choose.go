@@ -98,7 +98,7 @@ func (c *choice) genericity() int {
 	if len(c.cand.open) == 0 {
 		return 1
 	}
-	guessed := func(s slot) bool { return s.exact == nil && s.lower == nil && s.expr == nil }
+	guessed := func(s slot) bool { return s.exact == nil && s.members == nil && s.lower == nil && s.expr == nil }
 	if c.locality == inPrelude && c.overrides && !slices.ContainsFunc(c.reading.inf.slots, guessed) {
 		return 0
 	}

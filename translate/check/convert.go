@@ -97,7 +97,8 @@ func (e *env) converted(t *term) []*reading {
 // convertedHeads returns the readings in which a conversion makes a function of a term that is none.
 func (e *env) convertedHeads(t *term) []*reading {
 	return filter(e.converted(t), func(r *reading) bool {
-		return asFunc(r.rest) != nil && asFunc(r.pairs[0].pattern) == nil && !r.cand.isConstantFunction() && r.inf.formalIn(r.inf.structure(r.rest)) < 0
+		return r.takesArgument() && asFunc(r.pairs[0].pattern) == nil && (len(r.inf.unknown()) == 0 || hasHoles(t.readings[0].typ)) &&
+			!r.cand.isConstantFunction()
 	})
 }
 

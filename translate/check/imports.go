@@ -169,13 +169,7 @@ func (e *env) findUnit(name *ast.Name) *unit {
 	for _, en := range e.entries(name.Library, libraryClass) {
 		request.LibraryPath = en.path
 	}
-	module, err := c.finder.Find(request)
-	if base, _, generated := strings.Cut(name.ID, adtSuffix(strings.Contains(name.ID, adtSuffix(true)))); generated && errors.Is(err, ErrNotFound) {
-		request.Name = base
-		if data, baseErr := c.finder.Find(request); baseErr == nil {
-			module, err = data, nil
-		}
-	}
+	module, err := c.find(request)
 	if known := e.knownUnit(name.ID); known != nil && (errors.Is(err, ErrNotFound) && name.Library == "" || err == nil && c.units[module] == u) {
 		return known
 	}
@@ -203,8 +197,26 @@ func (e *env) findUnit(name *ast.Name) *unit {
 			return generated
 		}
 	}
-	panic(source.Errorf(name.Pos(), "cannot import %s: %s generates no such theory", name.ID, request.Name))
+	panic(source.Errorf(name.Pos(), "cannot import %s: %s generates no such theory", name.ID, module.Head().Name.Name))
 }
+
+// find locates a theory. For NAME_adt and its like, the datatype NAME comes before
+// the file of that name, which PVS writes only for people to read.
+func (c *Checker) find(request Request) (ast.Decl, error) {
+	for _, co := range []bool{false, true} {
+		if at := strings.LastIndex(request.Name, adtSuffix(co)); at > 0 {
+			base := request
+			base.Name = request.Name[:at]
+			module, _ := c.finder.Find(base)
+			if data, ok := module.(*ast.Datatype); ok && slices.Contains(generatedSuffixes, request.Name[at+len(adtSuffix(co)):]) {
+				return data, nil
+			}
+		}
+	}
+	return c.finder.Find(request)
+}
+
+var generatedSuffixes = []string{"", "_map", "_reduce", "_coreduce"}
 
 // knownUnit returns the prelude's or an already imported theory of that name, or nil.
 func (e *env) knownUnit(name string) *unit {

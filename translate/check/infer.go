@@ -17,6 +17,7 @@ type inference struct {
 type slot struct {
 	shape    typed.Type // all that is known, trusted or not
 	exact    typed.Type // from the domain of a function among the arguments
+	members  typed.Type // from the domain of a set among the arguments, which can be restricted or extended
 	lower    typed.Type // holds the arguments
 	literal  typed.Type // holds the numerals and the arithmetic among the arguments
 	demanded typed.Type // from the domain of a function that is expected
@@ -134,16 +135,7 @@ func rangeOf(f *typed.Func) typed.Type { return definite(f.RangeAt(vague)) }
 
 // definite widens t, as far as it can, until it does not depend on a vague constant.
 func definite(t typed.Type) typed.Type {
-	if !typed.MentionsFormal(t, vagueness) {
-		return t
-	}
-	if sub, ok := t.(*typed.Subtype); ok {
-		return definite(sub.Super)
-	}
-	if isHole(t) {
-		return t
-	}
-	return zip(t, t, func(part, _ typed.Type) typed.Type { return definite(part) }, func(part, _ typed.Type) typed.Type { return part })
+	return typed.Widen(t, func(part typed.Type) bool { return typed.MentionsFormal(part, vagueness) })
 }
 
 // matchAlias learns the formals that only the name of a type definition mentions.
@@ -188,7 +180,7 @@ func (inf inference) record(i int, t typed.Type, s side) bool {
 	case s.expected:
 		add(&slot.upper, narrower)
 	case s.rigid && s.ofSet:
-		add(&slot.exact, wider)
+		add(&slot.members, join)
 	case s.rigid:
 		add(&slot.exact, narrower)
 	case s.literal:
@@ -317,6 +309,8 @@ func (s *slot) solution(p policy) typed.Type {
 	switch {
 	case s.exact != nil:
 		return s.exact
+	case s.members != nil:
+		return s.members
 	case s.demanded != nil && s.lower != nil && p.function:
 		return join(s.demanded, lower)
 	case s.demanded != nil:
@@ -373,7 +367,7 @@ func (inf inference) guidance(p policy, needy bool) []typed.Actual {
 			if !needy && s.upper != nil {
 				actuals[i].Expr = anyConst
 			}
-		} else if t := s.solution(p); t != nil && (needy || t == s.exact || t == s.upper && p.constructor) {
+		} else if t := s.solution(p); t != nil && (needy || t == s.exact || t == s.members || t == s.upper && p.constructor) {
 			actuals[i].Type = t
 		} else {
 			actuals[i].Type = blur(actuals[i].Type)

@@ -139,7 +139,9 @@ func (in *interpretation) copyOf(d *typed.Decl) *typed.Decl {
 			c.TypeArgs = append(c.TypeArgs, v)
 		}
 	}
-	c.Type = s.Type(d.Type)
+	if c.Type = s.Type(d.Type); d.Synonym != nil {
+		c.Synonym = s.Type(typed.WithAlias(d.Type, d.Synonym)).Written()
+	}
 	c.Define = func() typed.Definition {
 		if value != nil {
 			return typed.Definition{Body: value.Expr}

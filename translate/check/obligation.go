@@ -144,7 +144,7 @@ func (p *prover) declaration(d *typed.Decl) {
 	switch body := definition.Body; d.Kind {
 	case typed.DefinedType:
 		p.binding(d.TypeArgs, func() {
-			t := typed.WithAlias(d.Type, nil)
+			t := typed.WithAlias(d.Type, d.Synonym)
 			if p.typ(t); body != nil {
 				p.expr(body, t)
 			} else if d.Nonempty && !isOpaqueSubtype(d) {

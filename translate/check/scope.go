@@ -32,6 +32,7 @@ func (e *env) with(vars ...*typed.Var) *env {
 	inner := *e
 	for _, v := range vars {
 		inner.locals = &local{v, inner.locals}
+		e.unit.bindings[v.Name]++
 	}
 	return &inner
 }
@@ -365,9 +366,13 @@ func (e *env) values(name *ast.Name) []*candidate {
 		return found
 	}
 	var variables []*candidate
-	for l := e.locals; l != nil; l = l.outer {
-		if v := l.variable; v.Name == name.ID &&
-			!slices.ContainsFunc(variables, func(inner *candidate) bool { return typed.Compatible(inner.typ, v.Type) }) {
+	for l, unseen := e.locals, e.unit.bindings[name.ID]; l != nil && unseen > 0; l = l.outer {
+		v := l.variable
+		if v.Name != name.ID {
+			continue
+		}
+		unseen--
+		if !slices.ContainsFunc(variables, func(inner *candidate) bool { return typed.Compatible(inner.typ, v.Type) }) {
 			variables = append(variables, &candidate{expr: v.At(name.Pos()), typ: v.Type, shadowed: len(variables) > 0})
 		}
 	}

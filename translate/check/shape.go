@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"pvsgo/parser/source"
 	"pvsgo/translate/typed"
 )
 
@@ -27,7 +28,7 @@ var (
 )
 
 // The shared gaps fill their caches now, so that checkers may run side by side.
-var _, _, _ = typed.IsClosed(anyType), anyConst.Type(), vague.Type()
+var _, _, _, _ = typed.IsClosed(anyType), typed.Size(anyType), anyConst.Type(), vague.Type()
 
 func blur(t typed.Type) typed.Type {
 	if isHole(t) {
@@ -274,6 +275,16 @@ func overlay(goal, t typed.Type) typed.Type {
 		return blur(merge(shapeOf(goal), t))
 	}
 	return zip(typed.Base(goal), independent(shapeOf(t)), overlay, overlay)
+}
+
+// sizeLimit bounds the components of a type, which can double with each definition or call.
+const sizeLimit = 1_000_000
+
+func limitSize(pos source.Pos, t typed.Type) typed.Type {
+	if typed.Size(t) > sizeLimit {
+		fail(pos, "this type has more than the limit of %d components when written out", sizeLimit)
+	}
+	return t
 }
 
 // describe returns t for a message.

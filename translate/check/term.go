@@ -103,7 +103,16 @@ func settled(x typed.Expr) *term {
 	return &term{pos: x.Pos(), readings: []*reading{{typ: x.Type()}}, build: func(typed.Type) typed.Expr { return x }}
 }
 
+// survey looks up the names in an expression and lists its readings.
 func (e *env) survey(syntax ast.Expr) *term {
+	t := e.surveyNode(syntax)
+	for _, r := range t.readings {
+		limitSize(t.pos, r.typ)
+	}
+	return t
+}
+
+func (e *env) surveyNode(syntax ast.Expr) *term {
 	c, pos := e.unit.c, syntax.Pos()
 	switch syntax := syntax.(type) {
 	case *ast.Name:

@@ -9,7 +9,9 @@ import (
 )
 
 // typ checks a type expression.
-func (e *env) typ(syntax ast.Type) typed.Type {
+func (e *env) typ(syntax ast.Type) typed.Type { return limitSize(syntax.Pos(), e.anySizeType(syntax)) }
+
+func (e *env) anySizeType(syntax ast.Type) typed.Type {
 	switch syntax := syntax.(type) {
 	case *ast.TypeName:
 		return e.typeName(syntax)

@@ -28,6 +28,7 @@ type unit struct {
 
 	imported  map[string][]*candidate // cached lookups, valid until the next IMPORTING
 	converted []*candidate            // cached conversions of the prelude and the imports
+	bindings  map[string]int          // how often each name has been bound, which lets a search of the locals stop early
 	ownView   *instance
 
 	pending  []func() // the prelude's formals and imports, until prepare
@@ -72,7 +73,7 @@ type entry struct {
 }
 
 func (c *Checker) newUnit(name string, pos source.Pos, prelude bool) *unit {
-	u := &unit{c: c, folder: filepath.Dir(pos.Filename()), byName: map[string][]*entry{}}
+	u := &unit{c: c, folder: filepath.Dir(pos.Filename()), byName: map[string][]*entry{}, bindings: map[string]int{}}
 	u.theory = &typed.Theory{Name: name, Pos: pos, Builtin: prelude || c.finder.Embedded(pos.File), List: u.decls}
 	c.byTheory[u.theory] = u
 	if prelude {

@@ -16,7 +16,9 @@ func (e *env) update(syntax *ast.Update) *term {
 	first := syntax.Assignments[0].Path[0]
 	options := filter(e.shapes(target.readings), func(r *reading) bool { return selects(first, r.typ) })
 	if len(options) == 0 {
-		options = filter(e.shapes(e.converted(target)), func(r *reading) bool { return selects(first, r.typ) })
+		options = filter(e.shapes(e.converted(target)), func(r *reading) bool {
+			return selector{name: fieldName(first)}.typeIn(r.typ, vague) != nil || r.takesArgument() && !hasHoles(r.typ) && fieldName(first) == ""
+		})
 	}
 	if len(options) == 0 {
 		options = e.shapes(target.readings)

@@ -207,7 +207,7 @@ func (c *comparer) exprs(a, b Expr) bool {
 		return ok && (a.Var == b.Var || slices.Contains(c.pairs, [2]*Var{a.Var, b.Var}))
 	case *Ref:
 		b, ok := b.(*Ref)
-		return ok && a.Decl == b.Decl && (a.Decl.Is("equalities", "=") || c.actuals(a.Actuals, b.Actuals))
+		return ok && a.Decl == b.Decl && (a.Decl.Is("equalities", "=") || a.Decl.Is("notequal", "/=") || c.actuals(a.Actuals, b.Actuals))
 	case *Number:
 		b, ok := b.(*Number)
 		return ok && a.Value.Cmp(b.Value) == 0

@@ -2,6 +2,7 @@ package typed
 
 import (
 	"math/big"
+	"slices"
 
 	"pvsgo/parser/source"
 )
@@ -325,8 +326,11 @@ func (e *Lambda) Type() Type {
 
 func (e *Let) Type() Type {
 	if e.typ == nil {
-		e.typ = e.Body.Type()
-		if !IsClosed(e.typ) {
+		local := func(t Type) bool {
+			return slices.ContainsFunc(e.Vars, func(v *Var) bool { return Mentions(t, v) })
+		}
+		// Widening first keeps a long LET from putting each value into the next one's type.
+		if e.typ = Widen(e.Body.Type(), local); local(e.typ) {
 			e.typ = new(Subst).SetAll(e.Vars, e.Value).Type(e.typ)
 		}
 	}

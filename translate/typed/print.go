@@ -341,6 +341,9 @@ func (p *printer) application(e *Apply) {
 		} else if op.Chains {
 			left = right
 		}
+		if op.Chains && level != operator.Equality { // a tighter relation would join the chain
+			left, right = operator.Relation+1, operator.Relation+1
+		}
 		p.expr(args[0], left)
 		p.print(" ", op.Name, " ")
 		p.expr(args[1], right)

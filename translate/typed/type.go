@@ -1,5 +1,7 @@
 package typed
 
+import "slices"
+
 // A Type is one of *Named, *Subtype, *Func, *TupleType, *RecordType and *Cotuple.
 type Type interface {
 	// Written returns the name that the type was written with, or nil.
@@ -19,6 +21,7 @@ type typeHeader struct {
 	alias     *Alias
 	free      []any // the *Var and formal *Decl that occur free, once freeKnown
 	freeKnown bool
+	size      int // see Size; 0 until known
 }
 
 func (h *typeHeader) Written() *Alias     { return h.alias }
@@ -163,6 +166,56 @@ func Super(t Type) Type {
 func Base(t Type) Type {
 	for s := Super(t); s != nil; s = Super(t) {
 		t = s
+	}
+	return t
+}
+
+// Size returns how many components t has when written out in full, up to about a billion.
+// Types share components, so it can be exponential in the text.
+func Size(t Type) int {
+	const ceiling = 1 << 30
+	h := t.header()
+	if h.size == 0 {
+		size, base := 1, Base(t)
+		SameShape(base, base, func(part, _ Type) bool {
+			size = min(size+Size(part), ceiling)
+			return true
+		})
+		h.size = size
+	}
+	return h.size
+}
+
+// Widen drops from t the subtype predicates in which something unwanted occurs, except
+// in the domains of functions and in actuals that must agree, where that would change the type.
+func Widen(t Type, unwanted func(Type) bool) Type {
+	if !unwanted(t) {
+		return t
+	}
+	fields := func(old []Field) []Field {
+		widened := slices.Clone(old)
+		for i := range widened {
+			widened[i].Type = Widen(old[i].Type, unwanted)
+		}
+		return widened
+	}
+	switch t := t.(type) {
+	case *Subtype:
+		return Widen(t.Super, unwanted)
+	case *Func:
+		return &Func{Var: t.Var, Domain: t.Domain, Range: Widen(t.Range, unwanted)}
+	case *TupleType:
+		return &TupleType{Fields: fields(t.Fields)}
+	case *RecordType:
+		return &RecordType{Fields: fields(t.Fields), index: t.index}
+	case *Named:
+		actuals := slices.Clone(t.Actuals)
+		for i := range actuals {
+			if Covariant(t.Decl, i) {
+				actuals[i].Type = Widen(actuals[i].Type, unwanted)
+			}
+		}
+		return &Named{Decl: t.Decl, Actuals: actuals}
 	}
 	return t
 }
