@@ -172,8 +172,16 @@ func MapLeaves(v Value, f func(leaf Value) Value) Value {
 // step copies the tree, and a counter under n conditions has n*n branches.
 const maxTreeSize = 512
 
-// overLeaves applies f inside a or b, if that is an IF tree of known numbers and the other is known.
+// overLeaves applies f inside a or b, if that is an IF tree of known numbers and the
+// other is known. Two such trees on one condition, one of them a single IF, are paired off.
 func overLeaves(a, b Value, f func(a, b Value) Value) (Value, bool) {
+	if a.has(hasKnownLeaves) && b.has(hasKnownLeaves) {
+		s, t := a.p.parts, b.p.parts
+		if s[0] != t[0] || !numbers(s[1], s[2]) && !numbers(t[1], t[2]) {
+			return a, false
+		}
+		return If(s[0], f(s[1], t[1]), f(s[2], t[2])), true
+	}
 	tree := a
 	if a.Kind() == KindNumber {
 		tree = b

@@ -98,6 +98,9 @@ func (m *Machine) run(c *sym.Context, now call) value.Value {
 				pc = m.begin(&now.routine.body)
 				continue
 			}
+			if n := len(m.callers); n == cap(m.callers) {
+				m.callers = append(make([]caller, 0, max(16, 2*n)), m.callers...) // append alone leaves far more garbage
+			}
 			m.callers = append(m.callers, caller{now, pc, m.enterSite(in)})
 			body := m.body(in.callee)
 			now = call{routine: body}
