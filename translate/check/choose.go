@@ -221,13 +221,3 @@ func (e *env) describeArguments(arg *term) string {
 	}
 	return "arguments of types (" + clip(strings.Join(texts, ", ")) + ")"
 }
-
-func formalNames(formals []*typed.Decl) string {
-	var names []string
-	for _, f := range formals {
-		if f.PredicateOf == nil {
-			names = append(names, f.Name)
-		}
-	}
-	return strings.Join(names, ", ")
-}

@@ -163,9 +163,9 @@ func selectionOf(data *typed.Datatype, heading ast.Expr) *ast.Selection {
 }
 
 func variantNamed(data *typed.Datatype, name string) *typed.Variant {
-	for _, en := range data.Variants {
-		if en.Constructor.Name == name {
-			return en
+	for _, v := range data.Variants {
+		if v.Constructor.Name == name {
+			return v
 		}
 	}
 	return nil

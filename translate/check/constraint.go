@@ -60,7 +60,13 @@ func (c *Checker) inFormal(x typed.Expr, formal *typed.Decl) typed.Expr {
 	if pred := c.predicates[formal]; pred != nil {
 		return typed.Call(refTo(pos, pred, nil), x)
 	}
-	member := &typed.Var{Name: "member", Pos: pos, Type: &typed.Named{Decl: formal}}
+	return c.equalsSome(x, &typed.Named{Decl: formal})
+}
+
+// equalsSome returns the formula that some member of t equals x.
+func (c *Checker) equalsSome(x typed.Expr, t typed.Type) typed.Expr {
+	pos := x.Pos()
+	member := &typed.Var{Name: "y", Pos: pos, Type: t}
 	return &typed.Quant{At: typed.At(pos), Exists: true, Vars: []*typed.Var{member}, Body: c.equals(x, member.At(pos))}
 }
 
@@ -90,7 +96,9 @@ func (c *Checker) actualConstraints(x typed.Expr, have, want *typed.Named) []typ
 			conjuncts = append(conjuncts, c.equals(old.Expr, a.Expr))
 		}
 	}
-	if narrowed {
+	if narrowed && c.derived[have.Decl] == nil { // a copy or a layer of a codatatype, which has no every
+		conjuncts = append(conjuncts, c.equalsSome(x, want))
+	} else if narrowed {
 		conjuncts = append(conjuncts, c.overItems("every", x, have, predicates))
 	}
 	return conjuncts

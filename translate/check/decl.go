@@ -23,7 +23,7 @@ func (u *unit) declareFormals(module ast.Decl) {
 			}
 			u.essential(func() { e.typeFormal(f, syntax) })
 		case *ast.TheoryDecl:
-			u.essential(func() { fail(syntax.Pos(), "a theory as a formal parameter is not supported") })
+			u.essential(func() { u.declareTheoryFormal(syntax) })
 		default:
 			u.declare(syntax)
 		}

@@ -3,7 +3,6 @@ package check
 import (
 	"slices"
 
-	"pvsgo/parser/ast"
 	"pvsgo/translate/typed"
 )
 
@@ -49,6 +48,14 @@ func (m *mapping) through(outer *instance) *mapping {
 	}
 	generic := m.generic || outer.generic() && len(m.host) > 0
 	return &mapping{m.interpretation, outer.subst().Actuals(m.actuals), generic, m.next.through(outer)}
+}
+
+// then returns m followed by another mapping.
+func (m *mapping) then(last *mapping) *mapping {
+	if m == nil {
+		return last
+	}
+	return &mapping{m.interpretation, last.apply(new(typed.Subst)).Actuals(m.actuals), m.generic, m.next.then(last)}
 }
 
 func (m *mapping) apply(s *typed.Subst) *typed.Subst {
@@ -208,140 +215,4 @@ func (in *interpretation) copyDatatype(old *typed.Datatype) {
 	for _, d := range originals {
 		in.copies[d].Type = s.Type(d.Type)
 	}
-}
-
-// interpretable reports whether the entry declares a type or a constant that has no definition.
-func (en *entry) interpretable() bool {
-	if en.derived || en.force().decl == nil || en.class != valueClass && en.class != typeClass {
-		return false
-	}
-	d := en.decl
-	return d.Kind == typed.OpaqueType || isOpaqueSubtype(d) || d.Kind == typed.Const && d.Body() == nil
-}
-
-// interpret applies the mappings of a theory's name to its instance. With fresh set,
-// the uninterpreted declarations that are not mapped become new ones.
-func (e *env) interpret(inst *instance, name *ast.Name, fresh bool) *instance {
-	in := &interpretation{
-		host: slices.Clip(e.unit.theory.Formals), total: true,
-		values: map[*typed.Decl]*meaning{}, depends: map[*typed.Decl]bool{},
-		copies: map[*typed.Decl]*typed.Decl{}, theories: map[*typed.Theory]*typed.Theory{},
-	}
-	m := &mapping{interpretation: in, actuals: typed.Identity(in.host)}
-	mapped := &instance{unit: inst.unit, actuals: inst.actuals, mapping: inst.mapping.through(&instance{unit: &unit{theory: noTheory}, mapping: m})}
-
-	entries := slices.Clone(name.Mappings)
-	members := make([]member, len(entries))
-	for i, entry := range entries {
-		members[i] = e.mappedMember(inst, entry)
-		d := members[i].instances[0].candidate(members[i].entry).ref().Decl
-		if in.values[d] != nil {
-			fail(entry.Pos(), "%s is mapped twice", entry.Name.Name)
-		}
-		in.values[d] = &meaning{}
-	}
-	for _, en := range inst.unit.entries {
-		if !en.interpretable() {
-			continue
-		}
-		d := inst.candidate(en).ref().Decl
-		if in.values[d] == nil && name.Target != nil {
-			if entry := e.mappingByName(name.Target, en); entry != nil {
-				in.values[d] = &meaning{}
-				entries, members = append(entries, entry), append(members, member{en, []*instance{inst}})
-			}
-		}
-		if in.total = in.total && in.values[d] != nil; in.values[d] == nil && fresh && !en.unit.theory.Builtin {
-			in.values[d] = &meaning{}
-		}
-	}
-	if len(in.values) == 0 {
-		return inst
-	} else if inst.generic() && len(entries) > 0 {
-		fail(name.Pos(), "theory %s needs actual parameters to be mapped", name.ID)
-	}
-	for _, class := range []class{typeClass, valueClass} {
-		for i, entry := range entries {
-			if members[i].entry.class == class {
-				e.giveMeaning(m, members[i].instances[0].candidate(members[i].entry).ref(), entry)
-			}
-		}
-	}
-	return mapped
-}
-
-// mappedMember returns the declaration on the left of a mapping.
-func (e *env) mappedMember(inst *instance, entry *ast.Mapping) member {
-	id := entry.Name.Name
-	found := filter(slices.Concat(inst.members(id, typeClass), inst.members(id, valueClass)), func(m member) bool {
-		return m.entry.interpretable() && (entry.Qualifier.Type != nil && m.entry.class == valueClass || e.qualifies(m.entry, entry.Qualifier))
-	})
-	if len(found) > 1 && entry.Qualifier.Type != nil {
-		t := e.typ(entry.Qualifier.Type)
-		found = filter(found, func(m member) bool { return compatible(m.instances[0].candidate(m.entry).typ, t) })
-	}
-	if len(found) == 0 {
-		fail(entry.Pos(), "theory %s has no uninterpreted type or constant %s to map", inst.unit.theory.Name, id)
-	} else if len(found) > 1 {
-		fail(entry.Pos(), "%s is ambiguous in theory %s; write its type after a colon", id, inst.unit.theory.Name)
-	} else if len(entry.Formals) > 0 || found[0].entry.decl.OwnParams > 0 {
-		fail(entry.Pos(), "mapping a declaration that has parameters of its own is not supported")
-	}
-	return found[0]
-}
-
-// mappingByName returns the mapping that `:-> target` implies for an entry, or nil if the target lacks the name.
-func (e *env) mappingByName(target *ast.Name, en *entry) *ast.Mapping {
-	inst := e.instance(target)
-	if len(inst.members(en.name, en.class)) == 0 {
-		return nil
-	}
-	e.unit.importInstance(target.Pos(), inst)
-	value := &ast.Name{ExprBase: target.ExprBase, Theory: target.ID, ID: en.name, Actuals: target.Actuals}
-	return &ast.Mapping{Span: target.Span, Name: ast.Ident{Span: target.Span, Name: en.name}, Value: value}
-}
-
-// giveMeaning checks the right side of a mapping, for the declaration that ref uses.
-func (e *env) giveMeaning(m *mapping, ref *typed.Ref, entry *ast.Mapping) {
-	d, value := ref.Decl, m.values[ref.Decl]
-	if entry.Rename {
-		name, ok := entry.Value.(*ast.Name)
-		if !ok {
-			fail(entry.Value.Pos(), "a new name is expected after ::=")
-		}
-		value.name, m.total = name.ID, false
-		e.unit.declareRenaming(ast.Ident{Span: name.Span, Name: name.ID}, m, ref)
-		return
-	}
-	params, inner := e.parameters(entry.Params)
-	arg := inner.arguments([]ast.Actual{entry.Value})[0]
-	declared := m.apply(typed.Bind(d.Params, ref.Actuals))
-	if d.IsType() {
-		value.Type = arg.asType(d)
-		if d.Type != nil && !compatible(declared.Type(typed.Super(d.Type)), value.Type) {
-			fail(entry.Value.Pos(), "%s must be a subtype of %s, and %s is not", d.Name, typed.Super(d.Type), value.Type)
-		}
-		return
-	}
-	t := arg.asTerm(d)
-	for _, list := range slices.Backward(params) {
-		t = e.lambdaTerm(entry.Pos(), list, t)
-	}
-	value.Expr = e.check(t, declared.Type(d.Type))
-}
-
-// declareRenaming declares the name after ::= as another name for the copy of a declaration.
-func (u *unit) declareRenaming(name ast.Ident, m *mapping, ref *typed.Ref) {
-	e := u.env()
-	u.add(name, classOf(ref.Decl), func(en *entry) {
-		d, actuals := m.redirect(ref.Decl, ref.Actuals)
-		en.decl = e.newDecl(typed.Const, name)
-		if d.IsType() {
-			defineType(en.decl, typed.TypeOf(d, actuals))
-			return
-		}
-		value := refTo(name.Pos(), d, actuals)
-		en.decl.Type = value.Type()
-		en.decl.Define = func() typed.Definition { return typed.Definition{Body: value} }
-	})
 }

@@ -128,13 +128,14 @@ func (f *finder) libraryFolders(r check.Request) []string {
 		folders = append(folders, filepath.Join(root, name))
 	}
 	folders = append(folders, f.libraries[name], filepath.Join(here, name), filepath.Join(here, "..", name))
-	return slices.Collect(func(yield func(string) bool) {
-		for _, folder := range folders {
-			if info, err := os.Stat(folder); err == nil && info.IsDir() {
-				yield(folder)
-			}
-		}
+	found := slices.DeleteFunc(folders, func(folder string) bool {
+		info, err := os.Stat(folder)
+		return err != nil || !info.IsDir()
 	})
+	if len(found) == 0 {
+		return nil
+	}
+	return found
 }
 
 // readLibraries follows the .pvslib files from the library path down to the sub-libraries.

@@ -118,7 +118,11 @@ type Decl struct {
 	// S: TYPE FROM T. Its actual is never written.
 	PredicateOf *Decl
 
-	// Origin is the declaration that a theory mapping copied this one from.
+	// TheoryFormal is set on the formals that a theory parameter such as g: THEORY group
+	// becomes, one for each uninterpreted declaration of group. It is the parameter's name.
+	TheoryFormal string
+
+	// Origin is the declaration that a theory mapping copied this one from, or that a TheoryFormal stands for.
 	Origin *Decl
 
 	// Define computes the definition on first use. It is nil if there is none.
