@@ -185,6 +185,20 @@ func (b *builder) lemma(e *expr) *expr {
 	case e.op.kind == membership:
 		return b.membershipLemma(e)
 	}
+	if t := e.op.typ; e.op.kind == symbol && t != nil && t.Kind == types.Data {
+		// An equation may tie its fields to those of another value, with no read of its own.
+		all := b.yes
+		for _, v := range e.sort().variants {
+			for _, field := range v.fields {
+				all = b.and(all, b.rangeLemma(b.make(field, e)))
+			}
+		}
+		return all
+	}
+	return b.rangeLemma(e)
+}
+
+func (b *builder) rangeLemma(e *expr) *expr {
 	c := b.claim(e)
 	if t := c.typ; t == nil || t.Kind != types.Number || t.Lo != nil && t.Hi != nil && t.Lo.Cmp(t.Hi) > 0 {
 		return b.yes
