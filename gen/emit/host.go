@@ -1,7 +1,74 @@
 package emit
 
-import "pvsgo/translate/ir"
+import (
+	"strings"
 
-func (w *function) groundHost(s *ir.Stmt) expr { panic("host operation " + s.Text) }
+	"github.com/dave/jennifer/jen"
 
-func (w *function) generalHost(s *ir.Stmt) expr { panic("host operation " + s.Text) }
+	"pvsgo/runtime/types"
+	"pvsgo/translate/ir"
+)
+
+// The host takes and gives value.Values, but for what is in a box, which keeps its Go type.
+
+// hostOp returns the package variable that describes s to the runtime.
+func (w *function) hostOp(s *ir.Stmt) expr {
+	if s.Pos.IsValid() {
+		w.calls = s.Pos // a fault in the library is traced through this line
+	}
+	op, site := s.HostOp(), w.site(s.Pos)
+	return w.variable(camel(strings.TrimPrefix(op.Name, "pvsgo_"))+"Op", s, func() expr {
+		fields := []jen.Code{field("Name", jen.Lit(op.Name)), field("Site", site.code), field("Result", w.descriptor(op.Result).code)}
+		if w.general && !s.Effect {
+			fields = append(fields, field("Text", jen.Lit(op.Text)))
+		}
+		if op.Subject != nil {
+			fields = append(fields, field("Subject", w.descriptor(op.Subject).code))
+		}
+		if op.Shape != 0 {
+			fields = append(fields, field("Shape", jen.Lit(op.Shape)))
+		}
+		return call(w.rt("host", "New"), atom(w.rt("host", "Op").Values(fields...)))
+	})
+}
+
+// steppers names the functions for the operations whose operands are closures from box to box.
+var steppers = map[string]string{"pvsgo_try_box": "Try", "pvsgo_finally_box": "Finally"}
+
+func (w *function) groundHost(s *ir.Stmt) expr {
+	t := s.Dst().Type
+	if name := steppers[s.Text]; name != "" {
+		return call(w.rt("host", name), w.all(s.Args)...)
+	}
+	switch boxed := s.Boxed(); {
+	case boxed == s.Dst():
+		content := w.hostOp(s).method("Unbox", w.use(s.Args[0])).at(precAtom).Assert(w.goType(inBox(t)))
+		if t.Kind == types.Number {
+			return w.represent(atom(content), false, t.Word())
+		}
+		return atom(content)
+	case boxed != nil:
+		return w.hostOp(s).method("Box", w.into(boxed, inBox(boxed.Type)))
+	}
+	var args []expr
+	for _, arg := range s.Args {
+		args = append(args, w.hostOperand(arg))
+	}
+	return w.decode(w.hostOp(s).method("Ground", args...), t)
+}
+
+// inBox returns the type at which a value of type t is boxed.
+func inBox(t *types.Type) *types.Type {
+	if t.Kind == types.Number {
+		return types.Real
+	}
+	return t
+}
+
+func (w *function) hostOperand(v *ir.Var) expr {
+	return w.encode(w.use(v), v.Type)
+}
+
+func (w *function) generalHost(s *ir.Stmt) expr {
+	return w.hostOp(s).method("General", append([]expr{context}, w.all(s.Args)...)...)
+}

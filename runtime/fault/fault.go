@@ -22,6 +22,8 @@ type Error struct {
 	// Calls holds the lines of PVS that were running, innermost first. The first
 	// is usually the line of Site. Only generated code leaves any.
 	Calls []Call
+	// Thrown is what an exception carries to its handler. It is nil in any other fault.
+	Thrown any
 }
 
 // A Call is a line of PVS on the stack.

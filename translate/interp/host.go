@@ -1,13 +1,19 @@
 package interp
 
 import (
-	"pvsgo/runtime/sym"
+	"pvsgo/runtime/host"
 	"pvsgo/runtime/value"
 	"pvsgo/translate/ir"
 )
 
 // host runs the Host statement s. The operands in args are valid only until it returns.
-// No host operation is connected yet.
-func host(c *sym.Context, s *ir.Stmt, _ []value.Value, site string) value.Value {
-	return c.Fail(site, "the interpreter cannot run "+s.Text)
+func (a activation) host(s *ir.Stmt, args []value.Value, site string) value.Value {
+	op := s.HostOp()
+	op.Site = site
+	// A caught exception leaves these as they were where it was thrown.
+	top, waiting, outer := a.m.top, len(a.m.callers), a.m.site
+	a.m.site = site
+	result := host.New(op).General(a.c, args...)
+	a.m.top, a.m.callers, a.m.site = top, a.m.callers[:waiting], outer
+	return result
 }

@@ -45,3 +45,15 @@ func (p *Program) MarkEffects() {
 
 // Acts reports whether running s may have an effect. Making a closure has none.
 func (s *Stmt) Acts() bool { return s.Effect && s.Op != Lambda }
+
+// Boxed returns the variable that s puts in a box or takes out of one, or nil.
+// A box holds a value as it is, so its maker and its reader must store that alike.
+func (s *Stmt) Boxed() *Var {
+	switch {
+	case s.Op == Host && s.Text == "pvsgo_box":
+		return s.Args[0]
+	case s.Op == Host && s.Text == "pvsgo_unbox":
+		return s.Dst()
+	}
+	return nil
+}

@@ -85,6 +85,8 @@ const (
 	// x = call FUNC a ...
 	Call
 	// x = host TEXT a ... EFFECT. An operation of the runtime's host package, by name.
+	// SYMBOL is how it is written if it stays a term, and TYPES holds its type actual, if any.
+	// INDEX is the same wherever values of compatible types are Boxed.
 	Host
 	// x... = if c {then} {else}
 	If

@@ -121,6 +121,9 @@ func (c callee) paramNames(group int) []string {
 // callee returns the meaning of a name. A constructor builds the type want if that fits.
 func (l *Lowerer) callee(ref *typed.Ref, want *types.Type) callee {
 	d := ref.Decl
+	if c, ok := l.attachment(ref); ok {
+		return c
+	}
 	switch {
 	case d.Data != nil && !d.Data.Co && d.Kind == typed.Constructor:
 		return l.constructor(ref, want)

@@ -15,29 +15,36 @@ var maxListed = big.NewRat(1<<20, 1)
 func Open(f *ir.Func) bool { return opens(ir.Reachable(f))[f] }
 
 func opens(funcs []*ir.Func) map[*ir.Func]bool {
-	open := map[*ir.Func]bool{}
+	return reaching(funcs, func(s *ir.Stmt) bool { return s.Op == ir.Unknown || quantifies(s) && len(s.Args) == 1 })
+}
+
+func makesGlobal(s *ir.Stmt) bool { return s.Op == ir.Host && s.Text == "pvsgo_cell_named" }
+
+// reaching finds the functions that may run a statement which satisfies test.
+func reaching(funcs []*ir.Func, test func(*ir.Stmt) bool) map[*ir.Func]bool {
+	found := map[*ir.Func]bool{}
 	for changed := true; changed; {
 		changed = false
 		for _, f := range funcs {
-			if !open[f] && f.Body.Has(func(s *ir.Stmt) bool {
-				return s.Op == ir.Unknown || quantifies(s) && len(s.Args) == 1 || open[s.Func]
-			}) {
-				open[f], changed = true, true
+			if !found[f] && f.Body.Has(func(s *ir.Stmt) bool { return test(s) || found[s.Func] }) {
+				found[f], changed = true, true
 			}
 		}
 	}
-	return open
+	return found
 }
 
 // chooseForms is the binding-time analysis: it gives the general form to the
 // entries that need it, and to what they may call with an unknown.
 func chooseForms(p *ir.Program, mode Mode) {
-	g := generaliser{open: opens(p.Funcs()), forms: map[*ir.Func]*ir.Func{}}
+	g := generaliser{open: opens(p.Funcs()), global: reaching(p.Funcs(), makesGlobal), forms: map[*ir.Func]*ir.Func{}}
+	needsGeneral := func(f *ir.Func) bool { return mode == Symbolic && g.open[f] || yieldsClosure(f) }
+	generalGlobals := slices.ContainsFunc(p.Entries, func(f *ir.Func) bool { return g.global[f] && needsGeneral(f) })
 	for i, f := range p.Entries {
 		switch {
 		case mode == Both:
 			p.Entries = append(p.Entries, g.general(f, false))
-		case mode == Symbolic && g.open[f], yieldsClosure(f):
+		case needsGeneral(f), generalGlobals && g.global[f]:
 			p.Entries[i] = g.general(f, true)
 		}
 	}
@@ -49,8 +56,9 @@ func chooseForms(p *ir.Program, mode Mode) {
 }
 
 type generaliser struct {
-	open  map[*ir.Func]bool
-	forms map[*ir.Func]*ir.Func
+	open   map[*ir.Func]bool
+	global map[*ir.Func]bool // it uses a global variable, of which each form would have its own
+	forms  map[*ir.Func]*ir.Func
 }
 
 // general returns the general form of f. A scalar that depends on no unknown stays
@@ -66,7 +74,7 @@ func (g generaliser) general(f *ir.Func, entry bool) *ir.Func {
 		if s.Func == nil {
 			return
 		}
-		known := !g.open[s.Func] && s.Func.Result.Scalar() && !slices.ContainsFunc(s.Args, func(v *ir.Var) bool { return !v.Is(ir.Const) })
+		known := !g.open[s.Func] && !g.global[s.Func] && s.Func.Result.Scalar() && !slices.ContainsFunc(s.Args, func(v *ir.Var) bool { return !v.Is(ir.Const) })
 		if known && (s.Op == ir.Global || entry && len(f.Body.Params) == 0 && slices.Contains(form.Body.Stmts, s)) {
 			return
 		}

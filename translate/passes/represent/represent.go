@@ -4,6 +4,8 @@
 package represent
 
 import (
+	"cmp"
+
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
 )
@@ -15,11 +17,25 @@ func Unify(p *ir.Program) {
 	for _, f := range funcs {
 		c.uniteFlows(f)
 	}
+	c.uniteBoxed(funcs)
 	for _, f := range funcs {
 		f.Result = c.resolve(f.Result)
 		f.Body.Vars(func(v *ir.Var) { v.Type = c.resolve(v.Type) })
 	}
 	p.Tables = tables(p, funcs)
+}
+
+// uniteBoxed lets a value leave a box wherever a compatible one is taken out.
+func (c *classes) uniteBoxed(funcs []*ir.Func) {
+	first := map[int]*types.Type{}
+	for _, f := range funcs {
+		f.Body.Walk(func(s *ir.Stmt) {
+			if v := s.Boxed(); v != nil {
+				first[s.Index] = cmp.Or(first[s.Index], v.Type)
+				c.unite(first[s.Index], v.Type)
+			}
+		})
+	}
 }
 
 func (c *classes) uniteFlows(f *ir.Func) {
@@ -83,7 +99,7 @@ func tables(p *ir.Program, funcs []*ir.Func) map[*types.Type]bool {
 			switch {
 			case s.Op == ir.Update, s.Op == ir.Array, s.Op == ir.Lambda && len(s.Args) > 0:
 				found[s.Dst().Type] = true
-			case s.Op == ir.String, s.Op == ir.Host:
+			case s.Op == ir.String, s.Op == ir.Host && s.Boxed() == nil:
 				crosses(s.Dst().Type)
 				for _, arg := range s.Args {
 					crosses(arg.Type)

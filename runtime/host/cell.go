@@ -1,0 +1,89 @@
+package host
+
+import (
+	"pvsgo/runtime/sym"
+	"pvsgo/runtime/types"
+	"pvsgo/runtime/value"
+)
+
+type box struct {
+	shape   int
+	subject *types.Type
+	content any
+}
+
+// A cell is a mutable variable.
+type cell struct {
+	box  value.Value
+	name string
+}
+
+// kept holds the named cells while they outlive their programs; otherwise it is nil.
+var kept map[keptKey]value.Value
+
+type keptKey struct{ name, typeText string }
+
+// KeepGlobals makes global variables keep their values from one interpreted
+// program to the next, as at a prompt. Each call starts afresh; false ends it.
+func KeepGlobals(keep bool) {
+	if kept = nil; keep {
+		kept = map[keptKey]value.Value{}
+	}
+}
+
+var cellOperations = map[string]definition{
+	"pvsgo_box": {nature: pure, general: func(op *Op, _ *sym.Context, args []value.Value) value.Value {
+		value.Share(args[0])
+		return op.Box(args[0])
+	}},
+	"pvsgo_unbox": {nature: pure, general: func(op *Op, c *sym.Context, args []value.Value) value.Value {
+		return op.onPath(c, func() value.Value { return op.Unbox(args[0]).(value.Value) })
+	}},
+	"pvsgo_cell_make": {nature: ordered, run: func(_ *Op, args []value.Value) value.Value {
+		return value.Object(&cell{box: args[0]})
+	}},
+	"pvsgo_cell_load": {nature: ordered, run: func(_ *Op, args []value.Value) value.Value {
+		return cellOf(args[0]).box
+	}},
+	"pvsgo_cell_store": {nature: acting, run: func(_ *Op, args []value.Value) value.Value {
+		cellOf(args[0]).box = args[1]
+		return value.True
+	}},
+	"pvsgo_cell_name": {nature: pure, run: func(op *Op, args []value.Value) value.Value {
+		return op.string(cellOf(args[0]).name)
+	}},
+	"pvsgo_cell_named": {nature: ordered, run: nameCell},
+}
+
+func cellOf(v value.Value) *cell { return v.Payload().(*cell) }
+
+func nameCell(op *Op, args []value.Value) value.Value {
+	c := cellOf(args[0])
+	if c.name != "" {
+		return args[0]
+	}
+	c.name = op.text(args[1])
+	if kept != nil {
+		key := keptKey{c.name, op.Result.Text}
+		if earlier, ok := kept[key]; ok {
+			return earlier
+		}
+		kept[key] = args[0]
+	}
+	return args[0]
+}
+
+// Box returns a box that holds x, whose tables are shared.
+func (op *Op) Box(x any) value.Value { return value.Object(&box{op.Shape, op.Subject, x}) }
+
+// Unbox returns what a box holds.
+func (op *Op) Unbox(v value.Value) any {
+	b, ok := v.Payload().(*box)
+	if !ok {
+		panic(op.fault("the value that arrives here depends on a condition that is undecided"))
+	}
+	if b.shape != op.Shape {
+		panic(op.fault("a value of type %s arrives where one of type %s is expected", b.subject, op.Subject))
+	}
+	return b.content
+}

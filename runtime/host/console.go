@@ -1,0 +1,145 @@
+package host
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"os"
+	"strings"
+	"sync"
+)
+
+// An Output is a standard stream to write to.
+type Output struct {
+	buffer  *bufio.Writer
+	eager   bool // someone may be watching, so nothing waits in the buffer
+	midLine bool
+}
+
+// The standard streams. Results and reports go through them too, to stay in order with what a spec prints.
+var (
+	Stdout = newOutput(os.Stdout, false)
+	Stderr = newOutput(os.Stderr, true)
+	stdin  = bufio.NewReader(os.Stdin)
+)
+
+// console guards the Outputs, and holds what an attempt has written to them.
+var console struct {
+	sync.Mutex
+	attempting bool
+	held       []heldText
+	heldBytes  int
+}
+
+type heldText struct {
+	to   *Output
+	text string
+}
+
+// maxHeld is how much an attempt may write.
+const maxHeld = 1 << 20
+
+func newOutput(w io.Writer, eager bool) *Output {
+	if file, ok := w.(*os.File); ok && !eager {
+		info, err := file.Stat()
+		eager = err == nil && info.Mode()&os.ModeCharDevice != 0 && file.Name() != os.DevNull
+	}
+	return &Output{buffer: bufio.NewWriterSize(w, 64<<10), eager: eager}
+}
+
+// Connect replaces the standard streams. What has not been flushed is lost.
+func Connect(in io.Reader, out, errs io.Writer) {
+	console.Lock()
+	defer console.Unlock()
+	stdin, *Stdout, *Stderr = bufio.NewReader(in), *newOutput(out, false), *newOutput(errs, true)
+}
+
+func (o *Output) Write(p []byte) (int, error) { return o.WriteString(string(p)) }
+
+// WriteString writes text, or holds it back during an attempt.
+func (o *Output) WriteString(text string) (int, error) {
+	if text == "" {
+		return 0, nil
+	}
+	console.Lock()
+	defer console.Unlock()
+	o.midLine = !strings.HasSuffix(text, "\n")
+	if !console.attempting {
+		return len(text), o.emit(text)
+	}
+	if console.heldBytes += len(text); console.heldBytes > maxHeld {
+		panic(ErrIrreversible)
+	}
+	console.held = append(console.held, heldText{o, text})
+	return len(text), nil
+}
+
+func (o *Output) emit(text string) error {
+	if o != Stdout {
+		Stdout.buffer.Flush() // a failure stays in the buffer, for the next Flush to report
+	}
+	_, err := o.buffer.WriteString(text)
+	if o.eager {
+		return o.buffer.Flush()
+	}
+	return err
+}
+
+// FreshLine ends the line that a spec has left open, if there is one.
+func (o *Output) FreshLine() (err error) {
+	if o.midLine {
+		_, err = o.WriteString("\n")
+	}
+	return err
+}
+
+// Flush passes on what has been written to standard output and to files. It does not end an attempt's hold.
+func Flush() error {
+	console.Lock()
+	err := Stdout.buffer.Flush()
+	console.Unlock()
+	return errors.Join(err, flushFiles())
+}
+
+// ErrIrreversible tells that an attempt stopped before an effect that could not be taken back.
+var ErrIrreversible = errors.New("the run needs an effect that cannot be taken back")
+
+// Attempt calls run with the standard streams held back. If run reports that it
+// has finished, they are written. Otherwise it has left no trace but its draws
+// of random numbers, which Seed undoes. It is cut short, with ErrIrreversible, before
+// it would read input or the clock, touch a file, run a command, sleep or write too much.
+func Attempt(run func() (finished bool)) (err error) {
+	finished, midLine := false, [2]bool{Stdout.midLine, Stderr.midLine}
+	console.attempting = true
+	defer func() {
+		held := console.held
+		console.attempting, console.held, console.heldBytes = false, nil, 0
+		Stdout.midLine, Stderr.midLine = midLine[0], midLine[1]
+		switch raised := recover(); {
+		case raised == ErrIrreversible:
+			err = ErrIrreversible
+		case raised != nil:
+			panic(raised)
+		case finished:
+			err = release(held)
+		}
+	}()
+	finished = run()
+	return nil
+}
+
+func release(held []heldText) error {
+	for _, h := range held {
+		if _, err := h.to.WriteString(h.text); err != nil {
+			return err
+		}
+	}
+	return Flush()
+}
+
+// irreversible comes before each effect that cannot be taken back.
+func irreversible() {
+	if console.attempting {
+		panic(ErrIrreversible)
+	}
+}
