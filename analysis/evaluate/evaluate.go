@@ -1,7 +1,8 @@
-// Package evaluate runs a program's entries, on the interpreter or natively.
+// Package evaluate evaluates expressions, on the interpreter or natively.
 package evaluate
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,9 +11,11 @@ import (
 	"os/exec"
 
 	"pvsgo/gen"
+	"pvsgo/runtime/host"
 	"pvsgo/runtime/program"
+	"pvsgo/translate"
 	"pvsgo/translate/interp"
-	"pvsgo/translate/ir"
+	"pvsgo/translate/passes"
 )
 
 // An Engine says what runs a program.
@@ -25,17 +28,52 @@ const (
 	Interpreter Engine = "interp"
 )
 
-// Run prints the value of each entry of p, which has no parameters. A failure of
-// the run itself is reported on standard error, and returned as a program.Status.
-func Run(ctx context.Context, p *ir.Program, engine Engine, o program.Options) error {
-	if engine == Interpreter {
-		program.RelaxCollector()
-		return interp.Run(p, o, 0, os.Stderr)
-	}
-	return native(ctx, p, o)
+// patience is how many statements Auto interprets: about as long as a build takes to start paying.
+const patience = 3_000_000
+
+// A Job is expressions to evaluate.
+type Job struct {
+	Spec    *translate.Spec
+	Exprs   []string
+	Assume  []string
+	Compile passes.Options
+	Options program.Options
 }
 
-func native(ctx context.Context, p *ir.Program, o program.Options) error {
+// Run prints the value of each expression. A failure of the run itself is reported
+// on standard error, and returned as a program.Status.
+func (j Job) Run(ctx context.Context, engine Engine) error {
+	if _, err := exec.LookPath("go"); err != nil && engine == Auto {
+		engine = Interpreter
+	}
+	if engine == Native {
+		return j.native(ctx)
+	}
+	j.Compile.Native = false
+	p, err := j.Spec.Expressions(j.Exprs, j.Assume, j.Compile)
+	if err != nil {
+		return err
+	}
+	if engine == Interpreter {
+		return interp.Run(p, j.Options, 0, host.Stderr)
+	}
+	// An attempt that does not finish leaves no trace, so no effect happens twice.
+	stopped := host.Attempt(func() bool {
+		err = interp.Run(p, j.Options, patience, host.Stderr)
+		return !errors.Is(err, interp.ErrSteps)
+	})
+	if errors.Is(stopped, host.ErrIrreversible) || errors.Is(err, interp.ErrSteps) {
+		return j.native(ctx)
+	}
+	return cmp.Or(stopped, err)
+}
+
+func (j Job) native(ctx context.Context) error {
+	j.Compile.Native = true
+	p, err := j.Spec.Expressions(j.Exprs, j.Assume, j.Compile)
+	if err != nil {
+		return err
+	}
 	executable, err := gen.Executable(ctx, p)
 	if err != nil {
 		return err
@@ -44,7 +82,7 @@ func native(ctx context.Context, p *ir.Program, o program.Options) error {
 	if executable.Uncached != nil {
 		fmt.Fprintln(os.Stderr, "pvsgo: the build is not cached:", executable.Uncached)
 	}
-	options, err := json.Marshal(o)
+	options, err := json.Marshal(j.Options)
 	if err != nil {
 		return err
 	}

@@ -39,12 +39,12 @@ func (c *checkCommand) Run() error {
 
 // compileFlags are for looking into the compiler.
 type compileFlags struct {
-	Skip   []string `placeholder:"PASS" enum:"words,slots,inline,explode,ranges,sink,ownership" help:"Leave out optimisations: ${enum}."`
+	Skip   []string `placeholder:"PASS" enum:"${passes}" help:"Leave out optimisations: ${enum}."`
 	DumpIR bool     `name:"dump-ir" help:"Print the IR after each pass, and verify it."`
 }
 
 func (f compileFlags) options(mode passes.Mode) passes.Options {
-	o := passes.Options{Mode: mode, Skip: f.Skip, Words: true}
+	o := passes.Options{Mode: mode, Skip: f.Skip, Native: true}
 	if f.DumpIR {
 		o.Dump, o.Verify = os.Stderr, true
 	}
@@ -69,11 +69,8 @@ func (c *evalCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p, err := spec.Expressions(c.Exprs, nil, c.options(passes.Ground))
-	if err != nil {
-		return err
-	}
-	return evaluate.Run(ctx, p, c.Engine, program.Options{JSON: c.JSON, Seed: c.Seed})
+	job := evaluate.Job{Spec: spec, Exprs: c.Exprs, Compile: c.options(passes.Ground), Options: program.Options{JSON: c.JSON, Seed: c.Seed}}
+	return job.Run(ctx, c.Engine)
 }
 
 type normCommand struct {
@@ -90,12 +87,9 @@ func (c *normCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p, err := spec.Expressions([]string{c.Expr}, c.Assume, c.options(passes.Symbolic))
-	if err != nil {
-		return err
-	}
 	options := program.Options{JSON: c.JSON, Seed: c.Seed, Symbolic: true, Strategy: strings.TrimPrefix(c.Strategy, "auto"), Unfold: int(c.Unfold)}
-	return evaluate.Run(ctx, p, c.Engine, options)
+	job := evaluate.Job{Spec: spec, Exprs: []string{c.Expr}, Assume: c.Assume, Compile: c.options(passes.Symbolic), Options: options}
+	return job.Run(ctx, c.Engine)
 }
 
 type buildCommand struct {

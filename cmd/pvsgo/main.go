@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
 
 	"pvsgo/runtime/program"
+	"pvsgo/translate/passes"
 )
 
 type commands struct {
@@ -26,7 +28,8 @@ type commands struct {
 func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
-	parser := kong.Must(&commands{}, kong.Name("pvsgo"),
+	program.RelaxCollector()
+	parser := kong.Must(&commands{}, kong.Name("pvsgo"), kong.Vars{"passes": strings.Join(passes.Optional(), ",")},
 		kong.Description("Compile PVS specifications to native Go, and run them. SPEC is FILE[@THEORY]."))
 	command, err := parser.Parse(args)
 	if err != nil {

@@ -105,12 +105,12 @@ func (e *emitter) exportConversions() {
 	}
 }
 
-// validate returns the statement that raises a fault unless x, from Go code, is of type t; nil if any x is.
+// validate returns the statement that raises a fault unless x, from Go code, is of type t.
 func (e *emitter) validate(x expr, t *types.Type, site expr) jen.Code {
 	bounded := t.Contains(func(part *types.Type) bool { return part.Integer || part.Kind == types.Enum })
 	switch {
 	case !bounded || t.Kind == types.Func && !e.program.Tables[t]:
-		return nil
+		return jen.Null()
 	case t.Word():
 		return call(e.rt("num", "NarrowWord"), x, integer(t.Lo.Int64()), integer(t.Hi.Int64()), text(t.Text), site).code
 	case t.Kind == types.Enum:

@@ -24,6 +24,8 @@ func (e *emitter) encode(x expr, t *types.Type) expr {
 		return call(e.rt("value", "Number"), x)
 	case t.Kind == types.Bool:
 		return call(e.rt("value", "Bool"), x)
+	case t.Kind == types.Opaque:
+		return x
 	}
 	return call(jen.Id(e.encoder(t)), x)
 }
@@ -79,6 +81,8 @@ func (e *emitter) decode(v expr, t *types.Type) expr {
 		return e.represent(v.method("Num"), false, t.Word())
 	case types.Bool:
 		return v.method("IsTrue")
+	case types.Opaque:
+		return v
 	case types.Enum:
 		return convert(e.layout(t).name, v.method("Tag"))
 	}

@@ -15,7 +15,7 @@ func (e *emitter) helper(verb string, t *types.Type, declare func(*jen.Statement
 	})
 }
 
-// share returns the statement that marks the tables in x as shared; nil if t has none.
+// share returns the statement that marks the tables in x as shared.
 func (e *emitter) share(x expr, t *types.Type) jen.Code {
 	switch {
 	case e.program.Tables[t]:
@@ -23,7 +23,7 @@ func (e *emitter) share(x expr, t *types.Type) jen.Code {
 	case holdsTable(t, e.program.Tables):
 		return call(jen.Id(e.sharer(t)), x).code
 	}
-	return nil
+	return jen.Null()
 }
 
 func (e *emitter) sharer(t *types.Type) string {
@@ -33,7 +33,9 @@ func (e *emitter) sharer(t *types.Type) string {
 				g.Add(e.share(ident("x"), t))
 			}
 			for i, field := range t.Fields {
-				g.Add(e.share(ident("x").dot(e.layout(t).fields[i]), field.Type))
+				if statement := e.share(ident("x").dot(e.layout(t).fields[i]), field.Type); statement != nil {
+					g.Add(statement)
+				}
 			}
 		})
 	})

@@ -21,7 +21,8 @@ type function struct {
 	locals []*local
 	out    []jen.Code // the statements of the block being written
 	loop   *loop
-	calls  source.Pos // of a call nested in the statement being written
+	cells  map[*ir.Var]expr // of the tables that a Flat has tested
+	calls  source.Pos       // of a call nested in the statement being written
 }
 
 // A local is a Go variable.
@@ -46,6 +47,8 @@ type loop struct {
 	label    string
 	labelled bool
 	params   []*ir.Var
+	dispatch *ir.Stmt         // the Switch on a parameter that is all of the body, if there is one
+	cases    map[int64]string // its labels
 }
 
 func (w *function) add(s *jen.Statement) *jen.Statement {
@@ -294,7 +297,7 @@ func (w *function) repeat(s *ir.Stmt, to sink) {
 		l.reassigned = true
 		w.values[param] = l.expr()
 	}
-	this := &loop{label: w.names.fresh("loop"), params: body.Params}
+	this := &loop{label: w.names.fresh("loop"), params: body.Params, dispatch: dispatchOf(body)}
 	if !to.returns && to.leaves == nil {
 		to.leaves = this
 	}
@@ -314,6 +317,10 @@ func (w *function) restart(s *ir.Stmt) {
 		targets, slots = append(targets, w.values[param].local), append(slots, param.Type)
 	}
 	w.assign(targets, slots, s.Args, s.Pos)
+	if label := w.loop.caseFor(s); label != "" {
+		w.add(jen.Goto().Id(label))
+		return
+	}
 	jump := w.add(jen.Continue())
 	if w.general { // it is within the loop over a fork's branches
 		w.loop.labelled = true

@@ -63,6 +63,8 @@ func (w *function) groundStatement(s *ir.Stmt) {
 		w.addAt(s.Pos, jen.Panic(call(w.rt("fault", "Undefined"), w.site(s.Pos), text(s.Symbol.Text)).code))
 	case ir.Share:
 		w.add(w.use(s.Args[0]).method("Share").at(0))
+	case ir.Store:
+		w.store(s)
 	case ir.SetField:
 		r := w.define(s.Dst().Name, w.use(s.Args[0]), s.Pos)
 		r.reassigned = true
@@ -115,6 +117,8 @@ func (w *function) groundExpr(s *ir.Stmt) expr {
 		return w.logicalExpr(s)
 	case ir.Lambda:
 		return w.groundLambda(s)
+	case ir.Flat:
+		return w.flat(s)
 	case ir.Update:
 		return w.update(s)
 	case ir.Forall, ir.Exists: // the bounded ones are loops by now
@@ -133,6 +137,8 @@ func (w *function) groundExpr(s *ir.Stmt) expr {
 // read returns what s takes from a field, a cell or a function's result.
 func (w *function) read(s *ir.Stmt) expr {
 	switch s.Op {
+	case ir.Load:
+		return fromCell(w.cell(s), s.Source())
 	case ir.Global:
 		w.noteCall(s)
 		return call(jen.Id(w.global(s.Func)))
@@ -198,6 +204,10 @@ func (w *function) logicalExpr(s *ir.Stmt) expr {
 
 func (w *function) groundSwitch(s *ir.Stmt, to sink) {
 	x, t := w.use(s.Args[0]), s.Args[0].Type
+	if t.Kind == types.Number {
+		w.wordSwitch(s, to)
+		return
+	}
 	if len(s.Blocks) == 2 && len(s.Cases[0]) == 1 {
 		w.ifElse(s, w.is(x, t, s.Cases[0][0]), to)
 		return

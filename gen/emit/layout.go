@@ -46,7 +46,7 @@ func (e *emitter) goType(t *types.Type) *jen.Statement {
 		}
 		return jen.Func().Params(params...).Add(e.goType(t.Result))
 	}
-	return jen.Struct()
+	return e.rt("value", "Value") // a cell or a box; no other opaque type has ground values
 }
 
 // narrowCell names the Go type, smaller than int64, in which a table stores t; "" if there is none.

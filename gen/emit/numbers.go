@@ -159,12 +159,34 @@ func (w *function) check(s *ir.Stmt) (x expr, isWord bool) {
 	a, t := s.Args[0], s.Types[0]
 	name, site := text(t.Text), w.site(s.Pos)
 	switch {
-	case t.Word() && a.Type.Word():
-		return call(w.rt("num", "NarrowWord"), w.use(a), integer(t.Lo.Int64()), integer(t.Hi.Int64()), name, site), true
+	case checksWord(s):
+		w.addAt(s.Pos, jen.If(outside(w.use(a), a.Type, t).code).Block(
+			w.lineDirective(s.Pos), jen.Panic(call(w.rt("num", "Misfit"), w.number(a), name, site).code)))
+		return w.use(a), true
 	case t.Word():
 		return call(w.rt("num", "Narrow"), w.use(a), integer(t.Lo.Int64()), integer(t.Hi.Int64()), name, site), true
 	case t.Hi == nil && t.Lo != nil && t.Lo.IsInt64():
 		return call(w.rt("num", "AtLeast"), w.number(a), integer(t.Lo.Int64()), name, site), false
 	}
 	return call(w.rt("num", "Within"), w.number(a), w.descriptor(t), site), false
+}
+
+// checksWord reports whether the Check s is written as an if, which needs no inlining however large its function.
+func checksWord(s *ir.Stmt) bool {
+	return s.Types[0].Word() && s.Args[0].Type.Word() && !s.Args[0].Is(ir.Const)
+}
+
+// outside tests whether the word x, of type from, is not of type to.
+func outside(x expr, from, to *types.Type) expr {
+	below, above := from.Lo.Cmp(to.Lo) < 0, from.Hi.Cmp(to.Hi) > 0
+	lo, hi := integer(to.Lo.Int64()), integer(to.Hi.Int64())
+	switch {
+	case !above:
+		return binary(x, "<", lo)
+	case !below:
+		return binary(x, ">", hi)
+	case to.Lo.Sign() == 0 && to.Hi.Sign() >= 0:
+		return binary(convert("uint64", x), ">", hi)
+	}
+	return binary(binary(x, "<", lo), "||", binary(x, ">", hi))
 }

@@ -13,7 +13,7 @@ const maxNesting = 5
 // takesLiteral holds the operations that put their operands within brackets.
 var takesLiteral = map[ir.Op]bool{
 	ir.Call: true, ir.Apply: true, ir.Update: true, ir.Record: true, ir.SetField: true, ir.Construct: true,
-	ir.List: true, ir.Array: true, ir.Loop: true, ir.Continue: true,
+	ir.Store: true, ir.List: true, ir.Array: true, ir.Loop: true, ir.Continue: true,
 }
 
 // A plan says which statements of a function are written inside the expression
@@ -84,8 +84,12 @@ func (p *plan) isExpression(s *ir.Stmt) bool {
 	switch s.Op {
 	case ir.If:
 		return p.logical[s]
-	case ir.Switch, ir.Loop, ir.Continue, ir.Fail, ir.Share, ir.Lambda:
+	case ir.Switch, ir.Loop, ir.Continue, ir.Fail, ir.Share, ir.Lambda, ir.Store:
 		return false
+	case ir.Load:
+		return inBounds(s)
+	case ir.Check:
+		return p.general || !checksWord(s)
 	case ir.Access:
 		return s.Proved || p.general
 	case ir.SetField, ir.Unknown, ir.Forall, ir.Exists:
@@ -95,7 +99,8 @@ func (p *plan) isExpression(s *ir.Stmt) bool {
 }
 
 func (p *plan) repeatsOperands(s *ir.Stmt) bool {
-	return s.Op == ir.Lambda || s.Op == ir.Access && !p.isExpression(s)
+	return s.Op == ir.Lambda || s.Op == ir.Store && !inBounds(s) || s.Op == ir.Switch && s.Args[0].Type.Kind == types.Number ||
+		(s.Op == ir.Access || s.Op == ir.Load || s.Op == ir.Check) && !p.isExpression(s)
 }
 
 // isLogical reports whether s is a ground If with a constant boolean on one side

@@ -11,15 +11,15 @@ import (
 // Within returns a if the number type t has it, and otherwise raises a fault.
 func Within(a Num, t *types.Type, site string) Num {
 	if t.Integer && (!a.IsInteger() || t.Lo != nil && cmpBig(a, t.Lo) < 0 || t.Hi != nil && cmpBig(a, t.Hi) > 0) {
-		panic(misfit(a, t.Text, site))
+		panic(Misfit(a, t.Text, site))
 	}
 	return a
 }
 
 func cmpBig(a Num, bound *big.Int) int { return a.view().Cmp(bound) }
 
-// misfit explains why a type of integers lacks a.
-func misfit(a Num, typeText, site string) error {
+// Misfit explains why a type of integers lacks a.
+func Misfit(a Num, typeText, site string) error {
 	if !a.IsInteger() {
 		return fault.New(site, "%s is not an integer, as %s requires", a.Brief(), typeText)
 	}

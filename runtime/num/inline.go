@@ -182,12 +182,12 @@ func EqualInt(a Num, k int64) bool { return a.word == k && a.box == nil }
 
 // Narrow returns a if it is an integer in lo..hi, and otherwise raises a fault that names the type.
 func Narrow(a Num, lo, hi int64, typeText, site string) int64 {
-	return narrow(a, lo, hi, typeText, site, misfit)
+	return narrow(a, lo, hi, typeText, site, Misfit)
 }
 
 // NarrowWord is Narrow for a word.
 func NarrowWord(a, lo, hi int64, typeText, site string) int64 {
-	return narrow(Num{word: a}, lo, hi, typeText, site, misfit)
+	return narrow(Num{word: a}, lo, hi, typeText, site, Misfit)
 }
 
 func narrow(a Num, lo, hi int64, typeText, site string, explain func(Num, string, string) error) int64 {
@@ -199,7 +199,7 @@ func narrow(a Num, lo, hi int64, typeText, site string, explain func(Num, string
 
 // AtLeast returns a if it is an integer and a >= lo, and otherwise raises a fault that names the type.
 func AtLeast(a Num, lo int64, typeText, site string) Num {
-	return atLeast(a, lo, typeText, site, misfit)
+	return atLeast(a, lo, typeText, site, Misfit)
 }
 
 func atLeast(a Num, lo int64, typeText, site string, explain func(Num, string, string) error) Num {

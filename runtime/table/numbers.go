@@ -63,3 +63,19 @@ func From[T any](lo int64, cells []T, share func(T)) *Table[T] { return flat(lo,
 
 // IsShared reports whether Share has been called on t.
 func (t *Table[T]) IsShared() bool { return t.shared }
+
+// Readable returns the cells of t if it is flat and starts at 0, and otherwise nil.
+func (t *Table[T]) Readable() []T {
+	if atomic.LoadUint64(&t.readable) == 0 {
+		return nil
+	}
+	return t.cells
+}
+
+// Writable returns the cells of t if they are Readable and it is unshared, and otherwise nil.
+func (t *Table[T]) Writable() []T { return t.writable }
+
+// Outside returns the fault for an index that is not among so many cells.
+func Outside(index num.Num, cells int, site string) error {
+	return span{0, int64(cells) - 1}.outside(index, site)
+}

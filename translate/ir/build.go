@@ -173,3 +173,25 @@ func (b *Block) Vars(visit func(*Var)) {
 func (f *Func) Recursive() bool {
 	return f.Body.Has(func(s *Stmt) bool { return s.Func == f })
 }
+
+// Jumps lists the statements of b that restart the loop around it.
+func (b *Block) Jumps() (found []*Stmt) {
+	for _, s := range b.Stmts {
+		if s.Op == Continue {
+			found = append(found, s)
+		} else if s.Branches() {
+			for _, inner := range s.Blocks {
+				found = append(found, inner.Jumps()...)
+			}
+		}
+	}
+	return found
+}
+
+// Continues reports whether b may restart the loop around it.
+func (b *Block) Continues() bool { return slices.ContainsFunc(b.Stmts, (*Stmt).Continues) }
+
+// Continues reports whether s may restart the loop around it.
+func (s *Stmt) Continues() bool {
+	return s.Op == Continue || s.Branches() && slices.ContainsFunc(s.Blocks, (*Block).Continues)
+}

@@ -66,3 +66,14 @@ func CloneAll(roots []*Func) []*Func {
 	}
 	return cloned
 }
+
+// Apply replaces the uses of variables in b.
+func (r Renaming) Apply(b *Block) {
+	b.Results = r.Of(b.Results)
+	for _, s := range b.Stmts {
+		s.Args = r.Of(s.Args)
+		for _, inner := range s.Blocks {
+			r.Apply(inner)
+		}
+	}
+}

@@ -91,7 +91,8 @@ const (
 	// x... = if c {then} {else}
 	If
 	// x... = switch d CASES {...} {...}. Runs the block whose entry in CASES lists
-	// the tag of the Enum or Data value d. Every tag is listed once.
+	// the tag of the Enum or Data value d. Every tag is listed once. After the passes
+	// d may be a word, and then the last block serves every value that no other lists.
 	Switch
 	// x... = fail TEXT. A fault. Under an undecided condition it yields nothing,
 	// and the other branches give the value.
@@ -99,7 +100,8 @@ const (
 
 	// The rest are made by the passes only.
 
-	// x... = loop a ... (params) {...}. Runs the block on the operands.
+	// x... = loop a ... (params) {...}. Runs the block on the operands. With
+	// PROVED, to yield the operands at once would be right too, only slower.
 	Loop
 	// x... = continue a ... Jumps to the start of the innermost Loop's block, from any
 	// depth of If and Switch. It ends its block; its destinations are never assigned.
@@ -111,6 +113,13 @@ const (
 	Settled
 	// share a. Marks the tables in a as shared: updates leave them as they are.
 	Share
+	// x = flat t ... CASES. Whether each table is a plain slice of cells from index 0 that
+	// covers its type's range, and each one whose position CASES[0] lists is unshared.
+	Flat
+	// x = load t i. Apply, on a table that an enclosing Flat has tested.
+	Load
+	// store t i v. Update in place, on such a table.
+	Store
 )
 
 var opNames = [...]string{
@@ -124,6 +133,7 @@ var opNames = [...]string{
 	Lambda: "lambda", Apply: "apply", Update: "update", Forall: "forall", Exists: "exists",
 	Call: "call", Host: "host", If: "if", Switch: "switch", Fail: "fail",
 	Loop: "loop", Continue: "continue", Narrow: "narrow", Settled: "settled", Share: "share",
+	Flat: "flat", Load: "load", Store: "store",
 }
 
 func (op Op) String() string { return opNames[op] }

@@ -59,7 +59,7 @@ func (s *Stmt) Source() *types.Type {
 	switch s.Op {
 	case Field, Access:
 		return s.Args[0].Type.Fields[s.Index].Type
-	case Apply:
+	case Apply, Load:
 		return s.Args[0].Type.Result
 	case Call, Global:
 		return s.Func.Result

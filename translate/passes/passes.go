@@ -4,13 +4,17 @@ package passes
 import (
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 
+	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
 	"pvsgo/translate/passes/ownership"
+	"pvsgo/translate/passes/pin"
 	"pvsgo/translate/passes/ranges"
 	"pvsgo/translate/passes/represent"
 	"pvsgo/translate/passes/simplify"
+	"pvsgo/translate/passes/specialise"
 )
 
 // Mode says what the entries do with unknowns.
@@ -29,82 +33,104 @@ type Options struct {
 	Skip   []string  // optional passes to leave out, by name
 	Dump   io.Writer // if set, gets the program after each pass
 	Verify bool      // check the IR after each pass
-	Words  bool      // also give entries a word form; see ir.Func
-
-	gambling bool // this run makes the word forms
+	Native bool      // the program is for the emitter: run the passes that help only native code
 }
 
 type pass struct {
-	name     string
-	optional bool
-	run      func(*ir.Program, Options)
+	name string
+	kind kind
+	run  func(*run)
 }
 
-var table = []pass{
-	{"predicates", false, eachFunc(freePredicates)},
-	{"unify", false, whole(represent.Unify)},
-	{"effects", false, whole((*ir.Program).MarkEffects)},
-	{"forms", false, func(p *ir.Program, o Options) { chooseForms(p, o.Mode) }},
-	{"quantifiers", false, eachFunc(loopQuantifiers)},
-	{"slots", true, func(p *ir.Program, o Options) { represent.Narrow(p, o.gambling) }},
-	{"checks", false, eachFunc(represent.Check)},
-	{"tailcalls", false, eachFunc(loopTailCalls)},
-	{"inline", true, func(p *ir.Program, _ Options) { simplifyAll(p, true, nil) }},
-	{"explode", true, func(p *ir.Program, _ Options) { simplifyAll(p, false, simplify.Explode) }},
-	{"ranges", true, eachFunc(ranges.Run)},
-	{"sweep", false, eachFunc(func(f *ir.Func) { simplify.Sweep(f.Body) })},
-	{"sink", true, eachFunc(func(f *ir.Func) { simplify.Sink(f.Body) })},
-	{"ownership", true, whole(ownership.Run)},
-	{"copies", false, eachFunc(func(f *ir.Func) { ownership.ShareTheRest(f.Body) })},
+type kind uint8
+
+const (
+	required kind = iota
+	optional
+	native // optional, and run only under Options.Native
+)
+
+func table() []pass {
+	return []pass{
+		{"predicates", required, eachFunc(freePredicates)},
+		{"unify", required, func(r *run) { represent.Unify(r.Program) }},
+		{"effects", required, func(r *run) { r.MarkEffects() }},
+		{"forms", required, func(r *run) { chooseForms(r.Program, r.Mode) }},
+		{"words", native, (*run).makeWordForms},
+		{"quantifiers", required, eachFunc(loopQuantifiers)},
+		{"slots", optional, func(r *run) { represent.Narrow(r.Program, r.inWords) }},
+		{"checks", required, eachFunc(represent.Check)},
+		{"tailcalls", required, eachFunc(loopTailCalls)},
+		{"inline", optional, func(r *run) { simplifyAll(r.Program, true, nil) }},
+		{"explode", optional, func(r *run) { simplifyAll(r.Program, false, simplify.Explode) }},
+		{"specialise", native, func(r *run) { specialise.Run(r.Program, r.hot()) }},
+		{"ranges", optional, eachFunc(ranges.Run)},
+		{"tidy", optional, func(r *run) { simplifyAll(r.Program, false, nil) }},
+		{"sweep", required, eachFunc(func(f *ir.Func) { simplify.Sweep(f.Body) })},
+		{"sink", optional, eachFunc(func(f *ir.Func) { simplify.Sink(f.Body) })},
+		{"ownership", optional, func(r *run) { ownership.Run(r.Program) }},
+		{"copies", required, eachFunc(func(f *ir.Func) { ownership.ShareTheRest(f.Body) })},
+		{"pin", native, func(r *run) { pin.Run(r.Program, r.hot()) }},
+	}
 }
 
 // Optional lists the passes that Options.Skip may name. No result depends on them.
 func Optional() (names []string) {
-	names = []string{wordsPass}
-	for _, pass := range table {
-		if pass.optional {
+	for _, pass := range table() {
+		if pass.kind != required {
 			names = append(names, pass.name)
 		}
 	}
 	return names
 }
 
-// Run rewrites p. An error is a fault in a pass, which only Options.Verify finds.
-func Run(p *ir.Program, o Options) error {
-	if !o.Words || slices.Contains(o.Skip, wordsPass) {
-		return runTable(p, o)
-	}
-	return runWithWordForms(p, o)
+// A run is one trip through the table.
+type run struct {
+	*ir.Program
+	Options
+	inWords bool                  // the entries are word forms
+	words   map[*ir.Func]*ir.Func // the word forms of the entries, until they join the program
+	tables  map[*types.Type]bool  // of those
+	err     error
 }
 
-func runTable(p *ir.Program, o Options) error {
+// Run rewrites p. An error is a fault in a pass, which only Options.Verify finds.
+func Run(p *ir.Program, o Options) error { return (&run{Program: p, Options: o}).all() }
+
+func (r *run) all() error {
 	typed := false
-	for _, pass := range table {
+	for _, pass := range table() {
 		typed = typed || pass.name == "checks"
-		if pass.optional && slices.Contains(o.Skip, pass.name) {
+		if pass.kind != required && slices.Contains(r.Skip, pass.name) || pass.kind == native && !r.Native {
 			continue
 		}
-		pass.run(p, o)
-		if o.Dump != nil {
-			fmt.Fprintf(o.Dump, "== after %s\n%s", pass.name, p)
+		pass.run(r)
+		if r.Dump != nil {
+			fmt.Fprintf(r.Dump, "== after %s\n%s", pass.name, r.Program)
 		}
-		if o.Verify {
-			if err := verify(p, typed); err != nil {
-				return fmt.Errorf("after pass %s: %w", pass.name, err)
-			}
+		if r.Verify && r.err == nil {
+			r.err = verify(r.Program, typed)
+		}
+		if r.err != nil {
+			return fmt.Errorf("after pass %s: %w", pass.name, r.err)
 		}
 	}
+	for entry, words := range r.words {
+		entry.Words = words
+	}
+	maps.Copy(r.Tables, r.tables)
 	return nil
 }
 
-func whole(run func(*ir.Program)) func(*ir.Program, Options) {
-	return func(p *ir.Program, _ Options) { run(p) }
+// hot lists the functions that are worth more code: not those that run only when a word form fails.
+func (r *run) hot() []*ir.Func {
+	return ir.Reachable(slices.DeleteFunc(r.Roots(), func(f *ir.Func) bool { return r.words[f] != nil })...)
 }
 
-func eachFunc(run func(*ir.Func)) func(*ir.Program, Options) {
-	return func(p *ir.Program, _ Options) {
-		for _, f := range p.Funcs() {
-			run(f)
+func eachFunc(rewrite func(*ir.Func)) func(*run) {
+	return func(r *run) {
+		for _, f := range r.Funcs() {
+			rewrite(f)
 		}
 	}
 }

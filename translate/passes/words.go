@@ -1,34 +1,30 @@
 package passes
 
 import (
-	"maps"
 	"slices"
 
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
 )
 
-// wordsPass is the name under which the making of word forms can be skipped.
-const wordsPass = "words"
-
-// runWithWordForms runs the table twice: on p, and on a copy whose slots are words.
-func runWithWordForms(p *ir.Program, o Options) error {
-	entries := slices.Clone(p.Entries)
-	copies := ir.CloneAll(entries)
-	if err := runTable(p, o); err != nil {
-		return err
+// makeWordForms takes a copy of the entries through the table, with words for slots.
+func (r *run) makeWordForms() {
+	if r.inWords {
+		return
 	}
-	words := &ir.Program{}
-	for i, f := range p.Entries[:len(entries)] {
-		if worthWords(f, o.Mode) {
-			f.Words = gate(copies[i])
-			words.Entries = append(words.Entries, f.Words)
-		}
+	entries := slices.DeleteFunc(slices.Clone(r.Entries), func(f *ir.Func) bool { return !worthWords(f, r.Mode) })
+	if len(entries) == 0 {
+		return
 	}
-	o.Mode, o.gambling = Ground, true
-	err := runTable(words, o)
-	maps.Copy(p.Tables, words.Tables)
-	return err
+	copied := &run{Program: &ir.Program{}, Options: r.Options, inWords: true}
+	copied.Mode = Ground
+	r.words = map[*ir.Func]*ir.Func{}
+	for i, f := range ir.CloneAll(entries) {
+		r.words[entries[i]] = gate(f)
+		copied.Entries = append(copied.Entries, r.words[entries[i]])
+	}
+	r.err = copied.all()
+	r.tables = copied.Tables
 }
 
 // worthWords reports whether the entry f can be run twice, and repeats anything with unbounded numbers.
@@ -40,9 +36,11 @@ func worthWords(f *ir.Func, mode Mode) bool {
 		return false
 	}
 	return slices.ContainsFunc(ir.Reachable(f), func(g *ir.Func) bool {
-		repeats := g.Recursive() || g.Body.Has(func(s *ir.Stmt) bool { return s.Op == ir.Loop })
+		repeats := g.Recursive() || g.Body.Has(quantifies)
 		unbounded := false
-		g.Body.Vars(func(v *ir.Var) { unbounded = unbounded || v.Type.Integer && !v.Type.Word() })
+		g.Body.Vars(func(v *ir.Var) {
+			unbounded = unbounded || v.Type.Kind == types.Number && !v.Type.Word() && !v.Is(ir.Const)
+		})
 		return repeats && unbounded
 	})
 }

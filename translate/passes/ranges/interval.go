@@ -189,3 +189,14 @@ func bitwise(op ir.Op, a, b interval) interval {
 	}
 	return between(zero, nil)
 }
+
+// compare returns the result of a comparison, if the bounds decide it.
+func compare(op ir.Op, a, b interval) (holds, known bool) {
+	switch op {
+	case ir.Less:
+		return less(a.hi, b.lo), less(a.hi, b.lo) || atMost(b.hi, a.lo)
+	case ir.LessEq:
+		return atMost(a.hi, b.lo), atMost(a.hi, b.lo) || less(b.hi, a.lo)
+	}
+	return false, less(a.hi, b.lo) || less(b.hi, a.lo)
+}

@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"slices"
 
+	"pvsgo/runtime/num"
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
 )
@@ -138,6 +139,10 @@ func (a *analysis) statement(s *ir.Stmt, out *ir.Block) {
 		a.define(s.Dst(), arithmetic(s.Op, operands[0], operands[1]))
 		if a.rewriting && s.Op == ir.Mod && operands[0].natural() && less(operands[0].hi, operands[1].lo) {
 			s.Op, s.Args = ir.Narrow, s.Args[:1]
+		}
+	case ir.Less, ir.LessEq, ir.Equal:
+		if holds, known := compare(s.Op, operands[0], operands[1]); known && a.rewriting {
+			s.Op, s.Args, s.Number = ir.Const, nil, big.NewRat(num.Bit(holds), 1)
 		}
 	case ir.Ordinal:
 		a.define(s.Dst(), between(zero, big.NewInt(int64(len(s.Args[0].Type.Constructors)-1))))

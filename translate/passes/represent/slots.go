@@ -59,7 +59,7 @@ func cutToWord(t *types.Type) *types.Type {
 		cut.Lo = new(big.Int).Neg(wordLimit)
 	}
 	if cut.Hi == nil {
-		cut.Hi = wordLimit
+		cut.Hi = new(big.Int).Sub(wordLimit, big.NewInt(1))
 	}
 	if !t.Integer || !cut.Word() || t.Word() {
 		return t

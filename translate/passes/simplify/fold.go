@@ -48,6 +48,10 @@ func (c *copier) fold(out *ir.Block, s *ir.Stmt) *ir.Var {
 		if s.Types[0].Includes(a.Type) {
 			return a
 		}
+	case ir.Narrow:
+		if s.Dst().Type.Includes(a.Type) {
+			return a
+		}
 	case ir.Floor, ir.Ceiling:
 		if a.Type.Integer {
 			return a

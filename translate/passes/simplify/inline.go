@@ -26,14 +26,24 @@ type shape struct {
 func (z *Simplifier) shapeOf(f *ir.Func) shape {
 	sh, ok := z.shapes[f]
 	if !ok {
-		sh = shape{f.Body.Size(), f.Recursive(), f.Body.Has(func(s *ir.Stmt) bool { return s.Op == ir.Loop })}
+		sh = shape{f.Body.Size(), f.Recursive(), loops(f.Body)}
 		z.shapes[f] = sh
 	}
 	return sh
 }
 
+// loops reports whether running b runs a loop of its own, not counting those of its closures.
+func loops(b *ir.Block) bool {
+	return slices.ContainsFunc(b.Stmts, func(s *ir.Stmt) bool {
+		return s.Op == ir.Loop || s.Branches() && slices.ContainsFunc(s.Blocks, loops)
+	})
+}
+
 func (c *copier) worthInlining(s *ir.Stmt) bool {
 	callee := s.Func
+	if c.expands != nil {
+		return s.Op == ir.Call && callee != c.f && callee.General == c.f.General && c.expands(callee)
+	}
 	if !c.inlining || callee == c.f || c.depth > maxNesting {
 		return false
 	}
@@ -103,7 +113,7 @@ func (z *Simplifier) applyEarly(f *ir.Func, b *ir.Block, uses map[*ir.Var]int) (
 // absorb turns apply into a statement that does the work of maker too.
 func (z *Simplifier) absorb(f *ir.Func, maker, apply *ir.Stmt) bool {
 	switch {
-	case maker.Branches() && !slices.ContainsFunc(maker.Blocks, continues):
+	case maker.Branches() && !maker.Continues():
 		for _, b := range maker.Blocks {
 			appendApply(b, apply, apply.Args[1:])
 		}
@@ -114,10 +124,6 @@ func (z *Simplifier) absorb(f *ir.Func, maker, apply *ir.Stmt) bool {
 		return true
 	}
 	return false
-}
-
-func continues(b *ir.Block) bool {
-	return b.Has(func(s *ir.Stmt) bool { return s.Op == ir.Continue })
 }
 
 // appendApply makes b yield the application of what it yielded.

@@ -16,6 +16,7 @@ import (
 // A Simplifier works on the functions of one program, callees first.
 type Simplifier struct {
 	inlining bool
+	expands  func(*ir.Func) bool
 	tables   map[*types.Type]bool
 	callers  map[*ir.Func]int
 	shapes   map[*ir.Func]shape
@@ -31,6 +32,13 @@ func New(p *ir.Program, inlining bool) *Simplifier {
 	for _, f := range p.Funcs() {
 		f.Body.Walk(func(s *ir.Stmt) { z.callers[s.Func]++ })
 	}
+	return z
+}
+
+// Expanding returns a Simplifier for p that expands the calls of the chosen functions, and no others.
+func Expanding(p *ir.Program, chosen func(*ir.Func) bool) *Simplifier {
+	z := New(p, false)
+	z.expands = chosen
 	return z
 }
 
@@ -164,6 +172,9 @@ func (c *copier) branch(out *ir.Block, s *ir.Stmt, ctx *context) []*ir.Var {
 	subject, cases := s.Args[0], s.Cases
 	if s.Op == ir.If {
 		cases = [][]int{{1}, {0}}
+	}
+	if subject.Type.Kind == types.Number && subject.Is(ir.Const) && c.known.caseOf(subject, cases) < 0 {
+		return c.splice(out, s.Blocks[len(cases)-1], ctx)
 	}
 	if taken := c.known.caseOf(subject, cases); taken >= 0 {
 		return c.splice(out, s.Blocks[taken], ctx)

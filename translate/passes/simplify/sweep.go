@@ -17,29 +17,15 @@ func Sweep(body *ir.Block) (trimmed bool) {
 		}
 	})
 	if len(names) > 0 {
-		rename(body, names)
+		names.Apply(body)
 	}
 	sweepBlock(body, map[*ir.Var]bool{})
 	return len(names) > 0
 }
 
-// Continues lists the statements that restart the loop whose block is b.
-func Continues(b *ir.Block) (found []*ir.Stmt) {
-	for _, s := range b.Stmts {
-		if s.Op == ir.Continue {
-			found = append(found, s)
-		} else if s.Branches() {
-			for _, inner := range s.Blocks {
-				found = append(found, Continues(inner)...)
-			}
-		}
-	}
-	return found
-}
-
 func hoistInvariants(loop *ir.Stmt, names ir.Renaming) {
 	body := loop.Blocks[0]
-	jumps := Continues(body)
+	jumps := body.Jumps()
 	varies := make([]bool, len(body.Params))
 	for i, param := range body.Params {
 		varies[i] = slices.ContainsFunc(jumps, func(s *ir.Stmt) bool { return s.Args[i] != param })
@@ -62,16 +48,6 @@ func kept(vs []*ir.Var, keep []bool) (out []*ir.Var) {
 	return out
 }
 
-func rename(b *ir.Block, names ir.Renaming) {
-	b.Results = names.Of(b.Results)
-	for _, s := range b.Stmts {
-		s.Args = names.Of(s.Args)
-		for _, inner := range s.Blocks {
-			rename(inner, names)
-		}
-	}
-}
-
 func sweepBlock(b *ir.Block, needed map[*ir.Var]bool) {
 	for _, v := range b.Results {
 		needed[v] = true
@@ -85,7 +61,7 @@ func sweepBlock(b *ir.Block, needed map[*ir.Var]bool) {
 		wanted := slices.Contains(used, true) || s.Acts() || s.Op == ir.Continue || s.Op == ir.Fail || s.Op == ir.Share
 		switch {
 		case s.Branches() || s.Op == ir.Loop && wanted:
-			if !wanted && !slices.ContainsFunc(s.Blocks, func(b *ir.Block) bool { return len(Continues(b)) > 0 }) {
+			if !wanted && !s.Continues() {
 				continue
 			}
 			s.Dsts = kept(s.Dsts, used)

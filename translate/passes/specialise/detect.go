@@ -1,0 +1,119 @@
+package specialise
+
+import (
+	"slices"
+
+	"pvsgo/runtime/types"
+	"pvsgo/translate/ir"
+)
+
+// minDispatch is how many ways a fetched value must choose between, for it to be an instruction.
+const minDispatch = 4
+
+// A machine is a loop that fetches an instruction at a program counter and dispatches on it.
+type machine struct {
+	loop    *ir.Stmt
+	pc      int        // which parameter
+	fetches []*ir.Stmt // reads of a table at an index that depends on nothing else
+}
+
+// pure reports whether s gives the same scalars and records whenever its operands are the same.
+func pure(s *ir.Stmt) bool {
+	switch s.Op {
+	case ir.Apply, ir.Update, ir.Lambda, ir.Unknown, ir.Host, ir.Fail, ir.Continue, ir.Loop, ir.Settled, ir.Share:
+		return false
+	}
+	return !s.Effect
+}
+
+// detect returns the machine that loop is, or nil.
+func detect(loop *ir.Stmt, tables map[*types.Type]bool) *machine {
+	body := loop.Blocks[0]
+	if loop.Effect {
+		return nil
+	}
+	for i, param := range body.Params {
+		if !param.Type.Word() {
+			continue
+		}
+		m := &machine{loop: loop, pc: i}
+		d := &dependence{m: m, tables: tables, outside: body.Free(), on: map[*ir.Var]source{param: counter}}
+		if d.block(body, true); d.ways >= minDispatch {
+			return m
+		}
+	}
+	return nil
+}
+
+// A source is the least that a variable's value is determined by.
+type source uint8
+
+const (
+	anything source = iota
+	constants
+	counter
+	instruction
+)
+
+type dependence struct {
+	m       *machine
+	tables  map[*types.Type]bool
+	outside []*ir.Var
+	on      map[*ir.Var]source
+	ways    int
+}
+
+func (d *dependence) of(vs []*ir.Var) source {
+	all := constants
+	for _, v := range vs {
+		s := d.on[v]
+		if v.Is(ir.Const) {
+			s = constants
+		}
+		if s == anything {
+			return anything
+		}
+		all = max(all, s)
+	}
+	return all
+}
+
+// block looks for fetches only on the spine: the blocks from which the loop continues.
+func (d *dependence) block(b *ir.Block, spine bool) {
+	for _, s := range b.Stmts {
+		from := d.of(s.Args)
+		switch {
+		case s.Branches():
+			if from == instruction {
+				d.ways += len(s.Blocks) - 1
+			}
+			for _, inner := range s.Blocks {
+				d.block(inner, spine && inner.Continues() && from != instruction)
+				if from != anything && !inner.Diverges() {
+					if yielded := d.of(inner.Results); yielded == anything {
+						from = anything
+					} else {
+						from = max(from, yielded)
+					}
+				}
+			}
+		case spine && d.isFetch(s):
+			d.m.fetches, from = append(d.m.fetches, s), instruction
+		case !pure(s):
+			from = anything
+		}
+		for _, dst := range s.Dsts {
+			d.on[dst] = from
+		}
+	}
+}
+
+func (d *dependence) isFetch(s *ir.Stmt) bool {
+	if s.Op != ir.Apply || s.Effect || len(s.Args) != 2 || d.of(s.Args[1:]) != counter {
+		return false
+	}
+	code := s.Args[0]
+	unwritable := func(t *types.Type) bool { return t.Kind == types.Func || t.Kind == types.Opaque }
+	return d.tables[code.Type] && !s.Dst().Type.Contains(unwritable) &&
+		(slices.Contains(d.outside, code) || slices.Contains(d.m.loop.Blocks[0].Params, code))
+}
