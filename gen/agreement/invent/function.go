@@ -1,0 +1,155 @@
+package invent
+
+import "slices"
+
+// A function is a definition, or a constant if it has no parameters.
+type function struct {
+	name    string
+	params  []*typ
+	curried int // if not 0, where its second list of parameters starts
+	result  *typ
+	counts  bool // its first parameter says how often it recurs
+}
+
+// arguments puts items in the brackets of f.
+func (f *function) arguments(items []*expr) *expr {
+	if f.curried == 0 {
+		return applied(nil, "", items)
+	}
+	return node(nil, applied(nil, "", items[:f.curried]), applied(nil, "", items[f.curried:]))
+}
+
+// call returns a call of a function, or a function itself if that is of type t, or nil.
+func (g *inventor) call(t *typ, size int) *expr {
+	for _, i := range g.Perm(len(g.functions)) {
+		f := g.functions[i]
+		given := len(f.params)
+		if !f.result.fits(t) {
+			given = f.curried
+			if !t.isFunction() || !slices.Equal(f.params[given:], t.domain) || !f.result.fits(t.parts[0]) || f.counts && given == 0 {
+				continue
+			}
+		}
+		var args []*expr
+		for _, param := range f.params[:given] {
+			args = append(args, g.expr(param, size-1-g.IntN(2)))
+		}
+		if f.counts {
+			args[0] = g.count(size)
+		}
+		if given < len(f.params) {
+			return applied(t, f.name, args)
+		}
+		return node(t, f.name, f.arguments(args))
+	}
+	if size > 1 && g.oneIn(4) {
+		step := g.binder(nil, "LAMBDA", []*typ{t}, func() *expr { return g.expr(t, size-1) })
+		return node(t, "iterate[", t, "](", step, ", ", g.count(size), ")(", g.expr(t, size-1), ")")
+	}
+	return nil
+}
+
+// count is now and then large enough for a shared array to be made flat again.
+func (g *inventor) count(size int) *expr {
+	if !g.repeated && g.oneIn(4) {
+		return node(natType, pick(g, 9, 70, 300))
+	}
+	return g.expr(span(0, 3), min(size-1, 1))
+}
+
+func (g *inventor) declareFunction() {
+	f := &function{name: g.globals.next(), params: some(g.IntN(4), g.anyType), result: g.anyType()}
+	if like := g.those((*typ).isFunction); g.oneIn(5) { // it can be passed as a value
+		t := pick(g, like...)
+		f.params = f.params[:min(1, len(f.params))]
+		f.params, f.curried, f.result = append(f.params, t.domain...), len(f.params), t.parts[0]
+	} else if len(f.params) > 0 && g.oneIn(2) {
+		f.params[0] = f.result
+	}
+	var over *typ // what it recurs on
+	if len(f.params) > 0 && g.oneIn(2) {
+		over = pick(g, g.those(func(t *typ) bool { return t.kind == list }, natType, natType)...)
+		f.params, f.counts = slices.Insert(f.params, 0, over), over == natType
+		f.curried = g.IntN(2) * g.IntN(len(f.params))
+	}
+	g.locals.used, g.repeated = 0, true
+	text := g.binding(f.params, func(params []variable) *expr {
+		var items []*expr
+		for _, param := range params {
+			items = append(items, declared([]variable{param}))
+		}
+		head := node(nil, f.name, f.arguments(items), ": ")
+		if over == nil {
+			return node(nil, head, f.result, " = ", g.lets(f.result, g.IntN(3), 2, func() *expr { return g.expr(f.result, 2) }))
+		}
+		return node(nil, head, "RECURSIVE ", f.result, " = ", g.recursion(f, params[0]))
+	})
+	g.declare([]string{f.name}, text)
+	g.functions = append(g.functions, f)
+}
+
+// recursion writes the body and the measure of f, which recurs on the natural or the list v.
+func (g *inventor) recursion(f *function, v variable) *expr {
+	t := f.result
+	smaller, done, measure := v.name+" - 1", v.name+pick(g, " = 0", " < 1"), v.name
+	if !f.counts {
+		smaller, done, measure = "cdr("+v.name+")", "null?("+v.name+")", "length("+v.name+")"
+	}
+	again := func() *expr {
+		args := []*expr{node(nil, smaller)}
+		for _, param := range f.params[1:] {
+			args = append(args, g.expr(param, g.IntN(3)))
+		}
+		call := node(t, f.name, f.arguments(args))
+		if g.oneIn(4) {
+			return g.let(t, t, call, func(variable) *expr { return g.expr(t, 2) })
+		}
+		return call
+	}
+	step := func() *expr {
+		return g.lets(t, g.IntN(3), 2, func() *expr {
+			if g.oneIn(3) {
+				return g.branch(t, 2, func() *expr { return pick(g, again, again, func() *expr { return g.expr(t, 1) })() })
+			}
+			return again()
+		})
+	}
+	var rest *expr
+	if f.counts {
+		rest = step()
+	} else {
+		rest = g.let(t, v.typ.parts[0], node(v.typ.parts[0], "car(", v.name, ")"), func(variable) *expr { return step() })
+	}
+	return node(nil, node(t, "IF ", done, " THEN ", g.expr(t, g.IntN(2)), " ELSE ", rest, " ENDIF"), " MEASURE ", measure)
+}
+
+// declareEntry binds many variables, and reports on some after all have been computed.
+// The others are free to be updated in place.
+func (g *inventor) declareEntry() {
+	g.locals.used, g.repeated = 0, false
+	results := &typ{kind: tuple} // for shrinking, which may drop a LET around them
+	text := g.binding([]*typ{intType, smallType, boolType, rowType}, func(params []variable) *expr {
+		body := g.lets(results, 3+g.IntN(7), 3, func() *expr {
+			var items []*expr
+			for i, v := range slices.Backward(g.scope[len(params):]) {
+				if len(items) < 2 || g.oneIn(2) {
+					results.parts, items = append(results.parts, intType), append(items, g.digestOf(v.expr()))
+				}
+				if printable(v.typ) && i%3 == 0 {
+					results.parts, items = append(results.parts, v.typ), append(items, v.expr())
+				}
+			}
+			return node(results, "(", joined(items...), ")")
+		})
+		g.result = "[" + listed(results.parts) + "]"
+		return node(nil, Entry, "(", declared(params), "): ", g.result, " =\n    ", body)
+	})
+	g.declare([]string{Entry}, text)
+}
+
+// printable reports whether every value of type t has a short literal.
+func printable(t *typ) bool {
+	return !t.holds(func(part *typ) bool {
+		return part.kind == closure || part.kind == array && (part.cells() == 0 || part.cells() > 4) || part.kind == datatype && len(part.forms) > 1
+	})
+}
