@@ -164,7 +164,7 @@ func (w *function) check(s *ir.Stmt) (x expr, isWord bool) {
 			w.lineDirective(s.Pos), jen.Panic(call(w.rt("num", "Misfit"), w.number(a), name, site).code)))
 		return w.use(a), true
 	case t.Word():
-		return call(w.rt("num", "Narrow"), w.use(a), integer(t.Lo.Int64()), integer(t.Hi.Int64()), name, site), true
+		return call(w.rt("num", "Narrow"), w.number(a), integer(t.Lo.Int64()), integer(t.Hi.Int64()), name, site), true
 	case t.Hi == nil && t.Lo != nil && t.Lo.IsInt64():
 		return call(w.rt("num", "AtLeast"), w.number(a), integer(t.Lo.Int64()), name, site), false
 	}
