@@ -16,6 +16,9 @@ const (
 	maxSplits  = 6  // nested in each other
 	maxSystems = 64 // solved for one question
 	maxNesting = 2  // of the operands whose ranges are sought
+	// maxWaste is how many systems may be solved in vain. Past it, questions get no splits
+	// until they have paid for them: each earns one system, and one that is decided earns maxSystems.
+	maxWaste = 4096
 )
 
 // Assert returns the built-in strategy, which is also a sym.Bounder.
@@ -25,6 +28,7 @@ type asserter struct {
 	knowledge
 	facts []sym.Fact
 	marks []int // before each fact
+	waste int
 
 	// These describe the question at hand.
 	pathChoices, pathTouched int // how many of each belong to the path
@@ -34,10 +38,17 @@ type asserter struct {
 // Decide decides nothing on a path that it finds infeasible, so that recursion stays bounded there.
 func (a *asserter) Decide(c *sym.Context, cond value.Value) sym.Verdict {
 	a.follow(c)
-	switch canHold, canFail := a.possible(literal{cond, true}), a.possible(literal{cond, false}); {
-	case canHold == canFail:
+	allowance := maxSystems
+	if a.waste > maxWaste {
+		allowance = 0
+	}
+	canHold, canFail := a.possible(literal{cond, true}, allowance), a.possible(literal{cond, false}, allowance)
+	if canHold == canFail {
+		a.waste = max(0, a.waste-1)
 		return sym.Undecided
-	case canHold:
+	}
+	a.waste = max(0, a.waste-maxSystems)
+	if canHold {
 		return sym.True
 	}
 	return sym.False
@@ -66,9 +77,13 @@ func (a *asserter) follow(c *sym.Context) {
 	a.pathChoices, a.pathTouched = len(a.choices), len(a.touched)
 }
 
-func (a *asserter) possible(l literal) bool {
-	a.systems = maxSystems
+// possible solves one system, and at most allowance in all.
+func (a *asserter) possible(l literal, allowance int) bool {
+	a.systems = allowance
 	_, possible := a.explore(value.Int(0), []literal{l}, nil)
+	if possible {
+		a.waste += allowance - a.systems - 1
+	}
 	return possible
 }
 

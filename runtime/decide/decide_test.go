@@ -76,3 +76,22 @@ func TestUpperBound(t *testing.T) {
 		}
 	}
 }
+
+func TestSplitsAreRationed(t *testing.T) {
+	x, y := value.Symbol("x", types.Int), value.Symbol("y", types.Int)
+	larger := value.If(value.Less(x, y), y, x)
+	a := &asserter{}
+	c := sym.New(sym.Options{Strategy: a})
+	for range 2 * maxWaste {
+		c.Decide(value.Less(larger, value.Int(0)))
+	}
+	if a.waste > maxWaste+2*maxSystems {
+		t.Errorf("%d systems are owed", a.waste)
+	}
+	c.Assume(value.Less(x, value.Int(0)))
+	for _, cond := range []value.Value{value.Less(x, value.Int(1)), value.LessEq(y, larger)} {
+		if got := c.Decide(cond); got != sym.True {
+			t.Errorf("%v is %v", cond, got)
+		}
+	}
+}

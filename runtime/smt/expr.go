@@ -25,10 +25,11 @@ import (
 )
 
 type expr struct {
-	id        int
-	op        *operator
-	args      []*expr
-	variables []*expr // those in it, in order of id
+	id         int
+	op         *operator
+	args       []*expr
+	variables  []*expr // those in it, in order of id
+	quantified bool    // there is a forall in it
 }
 
 func (e *expr) sort() *sort { return e.op.result }
@@ -93,9 +94,8 @@ type builder struct {
 	names     int
 	yes, no   *expr
 
-	claims    map[*expr]claim
-	witnesses map[*expr]*expr
-	typeKeys  map[*types.Type]string
+	claims   map[*expr]claim
+	typeKeys map[*types.Type]string
 }
 
 func newBuilder() *builder {
@@ -104,7 +104,6 @@ func newBuilder() *builder {
 		exprs:     map[exprKey]*expr{},
 		operators: map[string]*operator{},
 		claims:    map[*expr]claim{},
-		witnesses: map[*expr]*expr{},
 		typeKeys:  map[*types.Type]string{},
 	}
 	b.yes, b.no = b.call("true", boolSort), b.call("false", boolSort)
@@ -167,12 +166,13 @@ func (b *builder) make(op *operator, args ...*expr) *expr {
 		return e
 	}
 	if e = b.simplify(op, args); e == nil {
-		e = &expr{id: len(b.exprs), op: op, args: args}
+		e = &expr{id: len(b.exprs), op: op, args: args, quantified: op.kind == forall}
 		if op.kind == variable {
 			e.variables = []*expr{e}
 		}
 		for _, arg := range args {
 			e.variables = union(e.variables, arg.variables)
+			e.quantified = e.quantified || arg.quantified
 		}
 	}
 	b.exprs[key] = e

@@ -16,7 +16,7 @@ const (
 	// maxGeneration stops an axiom such as f(n) < f(n + 1) from feeding itself.
 	maxGeneration = 2
 	// maxInstances is the most instances that one level makes.
-	maxInstances = 1000
+	maxInstances = 500
 )
 
 type position struct {
@@ -35,7 +35,7 @@ type watcher struct {
 	variable int
 }
 
-// A quantifier is a forall that is mentioned.
+// A quantifier is a forall that may be assumed.
 type quantifier struct {
 	e          *expr
 	candidates [][]*expr // by bound variable
@@ -44,6 +44,12 @@ type quantifier struct {
 type candidate struct {
 	watcher
 	e *expr
+}
+
+// A usage is a formula that the solver may come to assume, or to deny.
+type usage struct {
+	e     *expr
+	holds bool
 }
 
 // An effort is what quantifiers may still yield once their instances have failed.
@@ -58,6 +64,7 @@ const (
 type instances struct {
 	sites       map[position]*site
 	offered     map[candidate]bool
+	used        map[usage]bool
 	quantifiers []*quantifier
 	effort      effort
 	generation  int
@@ -65,7 +72,7 @@ type instances struct {
 }
 
 func newInstances() instances {
-	return instances{sites: map[position]*site{}, offered: map[candidate]bool{}}
+	return instances{sites: map[position]*site{}, offered: map[candidate]bool{}, used: map[usage]bool{}}
 }
 
 func (s *script) site(p position) *site {
@@ -81,14 +88,48 @@ func (s *script) need(e effort) {
 	}
 }
 
+// use prepares the foralls in e for e to be true, or false. One that may be assumed
+// needs instances, and one that may be denied needs a witness.
+func (s *script) use(e *expr, holds bool) {
+	if !e.quantified || s.used[usage{e, holds}] {
+		return
+	}
+	store(s, s.used, usage{e, holds}, true)
+	switch {
+	case e.op.kind == forall && holds:
+		s.later((*script).activate, e)
+	case e.op.kind == forall:
+		s.later((*script).challenge, e)
+	}
+	for i, arg := range e.args {
+		switch {
+		case e.is("not") || e.is("=>") && i == 0:
+			s.use(arg, !holds)
+		case e.is("and") || e.is("or") || e.is("=>"):
+			s.use(arg, holds)
+		default:
+			s.useBothWays(arg)
+		}
+	}
+}
+
+func (s *script) useBothWays(e *expr) {
+	s.use(e, true)
+	s.use(e, false)
+}
+
+// challenge says that the forall q holds if it does for its witness.
+func (s *script) challenge(q *expr) {
+	body := s.witness(q)
+	s.state(s.implies(body, q))
+	s.use(body, false)
+}
+
 // activate begins to instantiate the forall e.
 func (s *script) activate(e *expr) {
 	t := e.op.template
 	q := &quantifier{e, make([][]*expr, len(t.bound))}
 	assign(s, &s.quantifiers, append(s.quantifiers, q))
-	if !s.asserted[e] {
-		s.assert(s.witness(e))
-	}
 	if isAxiom := len(s.levels) == 1; !isAxiom && s.generation == 0 {
 		s.need(search)
 	}
@@ -145,11 +186,14 @@ func (s *script) offer(w watcher, e *expr) {
 func (s *script) instantiate(q *expr, choices [][]*expr, chosen []*expr) {
 	if len(chosen) == len(choices) {
 		s.budget--
-		s.assert(s.implies(q, s.instance(q, chosen)))
+		body := s.instance(q, chosen)
+		s.state(s.implies(q, body))
+		s.use(body, true)
 		return
 	}
 	for _, e := range choices[len(chosen)] {
 		if s.budget <= 0 {
+			assign(s, &s.hard, true)
 			return
 		}
 		s.instantiate(q, choices, append(chosen, e))

@@ -30,16 +30,18 @@ type script struct {
 	asserted map[*expr]bool
 	declared map[*operator]bool
 	macros   map[*operator]string // the names of the foralls whose meaning has been given
-	pending  []mention            // whose lemmas are still to be asserted
-	// nonlinear is whether the solver knows of a product or quotient of unknowns.
-	nonlinear bool
+	pending  []task
+	// hard is set by a product or a quotient of unknowns, and by a flood of instances.
+	hard bool
 	instances
 }
 
 // A level is one push. Equal ids stand for equal assertions, in it and below it.
 type level struct{ id, undo int }
 
-type mention struct {
+// A task is work on an expr that waits until the current command has been written.
+type task struct {
+	run        func(*script, *expr)
 	e          *expr
 	generation int
 }
@@ -111,33 +113,40 @@ func (s *script) assume(e *expr) {
 // literal mentions a formula, with its lemmas, and returns a name for it.
 func (s *script) literal(e *expr) string {
 	name := s.define(s.mention(e), boolSort)
+	s.useBothWays(e)
 	s.settle()
 	return name
 }
 
 func (s *script) assert(e *expr) {
+	s.state(e)
+	s.use(e, true)
+}
+
+// state asserts e, and leaves its quantifiers alone.
+func (s *script) state(e *expr) {
 	if e == s.yes || s.asserted[e] {
 		return
 	}
 	store(s, s.asserted, e, true)
 	if e.is("and") {
-		s.assert(e.args[0])
-		s.assert(e.args[1])
+		s.state(e.args[0])
+		s.state(e.args[1])
 		return
 	}
 	s.printf("(assert %s)", s.mention(e))
 }
 
+func (s *script) later(run func(*script, *expr), e *expr) {
+	s.pending = append(s.pending, task{run, e, s.generation})
+}
+
 // settle asserts the lemmas and instances of all that has been mentioned.
 func (s *script) settle() {
 	for i := 0; i < len(s.pending); i++ {
-		e := s.pending[i].e
-		s.generation = s.pending[i].generation
-		s.assert(s.lemma(e))
-		if e.op.kind == forall {
-			s.activate(e)
-		}
-		s.trigger(e)
+		next := s.pending[i]
+		s.generation = next.generation
+		next.run(s, next.e)
 	}
 	s.pending, s.generation = s.pending[:0], 0
 }
@@ -153,9 +162,15 @@ func (s *script) mention(e *expr) string {
 	}
 	store(s, s.texts, e, text)
 	if e.op.kind > numeral {
-		s.pending = append(s.pending, mention{e, s.generation})
+		s.later((*script).welcome, e)
 	}
 	return text
+}
+
+// welcome adds what follows from the mention of e.
+func (s *script) welcome(e *expr) {
+	s.assert(s.lemma(e))
+	s.trigger(e)
 }
 
 func apply(head string, args []*expr, text func(*expr) string) string {
@@ -175,8 +190,8 @@ func (s *script) introduce(e *expr) {
 		store(s, s.declared, op, true)
 		s.printf("(declare-fun %s (%s) %s)", op.text, sortNames(op.params), op.result.name)
 	}
-	if !s.nonlinear && e.nonlinear() {
-		assign(s, &s.nonlinear, true)
+	if !s.hard && e.nonlinear() {
+		assign(s, &s.hard, true)
 	}
 }
 
@@ -187,11 +202,11 @@ func (s *script) define(text string, of *sort) string {
 	return name
 }
 
-// explainQuantifiers tells the solver what each forall that is mentioned means.
+// explainQuantifiers tells the solver what each forall that may be assumed means.
 func (s *script) explainQuantifiers() {
 	for i := 0; i < len(s.quantifiers); i++ {
 		q := s.quantifiers[i].e
-		s.printf("(assert (= %s %s))", s.mention(q), apply(s.macro(q.op), q.args, s.mention))
+		s.printf("(assert (=> %s %s))", s.mention(q), apply(s.macro(q.op), q.args, s.mention))
 		s.settle()
 	}
 }
@@ -213,7 +228,7 @@ func (s *script) macro(op *operator) string {
 			return e.op.text
 		case e.op.kind == forall:
 			text = apply(s.macro(e.op), e.args, write)
-		case len(e.variables) == 0:
+		case len(e.variables) == 0 && !e.quantified:
 			return s.mention(e)
 		default:
 			s.introduce(e)

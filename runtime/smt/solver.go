@@ -214,7 +214,7 @@ func (s *Solver) fail(err error) {
 // refute tells which of these literals contradict what is asserted.
 // It turns to the quantifiers only if their instances refute none.
 func (s *Solver) refute(literals ...string) []bool {
-	refuted := s.check(literals, s.script.nonlinear)
+	refuted := s.check(literals, s.script.hard)
 	if s.script == nil || s.script.effort == nothing || slices.Contains(refuted, true) {
 		return refuted
 	}
@@ -223,7 +223,7 @@ func (s *Solver) refute(literals ...string) []bool {
 		rounds = searchRounds
 	}
 	s.script.explainQuantifiers()
-	s.script.printf("(set-option :smt.mbqi.max_iterations %d)", rounds)
+	s.script.printf("(set-option :smt.mbqi.max_iterations %d)(set-option :smt.qi.max_instances %d)", rounds, 2*maxInstances)
 	return s.check(literals, true)
 }
 

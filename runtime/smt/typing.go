@@ -164,17 +164,14 @@ func (b *builder) forall(ts []*types.Type, variables []*expr, body *expr) *expr 
 	return q
 }
 
-// witness returns that the forall q holds if it does for some new unknowns: its counterexample, if it has one.
+// witness returns the body of the forall q at new unknowns: its counterexample, if it has one.
 func (b *builder) witness(q *expr) *expr {
-	if b.witnesses[q] == nil {
-		fails := func([]*expr) *expr { return b.not(q) }
-		var values []*expr
-		for i, t := range q.op.template.types {
-			values = append(values, b.unknown(t, origin{key: fmt.Sprint("witness ", q.id, " ", i), guard: fails}))
-		}
-		b.witnesses[q] = b.implies(b.instance(q, values), q)
+	fails := func([]*expr) *expr { return b.not(q) }
+	var values []*expr
+	for i, t := range q.op.template.types {
+		values = append(values, b.unknown(t, origin{key: fmt.Sprint("witness ", q.id, " ", i), guard: fails}))
 	}
-	return b.witnesses[q]
+	return b.instance(q, values)
 }
 
 // lemma returns what types and laws say about e itself.
