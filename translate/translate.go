@@ -84,15 +84,20 @@ func (s *Spec) finish(l *lower.Lowerer, o passes.Options, symbolic bool) (*ir.Pr
 	return p, passes.Run(p, o)
 }
 
+// Defined returns the names of the functions and constants that the theory itself defines.
+func (s *Spec) Defined() (names []string) {
+	for _, d := range s.Theory.Decls() {
+		if runnable(d) && d.Body() != nil && !d.Generated && d.OwnParams == 0 && !slices.Contains(names, d.Name) {
+			names = append(names, d.Name)
+		}
+	}
+	return names
+}
+
 func (s *Spec) definitions(names []string) ([]typed.Use, error) {
 	all := len(names) == 0
 	if all {
-		for _, d := range s.Theory.Decls() {
-			if runnable(d) && d.Body() != nil && !d.Generated && d.OwnParams == 0 && !slices.Contains(names, d.Name) {
-				names = append(names, d.Name)
-			}
-		}
-		if len(names) == 0 {
+		if names = s.Defined(); len(names) == 0 {
 			return nil, source.Errorf(s.Theory.Pos, "theory %s defines nothing itself; name the functions that you want", s.Theory.Name)
 		}
 	}
