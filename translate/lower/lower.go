@@ -44,6 +44,7 @@ type Lowerer struct {
 	effects   map[*ir.Func]bool // in the function, its closures or its callees
 	gaps      map[*ir.Func]bool // see builder.gap
 
+	checked         bool // see Check
 	describeSymbols bool
 	undescribed     []*instance // symbols whose types are not yet among the axioms
 }
