@@ -93,7 +93,7 @@ func (e *emitter) decode(v expr, t *types.Type) expr {
 
 // decodeShared is decode for a value that is stored where every table is shared.
 func (e *emitter) decodeShared(v expr, t *types.Type) expr {
-	if !holdsTable(t, e.program.Tables) {
+	if !e.program.Markable(t) {
 		return e.decode(v, t)
 	}
 	return call(jen.Id(e.helper("decodeShared", t, func(f *jen.Statement) {

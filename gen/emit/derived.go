@@ -18,9 +18,10 @@ func (e *emitter) helper(verb string, t *types.Type, declare func(*jen.Statement
 // share returns the statement that marks the tables in x as shared.
 func (e *emitter) share(x expr, t *types.Type) jen.Code {
 	switch {
-	case e.program.Tables[t]:
+	case e.program.Tables[t], e.program.Recycled[t]:
+		e.goType(t)
 		return x.method("Share").code
-	case holdsTable(t, e.program.Tables):
+	case e.program.Markable(t):
 		return call(jen.Id(e.sharer(t)), x).code
 	}
 	return jen.Null()
@@ -29,8 +30,9 @@ func (e *emitter) share(x expr, t *types.Type) jen.Code {
 func (e *emitter) sharer(t *types.Type) string {
 	return e.helper("share", t, func(f *jen.Statement) {
 		f.Params(jen.Id("x").Add(e.goType(t))).BlockFunc(func(g *jen.Group) {
-			if t.Kind == types.Func {
+			if t.Kind != types.Record {
 				g.Add(e.share(ident("x"), t))
+				return
 			}
 			for i, field := range t.Fields {
 				if statement := e.share(ident("x").dot(e.layout(t).fields[i]), field.Type); statement != nil {
@@ -43,7 +45,7 @@ func (e *emitter) sharer(t *types.Type) string {
 
 // cellSharer returns what a table calls to share a cell of type t.
 func (e *emitter) cellSharer(t *types.Type) expr {
-	if !holdsTable(t, e.program.Tables) {
+	if !e.program.Markable(t) {
 		return ident("nil")
 	}
 	return ident(e.sharer(t))

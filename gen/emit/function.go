@@ -21,6 +21,7 @@ type function struct {
 	locals []*local
 	out    []jen.Code // the statements of the block being written
 	loop   *loop
+	chains map[*ir.Var]chain
 	cells  map[*ir.Var]expr // of the tables that a Flat has tested
 	calls  source.Pos       // of a call nested in the statement being written
 }
@@ -46,6 +47,7 @@ type sink struct {
 type loop struct {
 	label    string
 	labelled bool
+	lastJump jen.Code // not needed if it ends the body
 	params   []*ir.Var
 	dispatch *ir.Stmt         // the Switch on a parameter that is all of the body, if there is one
 	cases    map[int64]string // its labels
@@ -304,6 +306,9 @@ func (w *function) repeat(s *ir.Stmt, to sink) {
 	w.loop = this
 	statements := w.collect(func() { w.block(body, to) })
 	w.loop = outer
+	if last := len(statements) - 1; last >= 0 && statements[last] == this.lastJump {
+		statements = statements[:last]
+	}
 	if this.labelled {
 		w.add(jen.Id(this.label).Op(":"))
 	}
@@ -322,6 +327,9 @@ func (w *function) restart(s *ir.Stmt) {
 		return
 	}
 	jump := w.add(jen.Continue())
+	if !w.general {
+		w.loop.lastJump = jump
+	}
 	if w.general { // it is within the loop over a fork's branches
 		w.loop.labelled = true
 		jump.Id(w.loop.label)

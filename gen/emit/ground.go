@@ -63,6 +63,8 @@ func (w *function) groundStatement(s *ir.Stmt) {
 		w.addAt(s.Pos, jen.Panic(call(w.rt("fault", "Undefined"), w.site(s.Pos), text(s.Symbol.Text)).code))
 	case ir.Share:
 		w.add(w.use(s.Args[0]).method("Share").at(0))
+	case ir.Rebuild, ir.Chain, ir.Link, ir.Close:
+		w.cellStatement(s)
 	case ir.Store:
 		w.store(s)
 	case ir.SetField:
@@ -117,6 +119,8 @@ func (w *function) groundExpr(s *ir.Stmt) expr {
 		return w.logicalExpr(s)
 	case ir.Lambda:
 		return w.groundLambda(s)
+	case ir.Hole:
+		return call(jen.Parens(w.goType(t)), ident("nil"))
 	case ir.Flat:
 		return w.flat(s)
 	case ir.Update:

@@ -109,7 +109,7 @@ func (e *emitter) layout(t *types.Type) *layout {
 	l := &layout{name: e.globals.fresh(typeName(t)), nilTag: -1}
 	e.layouts[t] = l
 	members := newScope()
-	for _, method := range []string{"Tag", "String", "Symbolic"} {
+	for _, method := range []string{"Tag", "String", "Symbolic", "Share"} {
 		members.fresh(method)
 	}
 	for _, f := range t.Fields {
@@ -133,6 +133,10 @@ func (e *emitter) layout(t *types.Type) *layout {
 	var fields []jen.Code
 	if l.tagged {
 		fields = append(fields, jen.Id("tag").Add(tagType(t)))
+	}
+	if e.program.Recycled[t] {
+		fields = append(fields, jen.Id("shared").Bool())
+		defer e.declareRecycling(t, l)
 	}
 	for i, f := range t.Fields {
 		fields = append(fields, jen.Id(l.fields[i]).Add(e.goType(f.Type)))
@@ -207,6 +211,11 @@ func (e *emitter) construct(t *types.Type, tag int, args []expr) expr {
 	if tag == l.nilTag {
 		return call(jen.Parens(e.goType(t)), ident("nil"))
 	}
+	return unary("&", e.cellLiteral(t, tag, args))
+}
+
+func (e *emitter) cellLiteral(t *types.Type, tag int, args []expr) expr {
+	l := e.layout(t)
 	var items []jen.Code
 	if l.tagged {
 		items = append(items, jen.Id("tag").Op(":").Add(l.tag(tag).code))
@@ -214,7 +223,7 @@ func (e *emitter) construct(t *types.Type, tag int, args []expr) expr {
 	for i, field := range t.Constructors[tag].Fields {
 		items = append(items, jen.Id(l.fields[field]).Op(":").Add(args[i].code))
 	}
-	return expr{code: jen.Op("&").Id(l.name).Values(items...), prec: precUnary}
+	return atom(jen.Id(l.name).Values(items...))
 }
 
 func (e *emitter) record(t *types.Type, args []expr) expr {

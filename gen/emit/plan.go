@@ -13,25 +13,26 @@ const maxNesting = 5
 // takesLiteral holds the operations that put their operands within brackets.
 var takesLiteral = map[ir.Op]bool{
 	ir.Call: true, ir.Apply: true, ir.Update: true, ir.Record: true, ir.SetField: true, ir.Construct: true,
-	ir.Store: true, ir.List: true, ir.Array: true, ir.Loop: true, ir.Continue: true,
+	ir.Store: true, ir.Rebuild: true, ir.Close: true, ir.List: true, ir.Array: true, ir.Loop: true, ir.Continue: true,
 }
 
 // A plan says which statements of a function are written inside the expression
 // that uses them. That delays them, so none is carried past a statement that may
 // overwrite a table or have an effect.
 type plan struct {
-	general bool
-	tables  map[*types.Type]bool
-	uses    map[*ir.Var]int
-	nested  map[*ir.Stmt]bool
-	logical map[*ir.Stmt]bool // Ifs that are written with && or ||
-	height  map[*ir.Stmt]int
-	writes  map[*ir.Stmt]bool // it or a statement nested in it
+	general  bool
+	tables   map[*types.Type]bool
+	markable func(*types.Type) bool
+	uses     map[*ir.Var]int
+	nested   map[*ir.Stmt]bool
+	logical  map[*ir.Stmt]bool // Ifs that are written with && or ||
+	height   map[*ir.Stmt]int
+	writes   map[*ir.Stmt]bool // it or a statement nested in it
 }
 
-func newPlan(f *ir.Func, tables map[*types.Type]bool) *plan {
+func newPlan(f *ir.Func, program *ir.Program) *plan {
 	p := &plan{
-		general: f.General, tables: tables, uses: f.Body.UseCounts(),
+		general: f.General, tables: program.Tables, markable: program.Markable, uses: f.Body.UseCounts(),
 		nested: map[*ir.Stmt]bool{}, logical: map[*ir.Stmt]bool{}, height: map[*ir.Stmt]int{}, writes: map[*ir.Stmt]bool{},
 	}
 	p.block(f.Body)
@@ -45,6 +46,10 @@ func (p *plan) block(b *ir.Block) {
 		for _, v := range operands {
 			s := v.Def
 			at, here := position[s]
+			// A call may share the very cell that a Rebuild is about to ask for.
+			if here && user != nil && user.Op == ir.Rebuild && p.writes[s] {
+				continue
+			}
 			// Go cannot parse a composite literal in the head of an if or a switch.
 			if here && (s.Op == ir.Record || s.Op == ir.Construct) && user != nil && !takesLiteral[user.Op] {
 				continue
@@ -84,7 +89,7 @@ func (p *plan) isExpression(s *ir.Stmt) bool {
 	switch s.Op {
 	case ir.If:
 		return p.logical[s]
-	case ir.Switch, ir.Loop, ir.Continue, ir.Fail, ir.Share, ir.Lambda, ir.Store:
+	case ir.Switch, ir.Loop, ir.Continue, ir.Fail, ir.Share, ir.Lambda, ir.Store, ir.Rebuild, ir.Chain, ir.Link, ir.Close:
 		return false
 	case ir.Load:
 		return inBounds(s)
@@ -99,7 +104,7 @@ func (p *plan) isExpression(s *ir.Stmt) bool {
 }
 
 func (p *plan) repeatsOperands(s *ir.Stmt) bool {
-	return s.Op == ir.Lambda || s.Op == ir.Store && !inBounds(s) || s.Op == ir.Switch && s.Args[0].Type.Kind == types.Number ||
+	return s.Op == ir.Lambda || s.Op == ir.Link || s.Op == ir.Store && !inBounds(s) || s.Op == ir.Switch && s.Args[0].Type.Kind == types.Number ||
 		(s.Op == ir.Access || s.Op == ir.Load || s.Op == ir.Check) && !p.isExpression(s)
 }
 
@@ -119,20 +124,15 @@ func (p *plan) isLogical(s *ir.Stmt) bool {
 
 func (p *plan) mayWrite(s *ir.Stmt) bool {
 	switch s.Op {
-	case ir.Update, ir.Share:
+	case ir.Update, ir.Share, ir.Rebuild:
 		return true
 	case ir.Lambda:
 		return false
 	case ir.Call, ir.Apply:
 		reads := s.Op == ir.Apply && p.tables[s.Args[0].Type]
-		return s.Effect || !reads && slices.ContainsFunc(s.Args, func(v *ir.Var) bool { return holdsTable(v.Type, p.tables) })
+		return s.Effect || !reads && slices.ContainsFunc(s.Args, func(v *ir.Var) bool { return p.markable(v.Type) })
 	}
 	return s.Effect || len(s.Blocks) > 0 && (!p.logical[s] || slices.ContainsFunc(s.Blocks, func(b *ir.Block) bool {
 		return slices.ContainsFunc(b.Stmts, func(s *ir.Stmt) bool { return p.writes[s] })
 	}))
-}
-
-// holdsTable reports whether a value of type t may give access to a table that is not shared.
-func holdsTable(t *types.Type, tables map[*types.Type]bool) bool {
-	return tables[t] || t.Kind == types.Record && slices.ContainsFunc(t.Fields, func(f types.Field) bool { return holdsTable(f.Type, tables) })
 }

@@ -35,7 +35,7 @@ func Deeper[T any](depth int, site, name string, rest func() T) T {
 
 func hop(depth int, site, name string, rest func()) {
 	if depth > MaxDepth || depth >= watchedDepth && stackBytes() > maxStackBytes {
-		Raise(site, "recursion of %s is deeper than %d calls; does it end?", name, min(depth-1, MaxDepth))
+		panic(Endless(site, name, min(depth-1, MaxDepth)))
 	}
 	returned := false
 	ended := make(chan any)
@@ -54,6 +54,11 @@ func hop(depth int, site, name string, rest func()) {
 	if !returned {
 		runtime.Goexit()
 	}
+}
+
+// Endless returns the fault of a recursion that has gone past a depth.
+func Endless(site, name string, depth int) *Error {
+	return New(site, "recursion of %s is deeper than %d calls; does it end?", name, depth)
 }
 
 func stackBytes() uint64 {

@@ -22,6 +22,9 @@ func (a activation) compute(in *instruction) {
 	switch in.op {
 	case ir.Share:
 		value.Share(a.slots[in.a])
+	case ir.Link: // a chain is its links so far, the latest outermost
+		place := slices.Index(in.stmt.Args[1].Type.Constructors[a.slots[in.b].Tag()].Fields, in.stmt.Index)
+		a.slots[in.a] = value.Tuple([]value.Value{a.slots[in.a], a.slots[in.b], value.Int(int64(place))})
 	case ir.Fail:
 		absent := a.c.Fail(m.site, in.stmt.Text)
 		for _, dst := range in.dsts {
@@ -41,6 +44,16 @@ func (a activation) value(in *instruction, site string) value.Value {
 	case ir.Global:
 		m := a.m
 		return c.Global(in.callee.global, func(c *sym.Context) value.Value { return m.call(c, in.callee, nil) })
+	case ir.Chain, ir.Hole:
+		return value.Int(0)
+	case ir.Close:
+		for ; x.Kind() == value.KindRecord; x = x.Field(0) {
+			parts := slices.Clone(x.Field(1).Parts())
+			place, _ := x.Field(2).Int64()
+			parts[place] = y
+			y = x.Field(1).WithParts(parts)
+		}
+		return y
 	case ir.Neg:
 		return value.Neg(x)
 	case ir.Div:
@@ -102,7 +115,7 @@ func (a activation) aggregate(in *instruction, args []value.Value, site string) 
 	case ir.Construct:
 		return value.Construct(t, in.stmt.Index, args...)
 	case ir.Host:
-		return host(a.c, in.stmt, args, site)
+		return a.host(in.stmt, args, site)
 	}
 	panic("interp: no rule for the operation " + in.op.String())
 }

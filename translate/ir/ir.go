@@ -35,6 +35,9 @@ type Program struct {
 
 	// Tables holds the function types whose values are tables. The passes set it.
 	Tables map[*types.Type]bool
+	// Recycled holds the datatypes whose cells ground code may Rebuild. Such a cell has a
+	// mark for being shared, as a table has.
+	Recycled map[*types.Type]bool
 }
 
 // A Formula is a named function with no parameters and a boolean result.

@@ -120,6 +120,17 @@ const (
 	Load
 	// store t i v. Update in place, on such a table.
 	Store
+	// x = rebuild a b ... d INDEX. Construct, in the cell of d unless that is shared. Nothing uses d again.
+	Rebuild
+	// c = chain TYPES[0]. Begins a Data value that is built from the outside in.
+	Chain
+	// x = hole. Stands for the part of a chain that is yet to be built.
+	Hole
+	// link c d INDEX TEXT. Adds d to the chain, with the next hole in field INDEX. TEXT
+	// names the function whose recursion this stands for, and which may be endless.
+	Link
+	// x = close c d. Fills the chain's hole with d, and gives the whole.
+	Close
 )
 
 var opNames = [...]string{
@@ -133,7 +144,8 @@ var opNames = [...]string{
 	Lambda: "lambda", Apply: "apply", Update: "update", Forall: "forall", Exists: "exists",
 	Call: "call", Host: "host", If: "if", Switch: "switch", Fail: "fail",
 	Loop: "loop", Continue: "continue", Narrow: "narrow", Settled: "settled", Share: "share",
-	Flat: "flat", Load: "load", Store: "store",
+	Flat: "flat", Load: "load", Store: "store", Rebuild: "rebuild",
+	Chain: "chain", Hole: "hole", Link: "link", Close: "close",
 }
 
 func (op Op) String() string { return opNames[op] }

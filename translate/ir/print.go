@@ -79,7 +79,7 @@ func detail(s *Stmt) string {
 		return " @" + s.Func.Name
 	case Check:
 		return " " + s.Types[0].Text
-	case Field, SetField, Construct, Is, Access:
+	case Field, SetField, Construct, Rebuild, Link, Is, Access:
 		return fmt.Sprintf(" #%d", s.Index)
 	case Switch:
 		return fmt.Sprint(" ", s.Cases)

@@ -29,9 +29,11 @@ func (s *Stmt) Place(i int) **types.Type {
 			return &s.Dst().Type
 		}
 		return &s.Dst().Type.Fields[s.Index].Type
-	case Construct:
+	case Construct, Rebuild:
 		t := s.Dst().Type
-		return &t.Fields[t.Constructors[s.Index].Fields[i]].Type
+		if fields := t.Constructors[s.Index].Fields; i < len(fields) {
+			return &t.Fields[fields[i]].Type
+		}
 	case Apply:
 		if i > 0 {
 			return &s.Args[0].Type.Params[i-1]
@@ -73,4 +75,10 @@ func (s *Stmt) Branches() bool { return s.Op == If || s.Op == Switch }
 // Has reports whether the constructor with the given tag has the field that s accesses.
 func (s *Stmt) Has(tag int) bool {
 	return slices.Contains(s.Args[0].Type.Constructors[tag].Fields, s.Index)
+}
+
+// Markable reports whether a ground value of type t has parts that Share marks.
+func (p *Program) Markable(t *types.Type) bool {
+	return p.Tables[t] || p.Recycled[t] ||
+		t.Kind == types.Record && slices.ContainsFunc(t.Fields, func(f types.Field) bool { return p.Markable(f.Type) })
 }

@@ -48,6 +48,13 @@ func chooseForms(p *ir.Program, mode Mode) {
 			p.Entries[i] = g.general(f, true)
 		}
 	}
+	defer func() { // only an unknown makes a call ask for its measure
+		for _, f := range p.Funcs() {
+			if !f.General {
+				f.Measure = nil
+			}
+		}
+	}()
 	for _, formulas := range [][]ir.Formula{p.Axioms, p.Assumptions} {
 		for i, formula := range formulas {
 			formulas[i].Func = g.general(formula.Func, false)

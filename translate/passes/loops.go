@@ -8,14 +8,61 @@ import (
 )
 
 // loopTailCalls turns the calls that f makes to itself in tail position into a loop.
-func loopTailCalls(f *ir.Func) {
+// With chaining, that includes a call under a constructor, as in cons(x, f(l)).
+func loopTailCalls(f *ir.Func, chaining bool) {
+	outer := &ir.Block{Params: ir.Like(f.Body.Params, nil)}
+	var chain *ir.Var
+	if chaining && !f.General && f.Result.Kind == types.Data {
+		chain = outer.Append(&ir.Stmt{Op: ir.Chain, Types: []*types.Type{f.Result}, Effect: true, Pos: f.Pos}, chainType)
+		if !linkCalls(f, f.Body, chain) {
+			chain, outer.Stmts = nil, nil
+		}
+	}
 	if !jumpBack(f, f.Body) {
 		return
 	}
-	outer := &ir.Block{Params: ir.Like(f.Body.Params, nil)}
 	loop := &ir.Stmt{Op: ir.Loop, Args: slices.Clone(outer.Params), Blocks: []*ir.Block{f.Body}, Pos: f.Pos, Effect: f.Body.Has((*ir.Stmt).Acts)}
 	outer.Results = []*ir.Var{outer.Append(loop, f.Result)}
+	if chain != nil {
+		outer.Results = []*ir.Var{outer.Append(&ir.Stmt{Op: ir.Close, Args: []*ir.Var{chain, loop.Dst()}, Effect: true, Pos: f.Pos}, f.Result)}
+	}
 	f.Body = outer
+}
+
+var chainType = &types.Type{Kind: types.Opaque, Text: "chain"}
+
+// linkCalls builds each constructor in tail position before the last call of f
+// among its operands, which is then a tail call.
+func linkCalls(f *ir.Func, b *ir.Block, chain *ir.Var) (found bool) {
+	s := b.Tail()
+	if s != nil && s.Branches() {
+		for _, branch := range s.Blocks {
+			found = linkCalls(f, branch, chain) || found
+		}
+		s.Effect = s.Effect || found
+		return found
+	}
+	if s == nil || s.Op != ir.Construct {
+		return false
+	}
+	at := len(b.Stmts) - 2
+	for at >= 0 && b.Stmts[at].Func != f && !b.Stmts[at].Acts() {
+		at--
+	}
+	if at < 0 || b.Stmts[at].Func != f {
+		return false
+	}
+	call, rest := b.Stmts[at], &ir.Block{Stmts: slices.Clone(b.Stmts[at+1:])}
+	operand := slices.Index(s.Args, call.Dst())
+	if operand < 0 || rest.UseCounts()[call.Dst()] != 1 {
+		return false
+	}
+	b.Stmts = b.Stmts[:at]
+	s.Args[operand] = b.Emit(s.Pos, ir.Hole, f.Result)
+	field := f.Result.Constructors[s.Index].Fields[operand]
+	link := &ir.Stmt{Op: ir.Link, Args: []*ir.Var{chain, s.Dst()}, Index: field, Text: f.Name, Effect: true, Pos: f.Pos}
+	b.Stmts, b.Results = append(append(b.Stmts, rest.Stmts...), link, call), slices.Clone(call.Dsts)
+	return true
 }
 
 func jumpBack(f *ir.Func, b *ir.Block) (found bool) {

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 
-	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
 	"pvsgo/translate/passes/ownership"
 	"pvsgo/translate/passes/pin"
@@ -34,6 +33,7 @@ type Options struct {
 	Dump   io.Writer // if set, gets the program after each pass
 	Verify bool      // check the IR after each pass
 	Native bool      // the program is for the emitter: run the passes that help only native code
+	Check  bool      // for lowering: test predicate subtypes and measures at run time
 }
 
 type pass struct {
@@ -60,7 +60,7 @@ func table() []pass {
 		{"quantifiers", required, eachFunc(loopQuantifiers)},
 		{"slots", optional, func(r *run) { represent.Narrow(r.Program, r.inWords) }},
 		{"checks", required, eachFunc(represent.Check)},
-		{"tailcalls", required, eachFunc(loopTailCalls)},
+		{"tailcalls", required, func(r *run) { eachFunc(func(f *ir.Func) { loopTailCalls(f, r.runs("recycle")) })(r) }},
 		{"inline", optional, func(r *run) { simplifyAll(r.Program, true, nil) }},
 		{"explode", optional, func(r *run) { simplifyAll(r.Program, false, simplify.Explode) }},
 		{"specialise", native, func(r *run) { specialise.Run(r.Program, r.hot()) }},
@@ -68,7 +68,8 @@ func table() []pass {
 		{"tidy", optional, func(r *run) { simplifyAll(r.Program, false, nil) }},
 		{"sweep", required, eachFunc(func(f *ir.Func) { simplify.Sweep(f.Body) })},
 		{"sink", optional, eachFunc(func(f *ir.Func) { simplify.Sink(f.Body) })},
-		{"ownership", optional, func(r *run) { ownership.Run(r.Program) }},
+		{"recycle", native, func(*run) {}}, // done by tailcalls and ownership
+		{"ownership", optional, func(r *run) { ownership.Run(r.Program, r.runs("recycle")) }},
 		{"copies", required, eachFunc(func(f *ir.Func) { ownership.ShareTheRest(f.Body) })},
 		{"pin", native, func(r *run) { pin.Run(r.Program, r.hot()) }},
 	}
@@ -90,7 +91,7 @@ type run struct {
 	Options
 	inWords bool                  // the entries are word forms
 	words   map[*ir.Func]*ir.Func // the word forms of the entries, until they join the program
-	tables  map[*types.Type]bool  // of those
+	inner   *ir.Program           // of those
 	err     error
 }
 
@@ -118,9 +119,15 @@ func (r *run) all() error {
 	for entry, words := range r.words {
 		entry.Words = words
 	}
-	maps.Copy(r.Tables, r.tables)
+	if r.inner != nil {
+		maps.Copy(r.Tables, r.inner.Tables)
+		maps.Copy(r.Recycled, r.inner.Recycled)
+	}
 	return nil
 }
+
+// runs reports whether a native pass is to run.
+func (r *run) runs(name string) bool { return r.Native && !slices.Contains(r.Skip, name) }
 
 // hot lists the functions that are worth more code: not those that run only when a word form fails.
 func (r *run) hot() []*ir.Func {

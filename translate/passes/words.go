@@ -24,7 +24,7 @@ func (r *run) makeWordForms() {
 		copied.Entries = append(copied.Entries, r.words[entries[i]])
 	}
 	r.err = copied.all()
-	r.tables = copied.Tables
+	r.inner = copied.Program
 }
 
 // worthWords reports whether the entry f can be run twice, and repeats anything with unbounded numbers.

@@ -7,14 +7,15 @@ import (
 	"pvsgo/translate/ir"
 )
 
-// A holding is one table that a function has a reference to. Records only pass
-// holdings on, so a variable has one per table in its type, in field order. A nil
-// holding is a table known to be marked as shared.
+// A holding is one table, or one value of a recycled datatype, that a function has a
+// reference to. Records only pass holdings on, so a variable has one per such part of
+// its type, in field order. A nil holding is known to be marked as shared.
 type holding struct {
 	owner    *ir.Block // the body of the function or closure that may overwrite it
-	parent   *holding  // the table that it was read from, if any
+	parent   *holding  // what it was read from, if any
 	read     *ir.Stmt  // that reading
 	children []*holding
+	data     bool // it is no table
 	moved    bool // something took it over
 	borrowed bool
 }
@@ -25,7 +26,7 @@ func (a *analysis) paths(t *types.Type) [][]int {
 	if ok {
 		return found
 	}
-	if a.tables[t] {
+	if a.tables[t] || a.recycled[t] {
 		found = [][]int{nil}
 	} else if t.Kind == types.Record {
 		for i, f := range t.Fields {
@@ -47,11 +48,28 @@ func (a *analysis) span(t *types.Type, i int) (from, to int) {
 
 func (a *analysis) create(v *ir.Var, owner *ir.Block) []*holding {
 	var held []*holding
-	for range a.paths(v.Type) {
-		held = append(held, &holding{owner: owner})
+	for _, path := range a.paths(v.Type) {
+		t := v.Type
+		for _, i := range path {
+			t = t.Fields[i].Type
+		}
+		held = append(held, &holding{owner: owner, data: t.Kind == types.Data})
 	}
 	a.held[v] = held
 	return held
+}
+
+// receive makes the holdings of the parameters of a function or a loop. Each is
+// borrowed until something is found to move it, unless it is taken from the start.
+func (a *analysis) receive(params []*ir.Var, owner *ir.Block, taken func(*holding) bool) {
+	for _, param := range params {
+		held := a.create(param, owner)
+		for i, h := range held {
+			a.takes[place{param, i}] = a.takes[place{param, i}] || taken(h)
+			h.borrowed = !a.takes[place{param, i}]
+		}
+	}
+	a.params = append(a.params, params...)
 }
 
 // assign finds the holdings of each variable that b defines.
@@ -62,9 +80,14 @@ func (a *analysis) assign(b, owner *ir.Block) {
 			if s.Op == ir.Lambda {
 				innerOwner = inner
 			}
+			if s.Op == ir.Loop {
+				a.receive(inner.Params, owner, func(h *holding) bool { return !h.data })
+			}
 			for _, param := range inner.Params {
-				for _, h := range a.create(param, innerOwner) {
-					h.borrowed = s.Op == ir.Lambda && !a.takesArguments(s.Dst().Type)
+				if s.Op == ir.Lambda {
+					for _, h := range a.create(param, inner) {
+						h.borrowed = !a.takesArguments(s.Dst().Type)
+					}
 				}
 			}
 			a.assign(inner, innerOwner)
@@ -90,7 +113,15 @@ func (a *analysis) assignResult(s *ir.Stmt, dst *ir.Var, owner *ir.Block) {
 		from, to := a.span(dst.Type, s.Index)
 		old := a.held[s.Args[0]]
 		a.held[dst] = slices.Concat(old[:from], a.held[s.Args[1]], old[to:])
-	case ir.Access, ir.Global, ir.String:
+	case ir.Access:
+		held, container := a.create(dst, owner), a.held[s.Args[0]]
+		for i, h := range held {
+			if held[i] = nil; h.data && len(container) > 0 && container[0] != nil {
+				held[i], h.parent, h.read = h, container[0], s
+				h.parent.children = append(h.parent.children, h)
+			}
+		}
+	case ir.Global, ir.String, ir.Hole:
 		a.held[dst] = make([]*holding, len(a.paths(dst.Type)))
 	case ir.Unknown, ir.Host:
 		for _, h := range a.create(dst, owner) {

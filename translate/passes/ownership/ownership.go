@@ -9,6 +9,9 @@
 // result. Going backwards, a move needs a Share if the table is used later, is
 // borrowed from the caller, or is a cell of a table that is used later for anything
 // but overwriting that very cell. A parameter is borrowed unless the function moves it.
+//
+// The cells of a recycled datatype have the same mark and follow the same rules, with
+// fields for cells. A value in one of them is marked only if it may be shared.
 package ownership
 
 import (
@@ -20,15 +23,36 @@ import (
 )
 
 // Run marks every update of p as in place, and shares tables where that would be wrong.
-func Run(p *ir.Program) {
-	funcs := p.Funcs()
-	a := &analysis{tables: p.Tables, pathsOf: map[*types.Type][][]int{}, takes: map[*ir.Var][]bool{}, constants: map[*ir.Func]bool{}, measures: map[*ir.Func]bool{}}
+// With recycling, ground code also builds datatype values in cells that it has finished with.
+func Run(p *ir.Program, recycling bool) {
+	var ground, general []*ir.Func
+	for _, f := range p.Funcs() {
+		if f.General {
+			general = append(general, f)
+		} else {
+			ground = append(ground, f)
+		}
+	}
+	p.Recycled = map[*types.Type]bool{}
+	if recycling {
+		// Marks cost time, so only a type that turns out to have a cell to spare keeps them.
+		if recursive := recursiveTypes(ground); len(recursive) > 0 {
+			p.Recycled = settle(ground, p.Tables, recursive).rebuiltTypes(ground)
+		}
+	}
+	settle(ground, p.Tables, p.Recycled).apply(ground)
+	settle(general, p.Tables, nil).apply(general)
+}
+
+// settle finds which parameters the functions take over.
+func settle(funcs []*ir.Func, tables, recycled map[*types.Type]bool) *analysis {
+	a := &analysis{
+		tables: tables, recycled: recycled, pathsOf: map[*types.Type][][]int{},
+		takes: map[place]bool{}, constants: map[*ir.Func]bool{}, measures: map[*ir.Func]bool{},
+	}
 	for _, f := range funcs {
 		a.measures[f.Measure] = true
 		f.Body.Walk(func(s *ir.Stmt) { a.constants[s.Func] = a.constants[s.Func] || s.Op == ir.Global })
-		for _, param := range f.Body.Params {
-			a.takes[param] = make([]bool, len(a.paths(param.Type)))
-		}
 	}
 	for changed := true; changed; {
 		changed = false
@@ -36,6 +60,10 @@ func Run(p *ir.Program) {
 			changed = a.function(f) || changed
 		}
 	}
+	return a
+}
+
+func (a *analysis) apply(funcs []*ir.Func) {
 	for _, f := range funcs {
 		a.function(f)
 		a.rewrite(f.Body)
@@ -43,55 +71,77 @@ func Run(p *ir.Program) {
 }
 
 type analysis struct {
-	tables    map[*types.Type]bool
-	pathsOf   map[*types.Type][][]int
-	takes     map[*ir.Var][]bool // for each table in a parameter: whether the function takes it over
-	constants map[*ir.Func]bool
-	measures  map[*ir.Func]bool // these only borrow: the call that they measure has yet to run
+	tables, recycled map[*types.Type]bool
+	pathsOf          map[*types.Type][][]int
+	takes            map[place]bool // whether a function or a loop takes over this part of its parameter
+	constants        map[*ir.Func]bool
+	measures         map[*ir.Func]bool // these only borrow: the call that they measure has yet to run
 
 	// Of the function at hand:
+	params        []*ir.Var // its own and its loops'
 	held          map[*ir.Var][]*holding
+	spare         map[*ir.Stmt][]*ir.Var // the cells that each Construct might be built in
+	rebuilds      map[*ir.Stmt]*ir.Var
 	before, after map[any][]place // by statement, or by block for its results
 	owner         *ir.Block
-	restart       future // what follows a Continue
+	restart       *restart
 }
 
-// A place is one table within a variable.
+// A restart is what follows a Continue.
+type restart struct {
+	params []*ir.Var
+	future future
+}
+
+// A place is one holding within a variable.
 type place struct {
 	v     *ir.Var
 	table int
 }
 
-// A future tells which holdings are used later. The value is nil, or the index of
-// the cell whose overwriting is the only use.
-type future map[*holding]*ir.Var
+// A future tells which holdings are used later, and how.
+type future map[*holding]use
+
+// A use that is not whole leaves some children of its holding free to be moved.
+type use struct {
+	whole  bool
+	index  *ir.Var // a table is only overwritten, at this cell
+	fields uint64  // a datatype value is only looked at; these fields are read
+}
+
+var wholly = use{whole: true}
+
+func (f future) add(h *holding, u use) {
+	if h == nil {
+		return
+	}
+	if mine, used := f[h]; used {
+		u = use{u.whole || mine.whole || u.index != mine.index, u.index, u.fields | mine.fields}
+	}
+	f[h] = u
+}
 
 func (f future) join(other future) {
-	for h, index := range other {
-		if mine, used := f[h]; used && mine != index {
-			index = nil
-		}
-		f[h] = index
+	for h, u := range other {
+		f.add(h, u)
 	}
 }
 
 // function finds the Shares of f, and reports whether it takes over more than was thought.
 func (a *analysis) function(f *ir.Func) (changed bool) {
 	a.held, a.before, a.after, a.owner = map[*ir.Var][]*holding{}, map[any][]place{}, map[any][]place{}, f.Body
-	for _, param := range f.Body.Params {
-		for i, h := range a.create(param, f.Body) {
-			h.borrowed = !a.takes[param][i]
-		}
-	}
+	a.params, a.spare, a.rebuilds = nil, map[*ir.Stmt][]*ir.Var{}, map[*ir.Stmt]*ir.Var{}
+	a.receive(f.Body.Params, f.Body, func(*holding) bool { return false })
 	a.assign(f.Body, f.Body)
+	a.findSpares(f.Body, nil)
 	if a.constants[f] {
 		a.freeze(f.Body, f.Body.Results, future{})
 	}
 	a.block(f.Body, future{})
-	for _, param := range f.Body.Params {
+	for _, param := range a.params {
 		for i, h := range a.held[param] {
 			if h.moved && h.borrowed && !a.measures[f] {
-				a.takes[param][i], changed = true, true
+				a.takes[place{param, i}], changed = true, true
 			}
 		}
 	}
@@ -118,24 +168,29 @@ func (a *analysis) statement(s *ir.Stmt, later future) future {
 			joined.join(a.block(b, maps.Clone(later)))
 		}
 		later = joined
+		a.look(s, later)
 	case ir.Loop:
 		later = a.loop(s, later)
 	case ir.Continue:
-		later = maps.Clone(a.restart)
-		a.move(s, s.Args, later)
+		later = maps.Clone(a.restart.future)
+		a.pass(s, a.restart.params, later)
 	case ir.Lambda:
 		outer := a.owner
 		a.owner = s.Blocks[0]
 		a.captured(s, a.block(s.Blocks[0], future{}), later)
 		a.owner = outer
-	case ir.Construct, ir.List, ir.Host:
+	case ir.Construct, ir.List:
+		a.construct(s, later)
+	case ir.Is, ir.Ordinal, ir.Access:
+		a.look(s, later)
+	case ir.Host:
 		a.freeze(s, s.Args, later)
-	case ir.Array:
+	case ir.Array, ir.Link, ir.Close:
 		a.move(s, s.Args, later)
 	case ir.Update:
 		a.update(s, later)
 	case ir.Call:
-		a.call(s, later)
+		a.pass(s, s.Func.Body.Params, later)
 	case ir.Apply:
 		if a.takesArguments(s.Args[0].Type) {
 			a.move(s, s.Args[1:], later)
@@ -162,14 +217,21 @@ func (a *analysis) forget(defined []*ir.Var, later future) {
 // loop first finds what the body uses from outside, which each Continue must keep.
 func (a *analysis) loop(s *ir.Stmt, later future) future {
 	body, outer := s.Blocks[0], a.restart
+	for i, arg := range s.Args { // what is borrowed is in use throughout
+		for j, h := range a.held[arg] {
+			if !a.takes[place{body.Params[i], j}] {
+				later.add(h, wholly)
+			}
+		}
+	}
 	again := maps.Clone(later)
 	a.forget(s.Dsts, again)
 	a.read(body.Free(), again)
-	a.restart = again
+	a.restart = &restart{body.Params, again}
 	later = a.block(body, later)
 	a.restart = outer
 	a.forget(body.Params, later)
-	a.move(s, s.Args, later)
+	a.pass(s, body.Params, later)
 	return later
 }
 
@@ -179,7 +241,7 @@ func (a *analysis) captured(lambda *ir.Stmt, used, later future) {
 		for i, h := range a.held[v] {
 			if _, ok := used[h]; ok {
 				a.before[lambda] = append(a.before[lambda], place{v, i})
-				later[h] = nil
+				later[h] = wholly
 			}
 		}
 	}
@@ -190,21 +252,21 @@ func (a *analysis) update(s *ir.Stmt, later future) {
 	_, used := later[target]
 	a.move(s, s.Args[:1], later)
 	if target != nil && !used && len(s.Args) == 3 {
-		later[target] = s.Args[1]
+		later[target] = use{index: s.Args[1]}
 	}
 	a.move(s, s.Args[1:], later)
 }
 
-func (a *analysis) call(s *ir.Stmt, later future) {
+func (a *analysis) pass(s *ir.Stmt, params []*ir.Var, later future) {
 	for _, taken := range []bool{false, true} { // what is borrowed is in use during the moves
 		for i, arg := range s.Args {
 			for j, h := range a.held[arg] {
 				switch {
-				case h == nil || a.takes[s.Func.Body.Params[i]][j] != taken:
+				case h == nil || a.takes[place{params[i], j}] != taken:
 				case taken:
 					a.moveOne(s, place{arg, j}, later)
 				default:
-					later[h] = nil
+					later[h] = wholly
 				}
 			}
 		}
@@ -215,7 +277,7 @@ func (a *analysis) read(vs []*ir.Var, later future) {
 	for _, v := range vs {
 		for _, h := range a.held[v] {
 			if h != nil {
-				later[h] = nil
+				later[h] = wholly
 			}
 		}
 	}
@@ -245,13 +307,13 @@ func (a *analysis) move(at any, vs []*ir.Var, later future) {
 
 func (a *analysis) moveOne(at any, p place, later future) {
 	h := a.held[p.v][p.table]
-	h.moved = true
+	h.want()
 	if _, used := later[h]; used || !a.detachable(h, later) {
 		a.before[at] = append(a.before[at], p)
 	} else {
 		a.protect(h.children, later)
 	}
-	later[h] = nil
+	later[h] = wholly
 }
 
 // detachable reports whether h can be taken from wherever it is, with nobody noticing.
@@ -262,11 +324,18 @@ func (a *analysis) detachable(h *holding, later future) bool {
 	if h.parent == nil {
 		return true
 	}
-	if index, used := later[h.parent]; used && (len(h.read.Args) != 2 || index != h.read.Args[1]) {
+	u, used := later[h.parent]
+	switch {
+	case !used:
+	case u.whole, h.parent.data && u.fields&fieldBit(h.read) != 0:
+		return false
+	case !h.parent.data && (len(h.read.Args) != 2 || u.index != h.read.Args[1]):
 		return false
 	}
-	// Another reading of the parent may have been of the same cell.
-	aliased := slices.ContainsFunc(h.parent.children, func(other *holding) bool { return other.read != h.read && inUse(other, later) })
+	// Another reading of the parent may have been of the same part.
+	aliased := slices.ContainsFunc(h.parent.children, func(other *holding) bool {
+		return other.read != h.read && other.read.Index == h.read.Index && inUse(other, later)
+	})
 	return !aliased && a.detachable(h.parent, later)
 }
 
@@ -284,52 +353,5 @@ func (a *analysis) protect(cells []*holding, later future) {
 		} else {
 			a.protect(h.children, later)
 		}
-	}
-}
-
-func (a *analysis) rewrite(b *ir.Block) {
-	stmts := b.Stmts
-	b.Stmts = nil
-	for _, s := range stmts {
-		for _, inner := range s.Blocks {
-			a.rewrite(inner)
-		}
-		s.InPlace = s.Op == ir.Update
-		a.share(b, a.before[s])
-		b.Stmts = append(b.Stmts, s)
-		a.share(b, a.after[s])
-	}
-	if !b.Diverges() {
-		a.share(b, a.before[b])
-	}
-}
-
-func (a *analysis) share(b *ir.Block, places []place) {
-	done := map[*holding]bool{}
-	for _, p := range places {
-		if h := a.held[p.v][p.table]; !done[h] {
-			done[h] = true
-			v := p.v
-			for _, i := range a.paths(v.Type)[p.table] {
-				v = b.Append(&ir.Stmt{Op: ir.Field, Args: []*ir.Var{v}, Index: i}, v.Type.Fields[i].Type)
-			}
-			b.Stmts = append(b.Stmts, &ir.Stmt{Op: ir.Share, Args: []*ir.Var{v}})
-		}
-	}
-}
-
-// ShareTheRest shares the source of each update that is not yet in place, which is always right.
-func ShareTheRest(b *ir.Block) {
-	stmts := b.Stmts
-	b.Stmts = nil
-	for _, s := range stmts {
-		for _, inner := range s.Blocks {
-			ShareTheRest(inner)
-		}
-		if s.Op == ir.Update && !s.InPlace {
-			s.InPlace = true
-			b.Stmts = append(b.Stmts, &ir.Stmt{Op: ir.Share, Args: s.Args[:1]})
-		}
-		b.Stmts = append(b.Stmts, s)
 	}
 }

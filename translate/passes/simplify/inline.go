@@ -62,6 +62,9 @@ func (c *copier) worthInlining(s *ir.Stmt) bool {
 	case sh.loops: // a loop has the registers to itself in a function of its own
 		return sh.size <= smallBody && c.callers[callee] == 1 && callee.Result.Scalar()
 	}
+	if callee.Result.Kind == types.Data && callee.Result == c.f.Result && sh.size <= rewardedBody/2 {
+		return true // it may rebuild the cell that its caller has taken apart
+	}
 	return sh.size <= smallBody || c.callers[callee] == 1 || callee.Result.Kind == types.Record && sh.size <= rewardedBody
 }
 

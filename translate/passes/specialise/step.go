@@ -103,7 +103,7 @@ func assumeFetched(b *ir.Block, params []*ir.Var, x *ir.Var, v value.Value, gues
 func (u *unroller) exposeJumps(step *ir.Block) (moved bool) {
 	leaves(step, func(leaf *ir.Block, jump *ir.Stmt) {
 		at := slices.IndexFunc(leaf.Stmts, func(s *ir.Stmt) bool {
-			decides := func(i int) bool { return jump.Args[i].Def == s }
+			decides := func(i int) bool { return unchecked(jump.Args[i]).Def == s }
 			for i := range u.flags {
 				if decides(i) && s.Branches() {
 					return true
@@ -175,14 +175,18 @@ func (u *unroller) fuel() int {
 	body := u.loop.Blocks[0]
 	for i, param := range body.Params {
 		if param.Type.Integer && !slices.ContainsFunc(body.Jumps(), func(jump *ir.Stmt) bool {
-			v := jump.Args[i]
-			for v.Is(ir.Check) {
-				v = v.Def.Args[0]
-			}
+			v := unchecked(jump.Args[i])
 			return !v.Is(ir.Sub) || v.Def.Args[0] != param || v.Def.Args[1].Constant() == nil || v.Def.Args[1].Constant().Cmp(big.NewRat(1, 1)) != 0
 		}) {
 			return i
 		}
 	}
 	return -1
+}
+
+func unchecked(v *ir.Var) *ir.Var {
+	for v.Is(ir.Check) {
+		v = v.Def.Args[0]
+	}
+	return v
 }

@@ -1,0 +1,57 @@
+package ownership
+
+import (
+	"slices"
+
+	"pvsgo/translate/ir"
+)
+
+func (a *analysis) rewrite(b *ir.Block) {
+	stmts := b.Stmts
+	b.Stmts = nil
+	for _, s := range stmts {
+		for _, inner := range s.Blocks {
+			a.rewrite(inner)
+		}
+		s.InPlace = s.Op == ir.Update
+		if cell := a.rebuilds[s]; cell != nil {
+			s.Op, s.Args = ir.Rebuild, append(slices.Clip(s.Args), cell)
+		}
+		a.share(b, a.before[s])
+		b.Stmts = append(b.Stmts, s)
+		a.share(b, a.after[s])
+	}
+	if !b.Diverges() {
+		a.share(b, a.before[b])
+	}
+}
+
+func (a *analysis) share(b *ir.Block, places []place) {
+	done := map[*holding]bool{}
+	for _, p := range places {
+		if h := a.held[p.v][p.table]; !done[h] {
+			done[h] = true
+			v := p.v
+			for _, i := range a.paths(v.Type)[p.table] {
+				v = b.Append(&ir.Stmt{Op: ir.Field, Args: []*ir.Var{v}, Index: i}, v.Type.Fields[i].Type)
+			}
+			b.Stmts = append(b.Stmts, &ir.Stmt{Op: ir.Share, Args: []*ir.Var{v}})
+		}
+	}
+}
+
+// ShareTheRest shares the source of each update that is not yet in place, which is always right.
+func ShareTheRest(b *ir.Block) {
+	stmts := b.Stmts
+	b.Stmts = nil
+	for _, s := range stmts {
+		for _, inner := range s.Blocks {
+			ShareTheRest(inner)
+		}
+		if s.Op == ir.Update && !s.InPlace {
+			s.InPlace = true
+			b.Stmts = append(b.Stmts, &ir.Stmt{Op: ir.Share, Args: s.Args[:1]})
+		}
+		b.Stmts = append(b.Stmts, s)
+	}
+}
