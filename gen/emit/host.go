@@ -50,11 +50,15 @@ func (w *function) groundHost(s *ir.Stmt) expr {
 	case boxed != nil:
 		return w.hostOp(s).method("Box", w.into(boxed, inBox(boxed.Type)))
 	}
+	return w.decode(w.hostCall(s), t)
+}
+
+func (w *function) hostCall(s *ir.Stmt) expr {
 	var args []expr
 	for _, arg := range s.Args {
 		args = append(args, w.hostOperand(arg))
 	}
-	return w.decode(w.hostOp(s).method("Ground", args...), t)
+	return w.hostOp(s).method("Ground", args...)
 }
 
 // inBox returns the type at which a value of type t is boxed.
@@ -65,7 +69,16 @@ func inBox(t *types.Type) *types.Type {
 	return t
 }
 
+// hostOperand spares a string its conversion if it is a constant, or comes straight from the host.
 func (w *function) hostOperand(v *ir.Var) expr {
+	switch {
+	case v.Is(ir.String):
+		return w.variable("hostText", [2]any{v.Type, v.Def.Text}, func() expr {
+			return call(w.rt("program", "Shared"), call(w.rt("value", "String"), w.descriptor(v.Type), text(v.Def.Text)))
+		})
+	case v.Is(ir.Host) && v.Type.Notation == types.String && v.Def.Boxed() == nil && w.nested[v.Def]:
+		return w.hostCall(v.Def)
+	}
 	return w.encode(w.use(v), v.Type)
 }
 

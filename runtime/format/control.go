@@ -99,7 +99,12 @@ func (p *printer) choose(c call) escape {
 			chosen = 0
 		}
 	case !c.has(0):
-		chosen = c.small(c.next())
+		x := c.next()
+		if n, ok := integer(x); ok && n.CmpAbs(big.NewInt(maxParam)) > 0 {
+			chosen = -1
+		} else {
+			chosen = c.small(x)
+		}
 	}
 	if chosen < 0 || chosen > last {
 		if last == 0 || !c.ends[last-1].colon {
@@ -209,14 +214,18 @@ func (c call) spread(segments []string) string {
 	if len(segments) == 0 {
 		segments = []string{""}
 	}
-	if c.colon || len(segments) == 1 && !c.at {
+	between := len(segments) - 1
+	if c.colon || between == 0 && !c.at {
 		segments = slices.Insert(segments, 0, "")
 	}
 	if c.at {
 		segments = append(segments, "")
 	}
 	least, gaps, text := c.number(0, 0), len(segments)-1, width(strings.Join(segments, ""))
-	padding := least + roundUp(text+gaps*c.count(2, 0, 0)-least, c.count(1, 1, 1)) - text
+	if c.colon || c.at {
+		between = gaps
+	}
+	padding := least + roundUp(text+between*c.count(2, 0, 0)-least, c.count(1, 1, 1)) - text
 	if padding > maxBytes {
 		c.fail("would make more than %d bytes", maxBytes)
 	}

@@ -108,7 +108,7 @@ func (x number) digits(k, places, room int) (whole, fraction string) {
 		places = min(places, max(room-1-max(magnitude(free), 0), 0))
 	}
 	whole, fraction = rounded(free, places)
-	if fraction = strings.TrimRight(fraction, "0"); fraction == "" {
+	if fraction = strings.TrimRight(fraction, "0"); fraction == "" && (room < 0 || len(whole)+1 < room) {
 		fraction = "0"
 	}
 	return whole, fraction
