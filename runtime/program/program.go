@@ -4,6 +4,7 @@
 package program
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -126,7 +127,9 @@ func (p *Program) print(c *sym.Context, o Options, args []value.Value) error {
 	var results []result
 	for _, entry := range p.Entries {
 		v, err := c.Run(func(c *sym.Context) value.Value { return c.Normal(entry.Run(c, args)) })
-		if err != nil {
+		if err = cmp.Or(host.Stdout.FreshLine(), err); host.Exited(err) {
+			continue
+		} else if err != nil {
 			return err
 		}
 		if o.JSON {

@@ -111,7 +111,7 @@ const (
 	// x = settled. In the general form: whether every condition met since this
 	// call of the function began was decided or has been merged.
 	Settled
-	// share a. Marks the tables in a as shared: updates leave them as they are.
+	// share a TEXT. Marks the tables in a as shared: updates leave them as they are. TEXT says why.
 	Share
 	// x = flat t ... CASES. Whether each table is a plain slice of cells from index 0 that
 	// covers its type's range, and each one whose position CASES[0] lists is unshared.

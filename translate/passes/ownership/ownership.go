@@ -66,7 +66,7 @@ func settle(funcs []*ir.Func, tables, recycled map[*types.Type]bool) *analysis {
 func (a *analysis) apply(funcs []*ir.Func) {
 	for _, f := range funcs {
 		a.function(f)
-		a.rewrite(f.Body)
+		a.rewrite(f.Body, f.Pos)
 	}
 }
 
@@ -82,7 +82,7 @@ type analysis struct {
 	held          map[*ir.Var][]*holding
 	spare         map[*ir.Stmt][]*ir.Var // the cells that each Construct might be built in
 	rebuilds      map[*ir.Stmt]*ir.Var
-	before, after map[any][]place // by statement, or by block for its results
+	before, after map[any][]marking // by statement, or by block for its results
 	owner         *ir.Block
 	restart       *restart
 }
@@ -97,6 +97,12 @@ type restart struct {
 type place struct {
 	v     *ir.Var
 	table int
+}
+
+// A marking is a Share that is to be placed, and why it is needed.
+type marking struct {
+	place
+	reason string
 }
 
 // A future tells which holdings are used later, and how.
@@ -129,7 +135,7 @@ func (f future) join(other future) {
 
 // function finds the Shares of f, and reports whether it takes over more than was thought.
 func (a *analysis) function(f *ir.Func) (changed bool) {
-	a.held, a.before, a.after, a.owner = map[*ir.Var][]*holding{}, map[any][]place{}, map[any][]place{}, f.Body
+	a.held, a.before, a.after, a.owner = map[*ir.Var][]*holding{}, map[any][]marking{}, map[any][]marking{}, f.Body
 	a.params, a.spare, a.rebuilds = nil, map[*ir.Stmt][]*ir.Var{}, map[*ir.Stmt]*ir.Var{}
 	a.receive(f.Body.Params, f.Body, func(*holding) bool { return false })
 	a.assign(f.Body, f.Body)
@@ -240,7 +246,7 @@ func (a *analysis) captured(lambda *ir.Stmt, used, later future) {
 	for _, v := range lambda.Blocks[0].Free() {
 		for i, h := range a.held[v] {
 			if _, ok := used[h]; ok {
-				a.before[lambda] = append(a.before[lambda], place{v, i})
+				a.before[lambda] = append(a.before[lambda], marking{place{v, i}, "a closure keeps it"})
 				later[h] = wholly
 			}
 		}
@@ -288,7 +294,7 @@ func (a *analysis) freeze(at any, vs []*ir.Var, later future) {
 	for _, v := range vs {
 		for i, h := range a.held[v] {
 			if h != nil {
-				a.before[at] = append(a.before[at], place{v, i})
+				a.before[at] = append(a.before[at], marking{place{v, i}, "it is kept for later"})
 			}
 		}
 	}
@@ -308,10 +314,19 @@ func (a *analysis) move(at any, vs []*ir.Var, later future) {
 func (a *analysis) moveOne(at any, p place, later future) {
 	h := a.held[p.v][p.table]
 	h.want()
-	if _, used := later[h]; used || !a.detachable(h, later) {
-		a.before[at] = append(a.before[at], p)
-	} else {
+	reason := ""
+	switch _, used := later[h]; {
+	case used:
+		reason = "its old value is used again later"
+	case a.detachable(h, later):
 		a.protect(h.children, later)
+	case h.parent != nil:
+		reason = "it is part of a value that is used again later"
+	default:
+		reason = "it belongs to a constant, a closure or a caller"
+	}
+	if reason != "" {
+		a.before[at] = append(a.before[at], marking{p, reason})
 	}
 	later[h] = wholly
 }
@@ -349,7 +364,7 @@ func (a *analysis) protect(cells []*holding, later future) {
 	for _, h := range cells {
 		if _, used := later[h]; used {
 			v := h.read.Dst()
-			a.after[h.read] = append(a.after[h.read], place{v, slices.Index(a.held[v], h)})
+			a.after[h.read] = append(a.after[h.read], marking{place{v, slices.Index(a.held[v], h)}, "it is used after the value that it is part of has changed"})
 		} else {
 			a.protect(h.children, later)
 		}

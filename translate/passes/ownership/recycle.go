@@ -61,7 +61,7 @@ func (a *analysis) construct(s *ir.Stmt, later future) {
 			case h.data && a.recycled[s.Dst().Type]:
 				a.moveOne(s, place{v, i}, later)
 			default:
-				a.before[s] = append(a.before[s], place{v, i})
+				a.before[s] = append(a.before[s], marking{place{v, i}, "a datatype value keeps it"})
 				later[h] = wholly
 			}
 		}

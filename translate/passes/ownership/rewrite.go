@@ -3,30 +3,31 @@ package ownership
 import (
 	"slices"
 
+	"pvsgo/parser/source"
 	"pvsgo/translate/ir"
 )
 
-func (a *analysis) rewrite(b *ir.Block) {
+func (a *analysis) rewrite(b *ir.Block, pos source.Pos) {
 	stmts := b.Stmts
 	b.Stmts = nil
 	for _, s := range stmts {
 		for _, inner := range s.Blocks {
-			a.rewrite(inner)
+			a.rewrite(inner, s.Pos)
 		}
 		s.InPlace = s.Op == ir.Update
 		if cell := a.rebuilds[s]; cell != nil {
 			s.Op, s.Args = ir.Rebuild, append(slices.Clip(s.Args), cell)
 		}
-		a.share(b, a.before[s])
+		a.share(b, a.before[s], s.Pos)
 		b.Stmts = append(b.Stmts, s)
-		a.share(b, a.after[s])
+		a.share(b, a.after[s], s.Pos)
 	}
 	if !b.Diverges() {
-		a.share(b, a.before[b])
+		a.share(b, a.before[b], pos)
 	}
 }
 
-func (a *analysis) share(b *ir.Block, places []place) {
+func (a *analysis) share(b *ir.Block, places []marking, pos source.Pos) {
 	done := map[*holding]bool{}
 	for _, p := range places {
 		if h := a.held[p.v][p.table]; !done[h] {
@@ -35,7 +36,7 @@ func (a *analysis) share(b *ir.Block, places []place) {
 			for _, i := range a.paths(v.Type)[p.table] {
 				v = b.Append(&ir.Stmt{Op: ir.Field, Args: []*ir.Var{v}, Index: i}, v.Type.Fields[i].Type)
 			}
-			b.Stmts = append(b.Stmts, &ir.Stmt{Op: ir.Share, Args: []*ir.Var{v}})
+			b.Stmts = append(b.Stmts, &ir.Stmt{Op: ir.Share, Args: []*ir.Var{v}, Text: p.reason, Pos: pos})
 		}
 	}
 }
