@@ -18,7 +18,7 @@ func TestFastPathsAreInlined(t *testing.T) {
 	}
 	// A function that is neither inlined nor a slow path is called or loaded by name.
 	mention := regexp.MustCompile(`[\t $]pvsgo/runtime/(?:num|table)\.(?:.*\)\.)?(\w+)(?:\[.*\])?(?:·f)?\(SB\)`)
-	slowPath := regexp.MustCompile(`Slow$|^(Cmp|combineBits|misfit|freeze)$`)
+	slowPath := regexp.MustCompile(`Slow$|^(Cmp|combineBits|Misfit|freeze)$`)
 	slowPaths := 0
 	for _, function := range functions {
 		for _, match := range mention.FindAllSubmatch(function, -1) {

@@ -18,7 +18,7 @@ const spec = `costs: THEORY BEGIN
   quick(n: below(1000), a: row): RECURSIVE row =
     IF n = 0 THEN a ELSE quick(n - 1, a WITH [(mod(n, 100)) := 1]) ENDIF MEASURE n
   history(n: below(1000), a: row, old: list[row]): RECURSIVE list[row] =
-    IF n = 0 THEN old ELSE LET kept = cons(a, old) IN
+    IF n = 0 THEN old ELSE LET kept = cons(a, old) IN % array copy
     history(n - 1,
             a WITH [(0) := 1], kept) ENDIF MEASURE n % array copy
   harmonic(n: below(1000), sum: real): RECURSIVE real =

@@ -54,6 +54,22 @@ func Connect(in io.Reader, out, errs io.Writer) {
 	stdin, *Stdout, *Stderr = bufio.NewReader(in), *newOutput(out, false), *newOutput(errs, true)
 }
 
+// Reserve returns standard output for the caller alone. Until release, what a spec prints goes to standard error.
+func Reserve() (out *bufio.Writer, release func()) {
+	console.Lock()
+	defer console.Unlock()
+	before := *Stdout
+	Stdout.buffer, Stdout.eager = Stderr.buffer, true
+	return before.buffer, func() {
+		console.Lock()
+		defer console.Unlock()
+		for i := range console.held {
+			console.held[i].to = Stderr
+		}
+		*Stdout = before
+	}
+}
+
 func (o *Output) Write(p []byte) (int, error) { return o.WriteString(string(p)) }
 
 // WriteString writes text, or holds it back during an attempt.

@@ -36,8 +36,9 @@ type Op struct {
 }
 
 type definition struct {
-	nature nature
-	run    func(op *Op, args []value.Value) value.Value
+	nature      nature
+	approximate bool // a symbolic run, which must be exact, leaves it as a term
+	run         func(op *Op, args []value.Value) value.Value
 
 	// general, if set, is all that the general form does.
 	general func(op *Op, c *sym.Context, args []value.Value) value.Value
@@ -68,6 +69,9 @@ func Defines(name string) (defined, effect bool) {
 	return defined, d.nature != pure
 }
 
+// Approximates reports whether the named operation only comes near its true value.
+func Approximates(name string) bool { return definitions[name].approximate }
+
 // New returns op, ready to run. Its name is one that is defined.
 func New(op Op) *Op {
 	op.definition = definitions[op.Name]
@@ -90,7 +94,7 @@ func (op *Op) General(c *sym.Context, args ...value.Value) value.Value {
 	}
 	normal := make([]value.Value, len(args))
 	for i, arg := range args {
-		if normal[i] = c.Normal(arg); !normal[i].Known() {
+		if normal[i] = c.Normal(arg); !normal[i].Known() || op.approximate && !c.Options().Ground && !op.exactAt(normal[i]) {
 			return op.onUnknown(c, args, normal[i])
 		}
 	}

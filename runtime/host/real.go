@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"sync"
 
+	"pvsgo/runtime/fault"
 	"pvsgo/runtime/num"
 	"pvsgo/runtime/value"
 )
@@ -27,7 +28,7 @@ var realOperations = map[string]definition{
 }
 
 func inDoubles(name string, f func(float64) float64) definition {
-	return definition{run: func(op *Op, args []value.Value) value.Value {
+	return definition{approximate: true, run: func(op *Op, args []value.Value) value.Value {
 		exact := args[0].Num()
 		x, _ := exact.Rat().Float64()
 		y := x
@@ -42,6 +43,15 @@ func inDoubles(name string, f func(float64) float64) definition {
 		}
 		return value.Number(num.FromRat(new(big.Rat).SetFloat64(y)))
 	}}
+}
+
+// exactAt reports whether an approximate operation gives its true value at x.
+func (op *Op) exactAt(x value.Value) bool {
+	if op.Name != "pvsgo_sqrt" {
+		return false
+	}
+	var root value.Value
+	return fault.Catch(func() { root = op.Ground(x) }) == nil && value.Mul(root, root).Same(x)
 }
 
 func precise(x float64) *big.Float { return new(big.Float).SetPrec(guardBits).SetFloat64(x) }

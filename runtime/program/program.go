@@ -125,6 +125,12 @@ func (p *Program) print(c *sym.Context, o Options, args []value.Value) error {
 		c.Assume(holds)
 	}
 	var results []result
+	var jsonOut io.Writer
+	if o.JSON {
+		out, release := host.Reserve()
+		defer release()
+		jsonOut = out
+	}
 	for _, entry := range p.Entries {
 		v, err := c.Run(func(c *sym.Context) value.Value { return c.Normal(entry.Run(c, args)) })
 		if err = cmp.Or(host.Stdout.FreshLine(), err); host.Exited(err) {
@@ -143,7 +149,7 @@ func (p *Program) print(c *sym.Context, o Options, args []value.Value) error {
 	if !o.JSON {
 		return nil
 	}
-	out := json.NewEncoder(host.Stdout)
+	out := json.NewEncoder(jsonOut)
 	out.SetEscapeHTML(false)
 	return out.Encode(map[string]any{"results": results})
 }

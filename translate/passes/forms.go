@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"slices"
 
+	"pvsgo/runtime/host"
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
 )
@@ -11,11 +12,13 @@ import (
 // maxListed is the size of the largest array that is printed cell by cell.
 var maxListed = big.NewRat(1<<20, 1)
 
-// Open reports whether running f may meet an unknown, or a quantifier that cannot be computed.
+// Open reports whether running f may meet an unknown, or what cannot be computed exactly.
 func Open(f *ir.Func) bool { return opens(ir.Reachable(f))[f] }
 
 func opens(funcs []*ir.Func) map[*ir.Func]bool {
-	return reaching(funcs, func(s *ir.Stmt) bool { return s.Op == ir.Unknown || quantifies(s) && len(s.Args) == 1 })
+	return reaching(funcs, func(s *ir.Stmt) bool {
+		return s.Op == ir.Unknown || quantifies(s) && len(s.Args) == 1 || s.Op == ir.Host && host.Approximates(s.Text)
+	})
 }
 
 func makesGlobal(s *ir.Stmt) bool { return s.Op == ir.Host && s.Text == "pvsgo_cell_named" }
