@@ -1,0 +1,136 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"time"
+
+	"pvsgo/benchmarks/workloads"
+)
+
+// The interfaces through which a spec can be run.
+const (
+	viaBuild = "build"
+	viaGen   = "gen"
+	viaEval  = "eval"
+)
+
+// A lab is a scratch folder that holds pvsgo, byhand, a copy of the specs and what is compiled from them.
+type lab struct {
+	options
+	dir      string
+	progress io.Writer
+	known    []workloads.Row
+	compiled int // how many programs so far, to name the next
+}
+
+func newLab(dir string, o options, progress io.Writer) (*lab, error) {
+	known, err := workloads.Expected()
+	if err != nil {
+		return nil, err
+	}
+	l := &lab{options: o, dir: dir, progress: progress, known: known}
+	if err := os.CopyFS(dir, workloads.Specs); err != nil {
+		return nil, err
+	}
+	_, err = l.executeIn(".", "go", "build", "-o", dir, "pvsgo/cmd/pvsgo", "pvsgo/benchmarks/byhand")
+	return l, err
+}
+
+func (l *lab) path(name string) string { return filepath.Join(l.dir, name) }
+
+// sizeOf returns the size to time w at.
+func (l *lab) sizeOf(w workload) int {
+	if l.Small {
+		return w.small
+	}
+	return w.size
+}
+
+// A program gives the command line that computes a workload at a size.
+type program func(size int) []string
+
+func (l *lab) byHand(w workload) program {
+	return func(size int) []string { return []string{l.path("byhand"), w.reference(), strconv.Itoa(size)} }
+}
+
+// series returns the runs of p at a size. The right value is from expected.tsv, or else from byhand.
+func (l *lab) series(w workload, p program, size int) (*series, error) {
+	for _, row := range l.known {
+		if row.Workload == w.reference() && row.Size == size {
+			return &series{line: p(size), want: row.Value}, nil
+		}
+	}
+	right, err := l.execute(l.byHand(w)(size)...)
+	return &series{line: p(size), want: right.output}, err
+}
+
+// compile compiles w for an interface, and runs it once at its small size.
+func (l *lab) compile(w workload, via string) (p program, err error) {
+	l.compiled++
+	spec, output := l.path(w.name+".pvs"), l.path(fmt.Sprint(w.name, "_", l.compiled))
+	switch via {
+	case viaEval:
+		call := func(size int) string { return fmt.Sprintf("%s(%d)", w.entry(), size) }
+		_, err = l.execute(l.path("pvsgo"), "eval", "--engine", "native", spec, call(w.small))
+		return func(size int) []string { return []string{l.path("pvsgo"), "eval", spec, call(size)} }, err
+	case viaGen:
+		err = l.generate(spec, w.entry(), output)
+	default:
+		_, err = l.execute(l.path("pvsgo"), "build", spec, w.entry(), "-o", output)
+	}
+	if err != nil {
+		return nil, err
+	}
+	p = func(size int) []string { return append([]string{output, strconv.Itoa(size)}, w.arguments...) }
+	_, err = l.execute(p(w.small)...)
+	return p, err
+}
+
+// withArgument returns w with its argument evaluated.
+func (l *lab) withArgument(w workload) (workload, error) {
+	if w.argument == "" {
+		return w, nil
+	}
+	value, err := l.execute(l.path("pvsgo"), "eval", w.name+".pvs", w.argument)
+	w.arguments = []string{value.output}
+	return w, err
+}
+
+// turnaround returns the seconds, by the clock, from an edit of w's spec to its first result.
+// The edit gives the function a new name, so that no cache can hold the program.
+func (l *lab) turnaround(w workload) (seconds float64, err error) {
+	edited := w
+	edited.function = fmt.Sprint("edit", time.Now().UnixNano())
+	err = l.whileEdited(w, `\b`+w.entry()+`\b`, edited.function, func() error {
+		start := time.Now()
+		_, err := l.compile(edited, l.Interface)
+		seconds = time.Since(start).Seconds()
+		return err
+	})
+	return seconds, err
+}
+
+// whileEdited calls do with the matches of pattern replaced in w's spec.
+func (l *lab) whileEdited(w workload, pattern, replacement string, do func() error) error {
+	file := w.name + ".pvs"
+	original, err := workloads.Specs.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	matcher := regexp.MustCompile(pattern)
+	if !matcher.Match(original) {
+		return fmt.Errorf("%s has nothing like %s to edit", file, pattern)
+	}
+	if err := os.WriteFile(l.path(file), matcher.ReplaceAllLiteral(original, []byte(replacement)), 0o666); err != nil {
+		return err
+	}
+	if err := do(); err != nil {
+		return err
+	}
+	return os.WriteFile(l.path(file), original, 0o666)
+}

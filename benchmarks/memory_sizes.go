@@ -1,0 +1,52 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"slices"
+)
+
+// memorySizes prints the time of a step of the stack machine as its memory grows. The program, and so
+// the value, is the same at every size. A short run is subtracted, to leave out setting up the memory.
+func (l *lab) memorySizes(out io.Writer) error {
+	type size struct {
+		bits        int
+		short, long *series
+	}
+	w := yardstick
+	var sizes []size
+	var all []*series
+	for bits := 10; bits <= 24; bits += 2 {
+		fmt.Fprintf(l.progress, "compiling for 2^%d cells\n", bits)
+		s := size{bits: bits}
+		err := l.whileEdited(w, `stack_machine\[\d+\]`, fmt.Sprintf("stack_machine[%d]", 1<<bits), func() error {
+			p, err := l.compile(w, l.Interface)
+			if err == nil {
+				s.short, err = l.series(w, p, w.small)
+			}
+			if err == nil {
+				s.long, err = l.series(w, p, w.size)
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		sizes, all = append(sizes, s), append(all, s.short, s.long)
+	}
+	if err := l.interleave(all); err != nil {
+		return err
+	}
+	t := table{{"cells", "ns / step", "spread", "set-up, s", "MB"}}
+	for _, s := range sizes {
+		var nanoseconds []float64
+		for i, seconds := range s.long.seconds {
+			nanoseconds = append(nanoseconds, 1e9*(seconds-s.short.seconds[i])/float64(w.size-w.small))
+		}
+		t = append(t, []string{
+			fmt.Sprintf("2^%d", s.bits), figure(median(nanoseconds)), span(nanoseconds),
+			figure(median(s.short.seconds)), fmt.Sprintf("%.0f", slices.Max(s.long.megabytes)),
+		})
+	}
+	return t.write(out)
+}

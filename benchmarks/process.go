@@ -1,0 +1,61 @@
+package main
+
+import (
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+)
+
+// A sample is what one run of a program printed and cost.
+type sample struct {
+	output    string
+	seconds   float64 // of processor time, user and system, children included
+	megabytes float64 // resident at the peak; 0 if the system does not say
+}
+
+// execute runs a command line in the lab's folder.
+func (l *lab) execute(line ...string) (sample, error) { return l.executeIn(l.dir, line...) }
+
+func (l *lab) executeIn(dir string, line ...string) (sample, error) {
+	var stderr strings.Builder
+	command := exec.Command(line[0], line[1:]...)
+	command.Dir, command.Stderr = dir, &stderr
+	command.Env = append(command.Environ(), "PVSGO_CACHE="+l.path("cache"), "GOWORK=off")
+	output, err := command.Output()
+	if err != nil {
+		return sample{}, fmt.Errorf("%.200s: %w\n%s", command, err, &stderr)
+	}
+	state := command.ProcessState
+	return sample{strings.TrimSpace(string(output)), (state.UserTime() + state.SystemTime()).Seconds(), peakMegabytes(state)}, nil
+}
+
+// A series is the runs of one command line, which must print want each time.
+type series struct {
+	line               []string
+	want               string
+	seconds, megabytes []float64
+}
+
+// interleave runs every series once a round, so that a change in the machine's speed falls on all alike.
+func (l *lab) interleave(all []*series) error {
+	for round := range l.Count {
+		fmt.Fprintf(l.progress, "round %d of %d\n", round+1, l.Count)
+		for _, s := range all {
+			got, err := l.execute(s.line...)
+			if err != nil {
+				return err
+			}
+			if got.output != s.want {
+				return fmt.Errorf("%.200s printed %s, and the right value is %s", strings.Join(s.line, " "), got.output, s.want)
+			}
+			s.seconds, s.megabytes = append(s.seconds, got.seconds), append(s.megabytes, got.megabytes)
+		}
+	}
+	return nil
+}
+
+func median(xs []float64) float64 {
+	sorted := slices.Sorted(slices.Values(xs))
+	return (sorted[len(xs)/2] + sorted[(len(xs)-1)/2]) / 2
+}
