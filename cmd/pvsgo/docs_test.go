@@ -1,0 +1,71 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+var (
+	consoleBlock = regexp.MustCompile("(?ms)^```console\n(.*?)^```$")
+	prompt       = regexp.MustCompile(`(?m)^\$ `)
+)
+
+// TestDocs runs the console blocks of each page in order, in a copy of the checkout's specs.
+// A command must print what follows it, standard error included.
+func TestDocs(t *testing.T) {
+	t.Parallel()
+	pages, err := filepath.Glob(checkout + "/docs/*.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, page := range append(pages, checkout+"/README.md") {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if blocks := consoleBlock.FindAllStringSubmatch(string(text), -1); len(blocks) > 0 {
+			t.Run(filepath.Base(page), func(t *testing.T) {
+				t.Parallel()
+				dir := copyOfSpecs(t)
+				for _, block := range blocks {
+					for _, exchange := range prompt.Split(block[1], -1)[1:] {
+						line, want, _ := strings.Cut(exchange, "\n")
+						if got := shell(t, dir, line); got != want {
+							t.Errorf("$ %s\ngot:\n%swant:\n%s", line, got, want)
+						}
+					}
+				}
+			})
+		}
+	}
+}
+
+func copyOfSpecs(t *testing.T) string {
+	dir := t.TempDir()
+	for _, folder := range []string{"examples", "examples/stackmachine", "benchmarks/workloads", "testdata/conformance"} {
+		if err := copyFiles(filepath.Join(dir, folder), filepath.Join(checkout, folder)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+// shell returns what a command line prints, whether or not it succeeds.
+func shell(t *testing.T, dir, line string) string {
+	if _, err := exec.LookPath("z3"); err != nil && strings.Contains(line, "pvsgo norm") {
+		t.Skip("the rest of this page may need Z3")
+	}
+	command := exec.CommandContext(t.Context(), "sh", "-c", strings.Replace(line, "go run ./cmd/pvsgo", "pvsgo", 1))
+	command.Dir = dir
+	command.Env = append(command.Environ(), "PVSGO_CACHE="+filepath.Join(dir, ".cache"), "GOFLAGS=-trimpath")
+	output, err := command.CombinedOutput()
+	if _, ran := errors.AsType[*exec.ExitError](err); err != nil && !ran {
+		t.Fatal(err)
+	}
+	return string(output)
+}

@@ -1,0 +1,3 @@
+module example.com/stackmachine
+
+go 1.26
