@@ -79,7 +79,7 @@ func (n normaliser) convert(v value.Value) value.Value {
 		return n.c.retranslate(v)
 	case !ok:
 		return t.Updates(n.value(t.Base()), n.value)
-	case t != nil && t.Complete() && !slices.ContainsFunc(cells, value.Value.HoldsFunction):
+	case t != nil && t.Complete() && !slices.ContainsFunc(t.Cells(), value.Value.HoldsFunction):
 		return v
 	}
 	lo, _, _ := v.Range()

@@ -99,7 +99,7 @@ const letSize = 16
 // repeated lists the large parts that root repeats and that can be bound here, each
 // after its own parts. It also reserves the names that root mentions.
 func (s *scope) repeated(root Value) (repeated []Value) {
-	if !root.has(holdsTerm | holdsFunction) {
+	if root.Known() { // its text must not depend on which of its parts an engine shares
 		return nil
 	}
 	uses, postorder := s.survey(root)
