@@ -86,6 +86,11 @@ func (c *copier) nested(b *ir.Block, ctx *context, learn func()) *ir.Block {
 		last.Dsts = ir.Like(b.Results, last)
 		out.Results = last.Dsts
 	}
+	if len(out.Results) == 1 && out.Results[0].Type.Kind == types.Bool { // as in "a AND a", which go vet refuses
+		if tags := c.known.tags[out.Results[0]]; len(tags) == 1 {
+			out.Results[0] = out.Int(source.Pos{}, types.Boolean, int64(tags[0]))
+		}
+	}
 	return out
 }
 
