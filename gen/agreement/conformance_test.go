@@ -59,10 +59,14 @@ func agree(t *testing.T, spec *translate.Spec, examples []example, settings []se
 	var programs []*ir.Program
 	var entries []entry
 	for _, s := range settings {
-		p, err := spec.Expressions(texts, nil, s.options())
-		if err != nil {
-			t.Fatalf("%v: %v", s, err)
+		compile := func(e engine) *ir.Program {
+			p, err := spec.Expressions(texts, nil, s.options(e))
+			if err != nil {
+				t.Fatalf("%v: %v", s, err)
+			}
+			return p
 		}
+		p := compile(interpreter)
 		for i, f := range p.Entries {
 			e := entry{examples[i%len(examples)], s, f.General}
 			entries = append(entries, e)
@@ -70,7 +74,7 @@ func agree(t *testing.T, spec *translate.Spec, examples []example, settings []se
 				t.Errorf("interpreted, %v, general %v: %s = %s, %v; want %s", s, e.general, e.expr, got, err, e.want)
 			}
 		}
-		programs = append(programs, p)
+		programs = append(programs, compile(compiler))
 	}
 	var outputs [][]string
 	if err := caught(func() (err error) { outputs, err = native(link(programs...), nil); return err }); err != nil {

@@ -48,8 +48,16 @@ func settings() []setting {
 	return append(all, setting{passes.Both, []string{"ownership"}}, setting{passes.Both, passes.Optional()})
 }
 
-func (s setting) options() passes.Options {
-	return passes.Options{Mode: s.mode, Skip: s.skip, Native: true, Verify: true}
+// An engine runs IR. Some passes serve only the native one.
+type engine bool
+
+const (
+	interpreter engine = false
+	compiler    engine = true
+)
+
+func (s setting) options(e engine) passes.Options {
+	return passes.Options{Mode: s.mode, Skip: s.skip, Native: e == compiler, Verify: true}
 }
 
 func (s setting) String() string {
@@ -208,7 +216,8 @@ func vet(main *ir.Program, programs ...*ir.Program) error {
 func caught(run func() error) (err error) {
 	defer func() {
 		if raised := recover(); raised != nil {
-			err = fmt.Errorf("panic: %v\n%.2500s", raised, debug.Stack())
+			stack := string(debug.Stack())
+			err = fmt.Errorf("panic: %v\n%.1000s", raised, stack[strings.LastIndex(stack, "\npanic(")+1:])
 		}
 	}()
 	return run()

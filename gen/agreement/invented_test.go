@@ -11,6 +11,7 @@ import (
 
 	"pvsgo/gen/agreement/invent"
 	"pvsgo/runtime/decide"
+	"pvsgo/runtime/fault"
 	"pvsgo/runtime/program"
 	"pvsgo/runtime/sym"
 	"pvsgo/translate"
@@ -68,8 +69,8 @@ func newSubject(seed uint64, theory *invent.Theory) (*subject, error) {
 	})
 }
 
-func (s *subject) compile(how setting) (*ir.Program, error) {
-	return s.spec.Functions([]string{invent.Entry}, how.options())
+func (s *subject) compile(how setting, e engine) (*ir.Program, error) {
+	return s.spec.Functions([]string{invent.Entry}, how.options(e))
 }
 
 // mixed leaves out the passes that the seed's bits name.
@@ -91,7 +92,7 @@ type trial struct {
 func trials() []trial {
 	all := []trial{{"interpreted", each(interpreted)}}
 	if *withTerms {
-		all = append(all, trial{"symbolic", each(func(s *subject) error { _, _, err := symbolic(s); return err })})
+		all = append(all, trial{"symbolic", each(func(s *subject) error { _, err := symbolic(s); return err })})
 	}
 	if *withNative {
 		all = append(all, trial{"native", natively}, trial{"vet", vetted})
@@ -125,7 +126,7 @@ func (s *subject) compare(how any, input int, got string, err error) error {
 
 func interpreted(s *subject) error {
 	for _, how := range []setting{allPasses, bothForms, s.mixed()} {
-		p, err := s.compile(how)
+		p, err := s.compile(how, interpreter)
 		if err != nil {
 			return fmt.Errorf("%v: %w", how, err)
 		}
@@ -147,7 +148,7 @@ func natively(subjects ...*subject) error {
 	var checks []func(input int, got string) error
 	for _, s := range subjects {
 		for _, how := range []setting{allPasses, bothForms, []setting{noPasses, s.mixed()}[s.seed%2]} {
-			p, err := s.compile(how)
+			p, err := s.compile(how, compiler)
 			if err != nil {
 				return fmt.Errorf("%v: %w", how, err)
 			}
@@ -173,11 +174,11 @@ func natively(subjects ...*subject) error {
 func vetted(subjects ...*subject) error {
 	var commands, libraries []*ir.Program
 	for _, s := range subjects {
-		command, err := s.compile(allPasses)
+		command, err := s.compile(allPasses, compiler)
 		if err != nil {
 			return err
 		}
-		library, err := s.spec.Functions(nil, bothForms.options())
+		library, err := s.spec.Functions(nil, bothForms.options(compiler))
 		if err != nil {
 			return err
 		}
@@ -188,30 +189,35 @@ func vetted(subjects ...*subject) error {
 
 var termsChecked atomic.Int64
 
-// symbolic runs s on unknowns and tests the term. It returns no program if the run is too large.
-func symbolic(s *subject) (p *ir.Program, term string, err error) {
+func (s *subject) onUnknowns(e engine) (*ir.Program, error) {
 	var unknowns []string
 	for _, input := range invent.Inputs {
 		unknowns = append(unknowns, input.Unknown)
 	}
 	call := invent.Entry + "(" + strings.Join(unknowns, ", ") + ")"
-	if p, err = s.spec.Expressions([]string{call}, nil, setting{mode: passes.Symbolic}.options()); err != nil {
-		return nil, "", err
+	return s.spec.Expressions([]string{call}, nil, setting{mode: passes.Symbolic}.options(e))
+}
+
+// symbolic runs s on unknowns, and tests the term. That is "" if the run is too large.
+func symbolic(s *subject) (term string, err error) {
+	p, err := s.onUnknowns(interpreter)
+	if err != nil {
+		return "", err
 	}
 	strategy, err := decide.ByName("assert")
 	if err != nil {
-		return nil, "", err
+		return "", err
 	}
 	v, err := interp.New(p, sym.New(sym.Options{Strategy: strategy})).Call(p.Entries[0], symbolicSteps)
 	if errors.Is(err, interp.ErrSteps) {
-		return nil, "", nil
+		return "", nil
 	} else if err != nil {
-		return nil, "", err
+		return "", err
 	}
 	if term = v.String(); len(term) > maxTermText {
-		return nil, "", nil
+		return "", nil
 	}
-	return p, term, s.instantiate(term)
+	return term, s.instantiate(term)
 }
 
 // instantiate reads a term back in, with each of the inputs for its unknowns.
@@ -222,8 +228,11 @@ func (s *subject) instantiate(term string) error {
 			bindings = append(bindings, input.Unknown+": "+input.Type+" = "+args[j])
 		}
 		result := "LET result_of_term: " + s.theory.Result() + " = " + term + " IN result_of_term"
-		got, err := oracle(s.spec, "LET "+strings.Join(bindings, ", ")+" IN "+result, compiledSteps)
-		if err := s.compare(fmt.Sprintf("the term %.1500s", term), i, got, err); err != nil {
+		got, err := oracle(s.spec, "LET "+strings.Join(bindings, ", ")+" IN "+result, 4*oracleSteps)
+		if _, faulted := errors.AsType[*fault.Error](err); (faulted || errors.Is(err, interp.ErrSteps)) && strings.Contains(term, "LET ") {
+			continue // a LET takes a repeated part out from under the conditions that give it a value
+		}
+		if err := s.compare(fmt.Sprintf("the term %.500s", term), i, got, err); err != nil {
 			return err
 		}
 	}
@@ -235,7 +244,11 @@ func nativelySymbolic(subjects ...*subject) error {
 	var run []*subject
 	var terms []string
 	for _, s := range subjects {
-		if p, term, err := symbolic(s); p != nil && err == nil {
+		if term, err := symbolic(s); term != "" && err == nil {
+			p, err := s.onUnknowns(compiler)
+			if err != nil {
+				return err
+			}
 			programs, run, terms = append(programs, p), append(run, s), append(terms, term)
 		}
 	}
@@ -269,8 +282,10 @@ func TestInvented(t *testing.T) {
 	report := func(t *testing.T, s *subject, what string, fails func(*invent.Theory) error) {
 		if shrunk.Add(1) <= *maxShrunk {
 			s.theory.Shrink(func(theory *invent.Theory) bool { return fails(theory) != nil })
+			t.Errorf("seed %d, %s: %v\n%s", s.seed, what, fails(s.theory), s.theory)
+		} else {
+			t.Errorf("seed %d, %s: %.200s", s.seed, what, fails(s.theory))
 		}
-		t.Errorf("seed %d, %s: %v\n%.6000s", s.seed, what, fails(s.theory), s.theory)
 	}
 	for first, end := *firstSeed, *firstSeed+*seeds; first < end; first += batchSize {
 		t.Run(fmt.Sprint(first), func(t *testing.T) {

@@ -95,8 +95,13 @@ func (g *inventor) lets(t *typ, n, size int, body func() *expr) *expr {
 	if n == 0 {
 		return body()
 	}
+	rest := func(variable) *expr { return g.lets(t, n-1, size, body) }
+	if len(g.functions) > 0 && !g.repeated && g.oneIn(2) {
+		f := pick(g, g.functions...)
+		return g.let(t, f.result, g.callOf(f, f.result, len(f.params), size), rest)
+	}
 	u := g.anyType()
-	return g.let(t, u, g.expr(u, size), func(variable) *expr { return g.lets(t, n-1, size, body) })
+	return g.let(t, u, g.expr(u, size), rest)
 }
 
 // leadsTo reports whether a value of type t can be read out of one of type u.
@@ -143,26 +148,38 @@ func (g *inventor) index(t *typ, size int) *expr {
 	if g.oneIn(2) {
 		return node(t, pick(g, samples(t)...))
 	}
+	if v, ok := g.variable(func(u *typ) bool { return u.whole }); ok && t.bounded() && g.oneIn(3) {
+		return node(t, "(", numeral(t.lo), " + mod(", v.name, ", ", t.size(), "))")
+	}
 	return g.expr(t, min(size-1, 1))
 }
 
 func updatable(t *typ) bool { return t.kind == record || t.kind == tuple || t.kind == array }
 
 func (g *inventor) update(t *typ, size int) *expr {
-	return g.with(t, t, size, func(v variable) *expr {
-		if t.kind == array && len(t.domain) == 1 && g.oneIn(3) {
-			return g.shuffle(v, size)
+	return g.with(t, t, size, func(v variable) *expr { return g.changed(v, size) })
+}
+
+// changed returns a value like v, which is of any type.
+func (g *inventor) changed(v variable, size int) *expr {
+	t := v.typ
+	switch {
+	case t == intType:
+		return node(t, "(", v.name, pick(g, " + ", " - "), g.expr(t, size-1), ")")
+	case !updatable(t):
+		return g.expr(t, size)
+	case t.kind == array && len(t.domain) == 1 && g.oneIn(3):
+		return g.shuffle(v, size)
+	}
+	return node(t, "(", v.name, " WITH [", joined(some(pick(g, 1, 1, 2, 3), func() *expr {
+		path, part := g.step(t, size)
+		for updatable(part) && !g.oneIn(3) {
+			var step *expr
+			step, part = g.step(part, size)
+			path = node(nil, path, step)
 		}
-		return node(t, "(", v.name, " WITH [", joined(some(pick(g, 1, 1, 2, 3), func() *expr {
-			path, part := g.step(t, size)
-			for updatable(part) && !g.oneIn(3) {
-				var step *expr
-				step, part = g.step(part, size)
-				path = node(nil, path, step)
-			}
-			return node(nil, path, " := ", g.expr(part, size-1))
-		})...), "])")
-	})
+		return node(nil, path, " := ", g.expr(part, size-1))
+	})...), "])")
 }
 
 // shuffle swaps or copies cells of the array v, or takes one out, changes it and puts it back.

@@ -8,7 +8,8 @@ type function struct {
 	params  []*typ
 	curried int // if not 0, where its second list of parameters starts
 	result  *typ
-	counts  bool // its first parameter says how often it recurs
+	usual   map[int]string // the arguments that most calls give to some parameters
+	counts  bool           // its first parameter says how often it recurs
 }
 
 // arguments puts items in the brackets of f.
@@ -30,17 +31,7 @@ func (g *inventor) call(t *typ, size int) *expr {
 				continue
 			}
 		}
-		var args []*expr
-		for _, param := range f.params[:given] {
-			args = append(args, g.expr(param, size-1-g.IntN(2)))
-		}
-		if f.counts {
-			args[0] = g.count(size)
-		}
-		if given < len(f.params) {
-			return applied(t, f.name, args)
-		}
-		return node(t, f.name, f.arguments(args))
+		return g.callOf(f, t, given, size)
 	}
 	if size > 1 && g.oneIn(4) {
 		step := g.binder(nil, "LAMBDA", []*typ{t}, func() *expr { return g.expr(t, size-1) })
@@ -49,10 +40,29 @@ func (g *inventor) call(t *typ, size int) *expr {
 	return nil
 }
 
+// callOf gives f all its arguments, or only the first list of them, or none.
+func (g *inventor) callOf(f *function, t *typ, given, size int) *expr {
+	var args []*expr
+	for i, param := range f.params[:given] {
+		switch {
+		case i == 0 && f.counts:
+			args = append(args, g.count(size))
+		case f.usual[i] != "" && !g.oneIn(4):
+			args = append(args, node(param, f.usual[i]))
+		default:
+			args = append(args, g.expr(param, size-1-g.IntN(2)))
+		}
+	}
+	if given < len(f.params) {
+		return applied(t, f.name, args)
+	}
+	return node(t, f.name, f.arguments(args))
+}
+
 // count is now and then large enough for a shared array to be made flat again.
 func (g *inventor) count(size int) *expr {
-	if !g.repeated && g.oneIn(4) {
-		return node(natType, pick(g, 9, 70, 300))
+	if !g.repeated && g.oneIn(2) {
+		return node(natType, pick(g, 5, 9, 20, 70, 300))
 	}
 	return g.expr(span(0, 3), min(size-1, 1))
 }
@@ -72,35 +82,37 @@ func (g *inventor) declareFunction() {
 		f.params, f.counts = slices.Insert(f.params, 0, over), over == natType
 		f.curried = g.IntN(2) * g.IntN(len(f.params))
 	}
+	g.define(f, func(params []variable) *expr {
+		if over == nil {
+			return node(nil, f.result, " = ", g.lets(f.result, g.IntN(3), 2, func() *expr { return g.expr(f.result, 2) }))
+		}
+		return node(nil, "RECURSIVE ", f.result, " = ", g.recursion(f, params))
+	})
+}
+
+// define declares f. rest writes what follows the colon.
+func (g *inventor) define(f *function, rest func(params []variable) *expr) {
 	g.locals.used, g.repeated = 0, true
 	text := g.binding(f.params, func(params []variable) *expr {
 		var items []*expr
 		for _, param := range params {
 			items = append(items, declared([]variable{param}))
 		}
-		head := node(nil, f.name, f.arguments(items), ": ")
-		if over == nil {
-			return node(nil, head, f.result, " = ", g.lets(f.result, g.IntN(3), 2, func() *expr { return g.expr(f.result, 2) }))
-		}
-		return node(nil, head, "RECURSIVE ", f.result, " = ", g.recursion(f, params[0]))
+		return node(nil, f.name, f.arguments(items), ": ", rest(params))
 	})
 	g.declare([]string{f.name}, text)
 	g.functions = append(g.functions, f)
 }
 
-// recursion writes the body and the measure of f, which recurs on the natural or the list v.
-func (g *inventor) recursion(f *function, v variable) *expr {
-	t := f.result
+// recursion writes the body and the measure of f, which recurs on its first parameter: a natural or a list.
+func (g *inventor) recursion(f *function, params []variable) *expr {
+	t, v := f.result, params[0]
 	smaller, done, measure := v.name+" - 1", v.name+pick(g, " = 0", " < 1"), v.name
 	if !f.counts {
 		smaller, done, measure = "cdr("+v.name+")", "null?("+v.name+")", "length("+v.name+")"
 	}
 	again := func() *expr {
-		args := []*expr{node(nil, smaller)}
-		for _, param := range f.params[1:] {
-			args = append(args, g.expr(param, g.IntN(3)))
-		}
-		call := node(t, f.name, f.arguments(args))
+		call := node(t, f.name, f.arguments(append([]*expr{node(nil, smaller)}, g.next(params[1:])...)))
 		if g.oneIn(4) {
 			return g.let(t, t, call, func(variable) *expr { return g.expr(t, 2) })
 		}
@@ -121,6 +133,21 @@ func (g *inventor) recursion(f *function, v variable) *expr {
 		rest = g.let(t, v.typ.parts[0], node(v.typ.parts[0], "car(", v.name, ")"), func(variable) *expr { return step() })
 	}
 	return node(nil, node(t, "IF ", done, " THEN ", g.expr(t, g.IntN(2)), " ELSE ", rest, " ENDIF"), " MEASURE ", measure)
+}
+
+// next returns the values of the variables for the next round of a loop.
+func (g *inventor) next(vars []variable) (values []*expr) {
+	for _, v := range vars {
+		switch g.IntN(5) {
+		case 0:
+			values = append(values, v.expr())
+		case 1, 2:
+			values = append(values, g.changed(v, 1+g.IntN(2)))
+		default:
+			values = append(values, g.expr(v.typ, g.IntN(3)))
+		}
+	}
+	return values
 }
 
 // declareEntry binds many variables, and reports on some after all have been computed.

@@ -119,6 +119,9 @@ func New(seed uint64) *Theory {
 	for range 1 + g.IntN(6) {
 		g.declareFunction()
 	}
+	if g.oneIn(4) {
+		g.declareMachine()
+	}
 	g.declareEntry()
 	return &g.Theory
 }
