@@ -102,7 +102,7 @@ func (w *function) into(v *ir.Var, t *types.Type) expr {
 	if w.general || t.Kind != types.Number {
 		return w.use(v)
 	}
-	return w.represent(w.use(v), v.Type.Word(), t.Word())
+	return w.represent(w.use(v), storageOf(v.Type), storageOf(t))
 }
 
 func (w *function) varType(t *types.Type) *jen.Statement {
@@ -220,7 +220,7 @@ func (w *function) deliver(b *ir.Block, to sink) {
 				x = w.define("result", x, pos).expr()
 				x.local.read = true
 			}
-			w.add(context.method("Leave", ident("frame")).at(0))
+			w.leave(x)
 		}
 		w.addAt(pos, jen.Return(x.code))
 		return

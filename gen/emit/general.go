@@ -6,6 +6,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
 )
@@ -49,7 +50,15 @@ func (w *function) enter() {
 	w.add(jen.If(context.method("TooDeep").code).Block(
 		returning(call(w.rt("sym", "Deeper"), context, w.site(f.Pos), text(f.Name), atom(again)))...))
 	described := w.variable(w.funcs[f]+"Function", f, func() expr {
-		return call(w.rt("sym", "NewFunction"), text(f.Name), text(f.Text), atom(ints(f.Groups)), w.descriptor(f.Result))
+		described := call(w.rt("sym", "NewFunction"), text(f.Name), text(f.Text), atom(ints(f.Groups)), w.descriptor(f.Result))
+		if len(f.Control) == 0 {
+			return described
+		}
+		var control []expr
+		for _, part := range f.Control {
+			control = append(control, atom(w.rt("sym", "Component").Values(field("Role", w.rt("sym", roleNames[part.Role])), field("Path", ints(part.Path)))))
+		}
+		return described.method("Controlled", control...)
 	})
 	w.add(jen.Add(frame.code).Op(":=").Add(context.method("Enter", described).code))
 	unfolds := context.method("UnfoldsUnmeasured", frame)
@@ -58,6 +67,28 @@ func (w *function) enter() {
 	}
 	w.add(jen.If(binary(frame.dot("Forked"), "&&", not(unfolds)).code).Block(
 		returning(context.method("Folded", append([]expr{frame}, args...)...))...))
+}
+
+var roleNames = [...]string{sym.Counter: "Counter", sym.Flag: "Flag", sym.Stack: "Stack", sym.Clock: "Clock", sym.Fuel: "Fuel"}
+
+// leave ends a recursive function, whose result is a variable. The calls that it has deferred run first.
+func (w *function) leave(result expr) {
+	f, frame := w.f, ident("frame")
+	body := func(g *ir.Func) expr {
+		if g == nil {
+			return ident("nil")
+		}
+		var args []expr
+		for i := range g.Body.Params {
+			args = append(args, atom(jen.Id("args").Index(jen.Lit(i))))
+		}
+		return atom(jen.Func().Params(jen.Id("args").Index().Add(w.rt("value", "Value"))).Add(w.rt("value", "Value")).Block(returning(w.callGeneral(g, args))...))
+	}
+	if f.Body.Has(func(s *ir.Stmt) bool { return s.Deferred }) {
+		resumed := context.method("Resume", frame, result, body(f), body(f.Measure))
+		w.add(jen.If(context.method("Deferred", frame).code).Block(jen.Add(result.code).Op("=").Add(resumed.code)))
+	}
+	w.add(context.method("Leave", frame).at(0))
 }
 
 // fork writes an If or a Switch, which runs one block or, if undecided, each in turn.
@@ -178,7 +209,11 @@ func (w *function) generalExpr(s *ir.Stmt) expr {
 		}
 		return context.method(name, append(args, w.site(s.Pos))...)
 	case ir.Settled:
-		return context.method("Settled", ident("frame"))
+		settled := context.method("Settled", ident("frame"))
+		for _, arg := range args {
+			settled = binary(settled, "&&", not(call(w.rt("sym", "Divides"), arg)))
+		}
+		return settled
 	case ir.Div, ir.FloorDiv, ir.Mod, ir.Power:
 		return context.method(numberFunctions[s.Op], append(args, w.site(s.Pos))...)
 	}
@@ -210,7 +245,9 @@ func (w *function) generalCall(s *ir.Stmt) expr {
 		described := w.variable(w.funcs[f]+"Constant", f, func() expr { return call(w.rt("sym", "NewGlobal"), text(f.Text)) })
 		return context.method("Global", described, ident(w.funcs[f]))
 	case s.Op == ir.Global:
-		return w.encode(call(jen.Id(w.global(f))), f.Result)
+		return w.encode(w.global(f), f.Result)
+	case s.Deferred:
+		return context.method("Defer", append([]expr{ident("frame")}, w.all(s.Args)...)...)
 	case f.General:
 		return w.callGeneral(f, w.all(s.Args))
 	}

@@ -21,8 +21,9 @@ import (
 
 // The statuses that a command exits with, besides 0.
 const (
-	ExitFault = 1 // the spec is at fault
-	ExitUsage = 2
+	ExitFault     = 1 // the spec is at fault
+	ExitUsage     = 2
+	ExitUndecided = 3 // a symbolic run stopped at a limit
 )
 
 // A Status is a failure that has been reported already.
@@ -64,6 +65,9 @@ type Options struct {
 	Symbolic bool   // unknowns stay terms, instead of being faults
 	Strategy string // as for decide.ByName
 	Unfold   int
+
+	ListPaths          bool  // print each path with its condition, instead of merging them
+	MaxPaths, MaxTerms int64 // 0 sets no limit
 }
 
 // NewContext returns a context that knows the axioms.
@@ -81,7 +85,8 @@ func (p *Program) Run(o Options, args []value.Value, stderr io.Writer) error {
 	if o.Seed != nil {
 		host.Seed(*o.Seed)
 	}
-	options := sym.Options{Ground: !o.Symbolic, Unfold: o.Unfold}
+	options := sym.Options{Ground: !o.Symbolic, Unfold: o.Unfold, MaxPaths: o.MaxPaths}
+	value.LimitTerms(int(o.MaxTerms))
 	if o.Symbolic {
 		strategy, err := decide.ByName(o.Strategy)
 		if err != nil {
@@ -94,7 +99,11 @@ func (p *Program) Run(o Options, args []value.Value, stderr io.Writer) error {
 	err := p.print(NewContext(options, p.Axioms), o, args)
 	err = errors.Join(err, host.Flush())
 	var failure *fault.Error
+	var limit *fault.Limit
 	switch {
+	case errors.As(err, &limit):
+		fmt.Fprintln(stderr, "pvsgo:", limit)
+		return Status(ExitUndecided)
 	case errors.As(err, &failure):
 		fmt.Fprintln(stderr, p.Source.Report(failure))
 	case err != nil:
@@ -109,11 +118,13 @@ func (p *Program) Run(o Options, args []value.Value, stderr io.Writer) error {
 }
 
 type result struct {
-	Text  string      `json:"text"`
-	Value value.Value `json:"value"`
+	Text  string       `json:"text"`
+	Value *value.Value `json:"value,omitempty"`
+	Paths []path       `json:"paths,omitempty"`
 }
 
-func (p *Program) print(c *sym.Context, o Options, args []value.Value) error {
+func (p *Program) print(c *sym.Context, o Options, args []value.Value) (err error) {
+	defer fault.RecoverLimit(&err)
 	for _, assumption := range p.Assumptions {
 		holds, err := c.Run(func(c *sym.Context) value.Value { return c.Normal(assumption.Compute(c)) })
 		if err != nil {
@@ -132,15 +143,15 @@ func (p *Program) print(c *sym.Context, o Options, args []value.Value) error {
 		jsonOut = out
 	}
 	for _, entry := range p.Entries {
-		v, err := c.Run(func(c *sym.Context) value.Value { return c.Normal(entry.Run(c, args)) })
+		r, err := evaluate(c, o, entry, args)
 		if err = cmp.Or(host.Stdout.FreshLine(), err); host.Exited(err) {
 			continue
 		} else if err != nil {
 			return err
 		}
-		if o.JSON {
-			results = append(results, result{v.String(), v})
-		} else if _, err := fmt.Fprintln(host.Stdout, v); err != nil {
+		if r.Text = r.String(); o.JSON {
+			results = append(results, r)
+		} else if _, err := fmt.Fprintln(host.Stdout, r.Text); err != nil {
 			return err
 		} else if err := host.Flush(); err != nil {
 			return err

@@ -22,10 +22,11 @@ import (
 //	...
 //	c.Leave(frame)
 type Function struct {
-	text   string
-	groups []int
-	result *types.Type
-	index  int
+	text    string
+	groups  []int
+	result  *types.Type
+	index   int
+	control []Component
 }
 
 var functionCount atomic.Int64
@@ -36,13 +37,14 @@ func NewFunction(name, text string, groups []int, result *types.Type) *Function 
 	if text == "" {
 		text = name
 	}
-	return &Function{text, groups, result, int(functionCount.Add(1) - 1)}
+	return &Function{text: text, groups: groups, result: result, index: int(functionCount.Add(1) - 1)}
 }
 
 // An activation is the latest call of one function that has not returned.
 type activation struct {
 	level    int // 1 more than the number of forks that were open when it began; 0 if there is none
 	progress *progress
+	work     *worklist // nil unless it has deferred a call, or is a step
 }
 
 // progress is how far a chain of calls under undecided conditions has got.
@@ -50,6 +52,15 @@ type progress struct {
 	rank  rank        // the latest bound on the measure, or nil
 	data  value.Value // the latest measure that was a datatype value
 	extra int         // how many of the unfoldings that no measure allows are spent
+}
+
+// loosest returns the progress of a state that is merged from two.
+func (p progress) loosest(q progress) progress {
+	if p.rank == nil || q.rank != nil && p.rank.below(q.rank) {
+		p.rank = q.rank
+	}
+	p.extra = max(p.extra, q.extra)
+	return p
 }
 
 // A Frame is one call of a recursive function.
@@ -68,8 +79,11 @@ func (c *Context) Enter(fn *Function) Frame {
 	}
 	latest := &c.activations[fn.index]
 	frame := Frame{latest.level != 0 && latest.level <= c.open || c.failure != nil, int32(c.depth), fn, *latest}
-	latest.level = c.open + 1
-	c.depth++
+	latest.level, latest.work = c.open+1, nil
+	if c.depth++; c.resumed != nil {
+		c.resumed.enter(latest)
+		frame.Forked = false // the worklist has let it unfold
+	}
 	return frame
 }
 
@@ -100,7 +114,11 @@ func (c *Context) Folded(frame Frame, args ...value.Value) value.Value {
 	if c.failure != nil {
 		return value.Absent
 	}
-	return value.Call(frame.fn.text, frame.fn.groups, frame.fn.result, c.normalAll(args)...)
+	return c.fold(frame.fn, args)
+}
+
+func (c *Context) fold(fn *Function, args []value.Value) value.Value {
+	return value.Call(fn.text, fn.groups, fn.result, c.normalAll(args)...)
 }
 
 // Unfolds reports whether a call that is Forked may run its body. It may while the measure has
@@ -110,6 +128,11 @@ func (c *Context) Unfolds(frame Frame, measure value.Value) bool {
 		return false
 	}
 	p := c.progressOf(frame)
+	return c.falls(p, measure) || c.unfoldsAnyway(p)
+}
+
+// falls reports whether measure is progress on p, and if so records it.
+func (c *Context) falls(p *progress, measure value.Value) bool {
 	if t := measure.Type(); t.Kind == types.Data && t.Name != ordinalType {
 		if constructed(measure) && !measure.Same(p.data) {
 			p.data = measure
@@ -117,13 +140,13 @@ func (c *Context) Unfolds(frame Frame, measure value.Value) bool {
 		}
 	} else {
 		for _, askStrategy := range []bool{false, true} {
-			if r := c.rankOf(measure, askStrategy); r != nil && (p.rank == nil || r.below(p.rank)) {
+			if r := c.rankOf(measure, bounding{askStrategy, p.rank != nil}); r != nil && (p.rank == nil || r.below(p.rank)) {
 				p.rank = r
 				return true
 			}
 		}
 	}
-	return c.unfoldsAnyway(p)
+	return false
 }
 
 // UnfoldsUnmeasured is Unfolds for a function with no measure.
@@ -176,20 +199,26 @@ func (r rank) below(s rank) bool {
 // maxExponent is above what lex4 needs.
 const maxExponent = 16
 
+// bounding says how a measure is bounded.
+type bounding struct {
+	askStrategy bool
+	anySize     bool // it has only to beat an earlier bound, as merged fuel does
+}
+
 // rankOf returns nil if the measure has no known bound.
-func (c *Context) rankOf(measure value.Value, askStrategy bool) rank {
+func (c *Context) rankOf(measure value.Value, how bounding) rank {
 	switch measure.Type().Kind {
 	case types.Number:
-		if bound, ok := c.upperBound(measure, askStrategy); ok {
+		if bound, ok := c.upperBound(measure, how); ok {
 			return rank{bound}
 		}
 	case types.Data:
-		return c.ordinalRank(measure, askStrategy)
+		return c.ordinalRank(measure, how)
 	}
 	return nil
 }
 
-func (c *Context) ordinalRank(ordinal value.Value, askStrategy bool) rank {
+func (c *Context) ordinalRank(ordinal value.Value, how bounding) rank {
 	r := rank{num.Int(0)}
 	for pending := value.Leaves(ordinal); len(pending) > 0; pending = pending[1:] {
 		o := pending[0]
@@ -198,8 +227,8 @@ func (c *Context) ordinalRank(ordinal value.Value, askStrategy bool) rank {
 		} else if len(o.Parts()) == 0 {
 			continue
 		}
-		coefficient, ok := c.upperBound(o.Arg(0), askStrategy)
-		exponent := c.ordinalRank(o.Arg(1), askStrategy)
+		coefficient, ok := c.upperBound(o.Arg(0), how)
+		exponent := c.ordinalRank(o.Arg(1), how)
 		if !ok || len(exponent) != 1 || num.GreaterInt(exponent[0], maxExponent) {
 			return nil
 		}
@@ -217,15 +246,15 @@ func (c *Context) ordinalRank(ordinal value.Value, askStrategy bool) rank {
 const maxUnknownMeasure = 4096
 
 // upperBound returns a natural that the floor of v does not exceed.
-func (c *Context) upperBound(v value.Value, askStrategy bool) (num.Num, bool) {
+func (c *Context) upperBound(v value.Value, how bounding) (num.Num, bool) {
 	bounds := value.Bounds(v)
 	bound, ok := bounds.Hi, bounds.HasHi
-	if bounder, can := c.options.Strategy.(Bounder); can && askStrategy && v.IsTerm() {
+	if bounder, can := c.options.Strategy.(Bounder); can && how.askStrategy && v.IsTerm() {
 		if better, found := bounder.UpperBound(c, v); found && (!ok || num.Less(better, bound)) {
 			bound, ok = better, true
 		}
 	}
-	if ok && v.IsTerm() && num.GreaterInt(bound, maxUnknownMeasure) {
+	if ok && !how.anySize && v.IsTerm() && num.GreaterInt(bound, maxUnknownMeasure) {
 		ok = value.HasKnownLeaves(v)
 	}
 	return num.Floor(bound), ok && bound.Sign() >= 0

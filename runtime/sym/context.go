@@ -34,6 +34,9 @@ type Options struct {
 	Unfold int
 	// Ground makes it a fault to reach what cannot be computed.
 	Ground bool
+	// MaxPaths, unless 0, is how many branches of undecided choices
+	// may be begun. One more is a panic with a *fault.Limit.
+	MaxPaths int64
 }
 
 // A Context is the state of a run.
@@ -43,6 +46,8 @@ type Context struct {
 	epoch   uint64
 	depth   int    // of recursive calls and closures
 	serial  uint64 // of the latest fact
+	paths   atomic.Int64
+	resumed *worklist // whose step is about to Enter
 
 	assumptions []Fact
 	globals     []value.Value // by index; absent until computed
@@ -60,7 +65,8 @@ type place struct {
 	variables   int          // how many bound variables are in scope
 	spread      int64        // how many instances the enclosing quantifiers are expanded to
 	reads       map[read]remembered
-	inBranch    bool // a closure is running as the branch of an IF term
+	route       *route // nil unless paths are being listed
+	inBranch    bool   // a closure is running as the branch of an IF term
 }
 
 // contexts numbers the contexts, so that no two have an epoch or a fact's serial in common.

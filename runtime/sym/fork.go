@@ -62,11 +62,14 @@ func (c *Context) chooseSlow(x value.Value, cases [][]int) (int, *Fork) {
 	if c.failure != nil {
 		return c.fork([]way{{cond: value.True}})
 	}
+	if tag, ok := c.replay(x); ok {
+		return tag, nil
+	}
 	if t := x.Type(); t.Kind == types.Bool {
 		if verdict := c.Decide(x); verdict != Undecided {
 			return verdictTags[verdict], nil
 		}
-		return c.fork([]way{{tag: 1, cond: x}, {tag: 0, cond: value.Not(x)}})
+		return c.undecided(x, []way{{tag: 1, cond: x}, {tag: 0, cond: value.Not(x)}})
 	} else if cases == nil {
 		for tag := range t.Constructors {
 			cases = append(cases, []int{tag})
@@ -97,6 +100,14 @@ func (c *Context) chooseSlow(x value.Value, cases [][]int) (int, *Fork) {
 	case 1:
 		return ways[0].tag, nil
 	}
+	return c.undecided(x, ways)
+}
+
+func (c *Context) undecided(x value.Value, ways []way) (int, *Fork) {
+	if c.listing() {
+		return c.branchOff(x, ways), nil
+	}
+	c.countPaths(len(ways))
 	return c.fork(ways)
 }
 
@@ -139,9 +150,7 @@ func (f *Fork) join() {
 	last := len(feasible) - 1
 	f.results = feasible[last].values
 	for _, w := range slices.Backward(feasible[:last]) {
-		for i, v := range w.values {
-			f.results[i] = value.Merge(w.cond, v, f.results[i], f.c.reader)
-		}
+		f.results = f.c.mergeAll(w.cond, w.values, f.results)
 	}
 }
 

@@ -56,10 +56,17 @@ func (c *Context) arithmetic(op value.Op, a, b value.Value, site string, exact f
 	})
 }
 
-// Check returns the number a. With no fork open, it is a fault if a is known and t lacks it.
+// Check returns the number a. It fails if a is known and t lacks it. Under a fork it
+// also fails if a's bounds lie outside t, which ends a path whose merged fuel has run out.
 func (c *Context) Check(a value.Value, t *types.Type, site string) value.Value {
-	if c.open == 0 && a.Kind() == value.KindNumber {
-		num.Within(a.Num(), t, site)
+	if c.open == 0 {
+		if a.Kind() == value.KindNumber {
+			num.Within(a.Num(), t, site)
+		}
+		return a
+	}
+	if nearest, outside := value.Bounds(a).Outside(t); outside {
+		return c.fail(fault.Catch(func() { num.Within(nearest, t, site) }).(*fault.Error))
 	}
 	return a
 }

@@ -43,6 +43,15 @@ func (r Interval) Contains(x num.Num) bool {
 	return (!r.HasLo || num.Cmp(r.Lo, x) <= 0) && (!r.HasHi || num.Cmp(x, r.Hi) <= 0)
 }
 
+// Outside reports whether all of r lies beyond a bound of t, and returns its nearest end.
+func (r Interval) Outside(t *types.Type) (nearest num.Num, outside bool) {
+	allowed := typeBounds(t)
+	if r.HasHi && allowed.HasLo && num.Less(r.Hi, allowed.Lo) {
+		return r.Hi, true
+	}
+	return r.Lo, r.HasLo && allowed.HasHi && num.Less(allowed.Hi, r.Lo)
+}
+
 func (r Interval) nonNegative() bool { return r.HasLo && r.Lo.Sign() >= 0 }
 func (r Interval) positive() bool    { return r.HasLo && r.Lo.Sign() > 0 }
 

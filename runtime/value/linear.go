@@ -188,7 +188,7 @@ func comparison(op Op, p Value, k num.Num, splits int) Value {
 			return False
 		}
 	}
-	bounds := Bounds(p)
+	bounds := orderedBounds(p)
 	switch {
 	case bounds.HasLo && num.Cmp(bounds.Lo, k) > 0:
 		return False

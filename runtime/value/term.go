@@ -2,10 +2,12 @@ package value
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
 	"sync"
 	"weak"
 
+	"pvsgo/runtime/fault"
 	"pvsgo/runtime/num"
 	"pvsgo/runtime/types"
 )
@@ -93,6 +95,7 @@ type Term struct {
 	depth  int      // of its deepest chain of terms
 	free   uint64   // bit i is set if the variable with Index i may be free in it
 	bounds Interval // of a number
+	picks  extremum // of an OpIf
 }
 
 // Op returns the operator of v, or NoOp. Unlike Term, it never hash-conses a sum.
@@ -230,6 +233,22 @@ var terms struct {
 	sync.Mutex
 	slots []termSlot // open addressing; the length is a power of two
 	used  int
+	limit int // on those that are live, or 0
+}
+
+// LimitTerms makes it a panic, with a *fault.Limit, for the process to hold more than
+// about n terms at once. It may get a quarter further before that is noticed. 0 sets no limit.
+func LimitTerms(n int) {
+	terms.Lock()
+	defer terms.Unlock()
+	terms.limit = n
+}
+
+// TermCount tells how many terms there are, some of which may be garbage.
+func TermCount() int {
+	terms.Lock()
+	defer terms.Unlock()
+	return terms.used
 }
 
 type termSlot struct {
@@ -262,6 +281,12 @@ func findTerm(t *Term, operands []Value, made *Term) *Term {
 	defer terms.Unlock()
 	if 2*terms.used >= len(terms.slots) {
 		sweepTerms()
+	}
+	if terms.limit > 0 && terms.used-terms.limit > terms.limit/4 {
+		runtime.GC()
+		if sweepTerms(); terms.used > terms.limit {
+			panic(&fault.Limit{What: "terms", Most: int64(terms.limit)})
+		}
 	}
 	declared := t.op == OpSymbol || t.op == OpVariable || t.op == OpCall
 	for i := int(t.hash); ; i++ {
@@ -317,6 +342,8 @@ func (t *Term) adopt(operands []Value) {
 	case OpIf:
 		if knownLeaves(t.parts[1]) && knownLeaves(t.parts[2]) {
 			t.flags |= hasKnownLeaves
+		} else if t.typ.Kind == types.Number {
+			t.picks = extremumOf(t.parts[0], t.parts[1], t.parts[2])
 		}
 	}
 	if t.flags &^= holdsVariable; t.free != 0 {

@@ -87,7 +87,7 @@ func (m *Machine) function(f *ir.Func) *function {
 
 func (fn *function) track() {
 	if fn.recursion == nil {
-		fn.recursion = sym.NewFunction(fn.Name, fn.Text, fn.Groups, fn.Result)
+		fn.recursion = sym.NewFunction(fn.Name, fn.Text, fn.Groups, fn.Result).Controlled(fn.Control...)
 	}
 }
 

@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"slices"
+
 	"pvsgo/runtime/fault"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/value"
@@ -11,8 +13,8 @@ import (
 type call struct {
 	routine *routine
 	slots   []value.Value
-	outer   int // the top of the stack before slots were pushed
-	tracked bool
+	outer   int       // the top of the stack before slots were pushed
+	tracked *function // the one that is running, if it is recursive
 	frame   sym.Frame // if tracked
 	fork    *openFork // the innermost of its own
 }
@@ -63,7 +65,7 @@ func (m *Machine) run(c *sym.Context, now call) value.Value {
 		case ir.Is:
 			slots[in.dst] = value.Is(slots[in.a], in.stmt.Index)
 		case ir.Settled:
-			slots[in.dst] = value.Bool(c.Settled(now.frame))
+			slots[in.dst] = value.Bool(c.Settled(now.frame) && !slices.ContainsFunc(in.args, func(slot int) bool { return sym.Divides(slots[slot]) }))
 		case ir.Apply:
 			outer := m.enterSite(in)
 			slots[in.dst] = c.Apply(slots[in.a], m.key(slots, in.args[1:]), m.site)
@@ -93,6 +95,11 @@ func (m *Machine) run(c *sym.Context, now call) value.Value {
 			pc = in.owner.end
 
 		case ir.Call:
+			if in.stmt.Deferred {
+				args, outer := m.gather(slots, in.args)
+				slots[in.dst], m.top = c.Defer(now.frame, args...), outer
+				continue
+			}
 			if in.tail && c.Settled(now.frame) {
 				m.assign(slots, now.routine.body.params, in.args)
 				pc = m.begin(&now.routine.body)
@@ -115,7 +122,10 @@ func (m *Machine) run(c *sym.Context, now call) value.Value {
 			}
 		case finish:
 			result := slots[in.a]
-			if m.top = now.outer; now.tracked {
+			if m.top = now.outer; now.tracked != nil {
+				if c.Deferred(now.frame) {
+					result = m.resume(c, now.tracked, now.frame, result)
+				}
 				c.Leave(now.frame)
 			}
 			last := len(m.callers) - 1
@@ -206,8 +216,18 @@ func (m *Machine) enter(c *sym.Context, fn *function, now *call) bool {
 		*now.result() = c.Folded(frame, args...)
 		return false
 	}
-	now.frame, now.tracked = frame, true
+	now.frame, now.tracked = frame, fn
 	return true
+}
+
+func (m *Machine) resume(c *sym.Context, fn *function, frame sym.Frame, result value.Value) value.Value {
+	body := func(fn *function) sym.Body {
+		return func(args []value.Value) value.Value { return m.call(c, fn, args) }
+	}
+	if fn.Measure == nil {
+		return c.Resume(frame, result, body(fn), nil)
+	}
+	return c.Resume(frame, result, body(fn), body(m.function(fn.Measure)))
 }
 
 // callDeeper starts a new list of callers too, so that a long one is never copied.

@@ -21,6 +21,7 @@ import (
 	"math/big"
 
 	"pvsgo/parser/source"
+	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
 )
 
@@ -62,6 +63,8 @@ type Func struct {
 	Measure *Func // of a RECURSIVE definition: same parameters; nil if there is none to compute
 
 	General bool // this is the general form; the passes set it
+	// Control is what a symbolic run merges the tail calls of a general form by.
+	Control []sym.Component
 
 	// Words, if set on an entry, is its word form: the same function with every
 	// unbounded integer slot cut down to a machine word. It has no effects, so if it
@@ -93,16 +96,17 @@ type Stmt struct {
 	Blocks []*Block
 	Pos    source.Pos
 
-	Number  *big.Rat
-	Index   int
-	Text    string
-	Func    *Func
-	Symbol  *Symbol
-	Cases   [][]int
-	Types   []*types.Type
-	Effect  bool
-	InPlace bool
-	Proved  bool
+	Number   *big.Rat
+	Index    int
+	Text     string
+	Func     *Func
+	Symbol   *Symbol
+	Cases    [][]int
+	Types    []*types.Type
+	Effect   bool
+	InPlace  bool
+	Proved   bool
+	Deferred bool
 }
 
 // Dst returns the one destination of s.

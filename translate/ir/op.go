@@ -82,7 +82,8 @@ const (
 	// x = exists p [lo hi]. As Forall.
 	Exists
 
-	// x = call FUNC a ...
+	// x = call FUNC a ... With DEFERRED, a tail call of the running general form that goes
+	// on its worklist: x is absent, and the call's value is merged in when the function returns.
 	Call
 	// x = host TEXT a ... EFFECT. An operation of the runtime's host package, by name.
 	// SYMBOL is how it is written if it stays a term, and TYPES holds its type actual, if any.
@@ -108,8 +109,11 @@ const (
 	Continue
 	// x = narrow a. The number a, which is known here to be of x's narrower type.
 	Narrow
-	// x = settled. In the general form: whether every condition met since this
-	// call of the function began was decided or has been merged.
+	// x = wrap a ... INDEX. The WordOp INDEX on these integers modulo 2^64. If x's type
+	// has negative numbers, the result is read in two's complement.
+	Wrap
+	// x = settled a ... In the general form: whether every condition met since this call of
+	// the function began was decided or has been merged, and no operand divides the state.
 	Settled
 	// share a TEXT. Marks the tables in a as shared: updates leave them as they are. TEXT says why.
 	Share
@@ -143,7 +147,7 @@ var opNames = [...]string{
 	Construct: "construct", Is: "is", Access: "access", Ordinal: "ordinal", Enumerator: "enumerator",
 	Lambda: "lambda", Apply: "apply", Update: "update", Forall: "forall", Exists: "exists",
 	Call: "call", Host: "host", If: "if", Switch: "switch", Fail: "fail",
-	Loop: "loop", Continue: "continue", Narrow: "narrow", Settled: "settled", Share: "share",
+	Loop: "loop", Continue: "continue", Narrow: "narrow", Wrap: "wrap", Settled: "settled", Share: "share",
 	Flat: "flat", Load: "load", Store: "store", Rebuild: "rebuild",
 	Chain: "chain", Hole: "hole", Link: "link", Close: "close",
 }

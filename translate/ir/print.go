@@ -76,11 +76,16 @@ func detail(s *Stmt) string {
 	case Unknown:
 		return " " + s.Symbol.Text
 	case Global, Call:
+		if s.Deferred {
+			return " @" + s.Func.Name + " deferred"
+		}
 		return " @" + s.Func.Name
 	case Check:
 		return " " + s.Types[0].Text
 	case Field, SetField, Construct, Rebuild, Link, Is, Access:
 		return fmt.Sprintf(" #%d", s.Index)
+	case Wrap:
+		return " " + WordOp(s.Index).String()
 	case Switch:
 		return fmt.Sprint(" ", s.Cases)
 	case Update:

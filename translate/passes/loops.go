@@ -3,6 +3,7 @@ package passes
 import (
 	"slices"
 
+	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
 )
@@ -77,15 +78,32 @@ func jumpBack(f *ir.Func, b *ir.Block) (found bool) {
 		s.Op, s.Func = ir.Continue, nil
 		return true
 	case s.Op == ir.Call && s.Func == f:
-		// Under an undecided condition the result has yet to be merged, so it is a real call.
+		// Under an undecided condition the result has yet to be merged, so the call goes on
+		// the worklist. That may run a step twice, so a loop with effects makes a real call.
+		s.Deferred = !s.Effect
 		jump := yielding(&ir.Stmt{Op: ir.Continue, Args: slices.Clone(s.Args), Pos: s.Pos}, f.Result)
 		b.Stmts = b.Stmts[:len(b.Stmts)-1]
-		choice := &ir.Stmt{Op: ir.If, Args: []*ir.Var{b.Emit(s.Pos, ir.Settled, types.Boolean)}, Pos: s.Pos, Effect: s.Effect}
+		choice := &ir.Stmt{Op: ir.If, Args: []*ir.Var{b.Emit(s.Pos, ir.Settled, types.Boolean, dividers(b, s)...)}, Pos: s.Pos, Effect: s.Effect}
 		choice.Blocks = []*ir.Block{jump, {Stmts: []*ir.Stmt{s}, Results: slices.Clone(s.Dsts)}}
 		b.Results = []*ir.Var{b.Append(choice, f.Result)}
 		return true
 	}
 	return found
+}
+
+// dividers adds to b the statements that pick the counters and flags out of the operands of a deferred call.
+func dividers(b *ir.Block, call *ir.Stmt) (vs []*ir.Var) {
+	for _, part := range call.Func.Control {
+		if !call.Deferred || part.Role > sym.Flag {
+			break
+		}
+		v := call.Args[part.Path[0]]
+		for _, i := range part.Path[1:] {
+			v = b.Append(&ir.Stmt{Op: ir.Field, Args: []*ir.Var{v}, Index: i, Pos: call.Pos}, v.Type.Fields[i].Type)
+		}
+		vs = append(vs, v)
+	}
+	return vs
 }
 
 // yielding returns a block that yields the value of s.

@@ -8,12 +8,15 @@ import (
 	"slices"
 
 	"pvsgo/translate/ir"
+	"pvsgo/translate/passes/control"
 	"pvsgo/translate/passes/ownership"
 	"pvsgo/translate/passes/pin"
+	"pvsgo/translate/passes/precompute"
 	"pvsgo/translate/passes/ranges"
 	"pvsgo/translate/passes/represent"
 	"pvsgo/translate/passes/simplify"
 	"pvsgo/translate/passes/specialise"
+	"pvsgo/translate/passes/wrap"
 )
 
 // Mode says what the entries do with unknowns.
@@ -60,12 +63,15 @@ func table() []pass {
 		{"quantifiers", required, eachFunc(loopQuantifiers)},
 		{"slots", optional, func(r *run) { represent.Narrow(r.Program, r.inWords) }},
 		{"checks", required, eachFunc(represent.Check)},
+		{"control", required, func(r *run) { control.Run(r.Program) }},
 		{"tailcalls", required, func(r *run) { eachFunc(func(f *ir.Func) { loopTailCalls(f, r.runs("recycle")) })(r) }},
+		{"precompute", native, func(r *run) { precompute.Run(r.Program, r.Funcs()) }},
 		{"inline", optional, func(r *run) { simplifyAll(r.Program, true, nil) }},
 		{"explode", optional, func(r *run) { simplifyAll(r.Program, false, simplify.Explode) }},
 		{"specialise", native, func(r *run) { specialise.Run(r.Program, r.hot()) }},
 		{"ranges", optional, eachFunc(ranges.Run)},
 		{"tidy", optional, func(r *run) { simplifyAll(r.Program, false, nil) }},
+		{"wrap", native, eachFunc(wrap.Run)},
 		{"sweep", required, eachFunc(func(f *ir.Func) { simplify.Sweep(f.Body) })},
 		{"sink", optional, eachFunc(func(f *ir.Func) { simplify.Sink(f.Body) })},
 		{"recycle", native, func(*run) {}}, // done by tailcalls and ownership

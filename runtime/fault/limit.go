@@ -1,0 +1,25 @@
+package fault
+
+import "fmt"
+
+// A Limit is the panic that ends a symbolic run which has grown too large. It is
+// no Error, as those drop one branch, and a branch that is merely large must not be dropped.
+type Limit struct {
+	What string // "terms" or "paths"
+	Most int64
+}
+
+func (l *Limit) Error() string {
+	return fmt.Sprintf("the run stopped at its limit of %d %s, so the result is undecided; assume more, ask for fewer steps, or raise --max-%[2]s", l.Most, l.What)
+}
+
+// RecoverLimit, when deferred directly, stores a Limit in *err. Other panics pass through.
+func RecoverLimit(err *error) {
+	switch raised := recover().(type) {
+	case nil:
+	case *Limit:
+		*err = raised
+	default:
+		panic(raised)
+	}
+}
