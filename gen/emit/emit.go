@@ -134,11 +134,13 @@ func (e *emitter) variable(hint string, key any, initial func() expr) expr {
 	}))
 }
 
-// global names the function that returns a ground constant, computing it at most once.
-func (e *emitter) global(f *ir.Func) string {
-	return e.once([2]any{"global", f}, e.funcs[f]+"Value", func(name string) jen.Code {
-		return jen.Var().Id(name).Op("=").Qual("sync", "OnceValue").Call(jen.Id(e.funcs[f]))
-	})
+// global returns a ground constant. One that takes work, or may fault, is computed when first needed.
+func (e *emitter) global(f *ir.Func) expr {
+	compute := jen.Id(e.funcs[f])
+	if f.Literal() {
+		return e.variable(e.funcs[f]+"Value", f, func() expr { return call(compute) })
+	}
+	return call(e.variable(e.funcs[f]+"Value", f, func() expr { return call(jen.Qual("sync", "OnceValue"), atom(compute)) }).code)
 }
 
 // oneLine keeps text of the spec from ending the comment that it is in.

@@ -1,7 +1,6 @@
 package emit
 
 import (
-	"math/big"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
@@ -88,7 +87,7 @@ func (w *function) slots(s *ir.Stmt, from int) (xs []expr) {
 func (w *function) groundExpr(s *ir.Stmt) expr {
 	t := s.Dst().Type
 	if from := s.Source(); from != nil {
-		return w.represent(w.read(s), from.Word(), t.Word())
+		return w.represent(w.read(s), storageOf(from), storageOf(t))
 	}
 	switch s.Op {
 	case ir.Const:
@@ -110,7 +109,7 @@ func (w *function) groundExpr(s *ir.Stmt) expr {
 	case ir.Is:
 		return w.is(w.use(s.Args[0]), s.Args[0].Type, s.Index)
 	case ir.Ordinal:
-		return w.represent(w.ordinal(w.use(s.Args[0]), s.Args[0].Type), true, t.Word())
+		return w.represent(w.ordinal(w.use(s.Args[0]), s.Args[0].Type), inInt64, storageOf(t))
 	case ir.Enumerator:
 		return w.enumerator(w.word(s.Args[0]), t)
 	case ir.Not:
@@ -145,7 +144,7 @@ func (w *function) read(s *ir.Stmt) expr {
 		return fromCell(w.cell(s), s.Source())
 	case ir.Global:
 		w.noteCall(s)
-		return call(jen.Id(w.global(s.Func)))
+		return w.global(s.Func)
 	case ir.Call:
 		w.noteCall(s)
 		return w.callGround(w.f, s.Func, w.slots(s, 0))
@@ -236,7 +235,7 @@ func (w *function) key(t *types.Type, args []*ir.Var) (variant string, key expr)
 	case a.Type.Word():
 		return "", w.use(a)
 	default:
-		return "Num", w.use(a)
+		return "Num", w.number(a)
 	}
 }
 
@@ -271,6 +270,10 @@ func (w *function) groundLambda(s *ir.Stmt) expr {
 	case len(vars) == 1 && vars[0].Type.Scalar():
 		maker, keyType = "SparseNumbers", w.rt("num", "Num")
 	}
+	keyStorage := inNum
+	if maker == "Lazy" {
+		keyStorage = inInt64
+	}
 	body := w.closure(s, to, func() {
 		key := w.newLocal(vars[0].Name)
 		params = []jen.Code{jen.Id(key.name).Add(keyType)}
@@ -280,9 +283,9 @@ func (w *function) groundLambda(s *ir.Stmt) expr {
 			case maker == "Sparse":
 				x = w.decode(w.keyPart(key.expr(), i, len(vars)), t.Params[i])
 			case v.Type.Kind == types.Number:
-				x = w.represent(key.expr(), maker == "Lazy", v.Type.Word())
+				x = w.represent(key.expr(), keyStorage, storageOf(v.Type))
 			default:
-				x = w.enumerator(w.represent(key.expr(), maker == "Lazy", true), v.Type)
+				x = w.enumerator(w.represent(key.expr(), keyStorage, inInt64), v.Type)
 			}
 			if x.local == nil {
 				x = w.define(v.Name, x, source.Pos{}).expr()
@@ -291,45 +294,14 @@ func (w *function) groundLambda(s *ir.Stmt) expr {
 		}
 	})
 	rule := atom(jen.Func().Params(params...).Add(w.cellType(t.Result)).Block(body...))
-	if cells := eagerCells(s); cells > 0 && cells <= maxEagerCells {
-		return call(w.rt("table", "From"), bounds[0], call(w.rt("table", "Cells"), bounds[1], rule), w.cellSharer(t.Result))
+	if made, ok := w.eagerTable(s, rule); ok {
+		return made
 	}
 	made := call(w.rt("table", maker), append(bounds, rule, w.cellSharer(t.Result))...)
 	if s.Effect {
 		return made.method("KeepLazy")
 	}
 	return made
-}
-
-// maxEagerCells limits the work that is wasted on a table of which little is read.
-const maxEagerCells = 4096
-
-// eagerCells counts the cells of a table, nested ones included, if it starts at 0,
-// has a small constant size and only does arithmetic that cannot fault. Otherwise it returns 0.
-func eagerCells(lambda *ir.Stmt) int64 {
-	const maxRow = 256
-	if len(lambda.Args) != 2 || !lambda.Args[0].Is(ir.Const) || !lambda.Args[1].Is(ir.Const) {
-		return 0
-	}
-	lo, hi := lambda.Args[0].Constant(), lambda.Args[1].Constant()
-	if lo.Sign() != 0 || hi.Sign() < 0 || hi.Cmp(big.NewRat(maxRow, 1)) >= 0 {
-		return 0
-	}
-	each := int64(1)
-	if lambda.Blocks[0].Has(func(s *ir.Stmt) bool {
-		switch s.Op {
-		case ir.Lambda:
-			inner := eagerCells(s)
-			each = min(each+inner, maxEagerCells+1)
-			return inner == 0
-		case ir.Const, ir.Narrow, ir.Neg, ir.Add, ir.Sub, ir.Mul, ir.Less, ir.LessEq, ir.Not, ir.If, ir.Record, ir.Field, ir.Share:
-			return false
-		}
-		return s.Op != ir.Equal || !s.Args[0].Type.Scalar()
-	}) {
-		return 0
-	}
-	return (hi.Num().Int64() + 1) * each
 }
 
 // keyPart returns argument i of the n that a table's key stands for.

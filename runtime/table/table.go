@@ -49,14 +49,48 @@ type Table[T any] struct {
 // Here and below, share shares the tables in a cell; it is nil if T holds none.
 func Of[T any](share func(T), cells ...T) *Table[T] { return flat(0, cells, share) }
 
-// Cells returns f(0) to f(hi), for a small table whose rule is quick and cannot fault.
-// Go inlines it, and f with it.
-func Cells[T any](hi int64, f func(int64) T) []T {
-	cells := make([]T, hi+1)
+// Make returns the table from 0 to size - 1 whose cells are all zero. A small one takes one allocation.
+func Make[T any](size int, share func(T)) (t *Table[T]) {
+	var cells []T
+	switch small := unsafe.Sizeof(*new(T)) <= 16; {
+	case small && size <= 4:
+		both := new(withCells[T, [4]T])
+		t, cells = &both.table, both.cells[:size]
+	case small && size <= 16:
+		both := new(withCells[T, [16]T])
+		t, cells = &both.table, both.cells[:size]
+	case unsafe.Sizeof(*new(T)) == 1 && size <= 64:
+		both := new(withCells[T, [64]T])
+		t, cells = &both.table, both.cells[:size]
+	default:
+		t, cells = new(Table[T]), make([]T, size)
+	}
+	t.share = share
+	t.own(0, cells)
+	return t
+}
+
+type withCells[T, Array any] struct {
+	table Table[T]
+	cells Array
+}
+
+// Fill sets each cell of t, which Make has just returned, by a rule that is quick
+// and cannot fault. Go inlines it, and f with it.
+func Fill[T any](t *Table[T], f func(int64) T) *Table[T] {
+	cells := t.cells
 	for i := range cells {
 		cells[i] = f(int64(i))
 	}
-	return cells
+	return t
+}
+
+// TryFill is Fill for a rule that may fault. If it does, the table is Lazy instead.
+func TryFill[T any](t *Table[T], f func(int64) T) *Table[T] {
+	if fault.Catch(func() { Fill(t, f) }) != nil {
+		return Lazy(0, int64(len(t.cells))-1, f, t.share)
+	}
+	return t
 }
 
 func flat[T any](lo int64, cells []T, share func(T)) *Table[T] {
@@ -167,9 +201,12 @@ func (t *Table[T]) Extend(i int64, v T) *Table[T] {
 // writeFlat writes the cell at an offset of at most len(t.cells).
 func (t *Table[T]) writeFlat(at int, v T) *Table[T] {
 	if t.shared {
-		cells := make([]T, max(len(t.cells), at+1))
-		copy(cells, t.cells)
-		t = flat(t.lo, cells, t.share)
+		old := t
+		t = Make(max(len(old.cells), at+1), old.share)
+		copy(t.cells, old.cells)
+		if old.lo != 0 {
+			t.lo, t.readable, t.writable = old.lo, 0, nil
+		}
 	}
 	if at == len(t.cells) {
 		t.own(t.lo, append(t.cells, v))

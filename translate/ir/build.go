@@ -195,3 +195,10 @@ func (b *Block) Continues() bool { return slices.ContainsFunc(b.Stmts, (*Stmt).C
 func (s *Stmt) Continues() bool {
 	return s.Op == Continue || s.Branches() && slices.ContainsFunc(s.Blocks, (*Block).Continues)
 }
+
+// Literal reports whether f only puts constants together, so that it can be run at any time.
+func (f *Func) Literal() bool {
+	return !f.Body.Has(func(s *Stmt) bool {
+		return s.Op != Const && s.Op != Array && s.Op != Record && s.Op != List && s.Op != Construct && s.Op != Share
+	})
+}

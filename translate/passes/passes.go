@@ -10,6 +10,7 @@ import (
 	"pvsgo/translate/ir"
 	"pvsgo/translate/passes/control"
 	"pvsgo/translate/passes/ownership"
+	"pvsgo/translate/passes/pack"
 	"pvsgo/translate/passes/pin"
 	"pvsgo/translate/passes/precompute"
 	"pvsgo/translate/passes/ranges"
@@ -59,6 +60,7 @@ func table() []pass {
 		{"unify", required, func(r *run) { represent.Unify(r.Program) }},
 		{"effects", required, func(r *run) { r.MarkEffects() }},
 		{"forms", required, func(r *run) { chooseForms(r.Program, r.Mode) }},
+		{"bits", optional, func(r *run) { pack.Run(r.Program) }},
 		{"words", native, (*run).makeWordForms},
 		{"quantifiers", required, eachFunc(loopQuantifiers)},
 		{"slots", optional, func(r *run) { represent.Narrow(r.Program, r.inWords) }},

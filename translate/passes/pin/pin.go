@@ -33,6 +33,9 @@ func Run(p *ir.Program, funcs []*ir.Func) {
 		})
 		pinned := false
 		for _, loop := range loops {
+			hoistLiterals(f.Body, loop.Blocks[0], dense)
+		}
+		for _, loop := range loops {
 			pinned = pinLoop(loop, dense) || pinned
 		}
 		if pinned {
@@ -40,6 +43,20 @@ func Run(p *ir.Program, funcs []*ir.Func) {
 			simplify.Sweep(f.Body)
 		}
 	}
+}
+
+// hoistLiterals moves the constant tables that b names to the start of body, where a test can see them.
+func hoistLiterals(body, b *ir.Block, dense map[*types.Type]bool) {
+	b.Stmts = slices.DeleteFunc(b.Stmts, func(s *ir.Stmt) bool {
+		for _, inner := range s.Blocks {
+			hoistLiterals(body, inner, dense)
+		}
+		literal := s.Op == ir.Global && dense[s.Dst().Type] && s.Func.Literal()
+		if literal {
+			body.Stmts = slices.Insert(slices.Clip(body.Stmts), 0, s)
+		}
+		return literal
+	})
 }
 
 // denseTables finds the tables whose indexes run from 0, as far as their makers show.

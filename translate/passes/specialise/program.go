@@ -8,7 +8,7 @@ import (
 	"pvsgo/runtime/value"
 	"pvsgo/translate/interp"
 	"pvsgo/translate/ir"
-	"pvsgo/translate/passes/represent"
+	"pvsgo/translate/passes/precompute"
 )
 
 // maxSteps is what the interpreter may spend on one instruction; the first also computes the program.
@@ -37,7 +37,7 @@ func newSlice(m *machine, v *ir.Var) *slice {
 			names[v] = names[m.loop.Args[i]]
 		case v.Def == nil && v.Type.Scalar():
 			s.guessed = true
-			names[v] = literal(body, sample(v.Type), v.Type)
+			names[v] = precompute.Literal(body, sample(v.Type), v.Type)
 		case v.Def == nil || v.Def.Effect || slices.ContainsFunc(v.Def.Blocks, (*ir.Block).Continues) && v.Def.Op != ir.Loop:
 			s.failed = true
 		default:
@@ -110,27 +110,4 @@ func (p *program) at(pc int64) (instruction []value.Value) {
 		instruction = append(instruction, v)
 	}
 	return instruction
-}
-
-// literal adds to b the statements that build v, a known value of type t.
-func literal(b *ir.Block, v value.Value, t *types.Type) *ir.Var {
-	s := &ir.Stmt{}
-	switch t.Kind {
-	case types.Number:
-		s.Op, s.Number = ir.Const, v.Num().Rat()
-		t = represent.ConstType(s)
-	case types.Record:
-		s.Op = ir.Record
-		for i, f := range t.Fields {
-			s.Args = append(s.Args, literal(b, v.Field(i), f.Type))
-		}
-	case types.Data:
-		s.Op, s.Index = ir.Construct, v.Tag()
-		for i, field := range t.Constructors[s.Index].Fields {
-			s.Args = append(s.Args, literal(b, v.Arg(i), t.Fields[field].Type))
-		}
-	default:
-		return b.Int(s.Pos, t, int64(v.Tag()))
-	}
-	return b.Append(s, t)
 }

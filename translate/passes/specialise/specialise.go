@@ -19,6 +19,7 @@ import (
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 	"pvsgo/translate/ir"
+	"pvsgo/translate/passes/precompute"
 	"pvsgo/translate/passes/simplify"
 )
 
@@ -174,7 +175,7 @@ func (u *unroller) install() {
 		heads, u.cut = append(heads, u.cut...), nil
 		if fuel >= 0 { // one test here decides the test of each step
 			guard := &ir.Block{}
-			low := guard.Emit(pos, ir.Less, types.Boolean, state[fuel], literal(guard, value.Int(int64(length)), types.Int))
+			low := guard.Emit(pos, ir.Less, types.Boolean, state[fuel], precompute.Literal(guard, value.Int(int64(length)), types.Int))
 			run = choose(guard, &ir.Stmt{Op: ir.If, Args: []*ir.Var{low}, Blocks: []*ir.Block{{Results: slices.Clone(state)}, run}, Pos: pos}, state)
 		}
 		dispatch.Cases, dispatch.Blocks = append(dispatch.Cases, []int{int(heads[0])}), append(dispatch.Blocks, run)

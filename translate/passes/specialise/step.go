@@ -7,6 +7,7 @@ import (
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 	"pvsgo/translate/ir"
+	"pvsgo/translate/passes/precompute"
 )
 
 // A step is a machine's loop body as a tree: each block yields nothing, and ends in
@@ -56,7 +57,7 @@ func (u *unroller) stepAt(pc int64, instruction []value.Value) *ir.Block {
 		assumeFetched(step, step.Params, names[fetch.Dst()], instruction[i], u.program.fetches[i].guessed)
 	}
 	known := &ir.Block{}
-	fixed := ir.Renaming{step.Params[u.pc]: literal(known, value.Int(pc), types.Int)}
+	fixed := ir.Renaming{step.Params[u.pc]: precompute.Literal(known, value.Int(pc), types.Int)}
 	for i, running := range u.flags {
 		fixed[step.Params[i]] = known.Int(u.loop.Pos, types.Boolean, running)
 	}
@@ -86,7 +87,7 @@ func assumeFetched(b *ir.Block, params []*ir.Var, x *ir.Var, v value.Value, gues
 	}
 	rest := &ir.Block{Stmts: slices.Clone(b.Stmts[at+1:])}
 	b.Stmts = b.Stmts[:at+1]
-	expected := literal(b, v, x.Type)
+	expected := precompute.Literal(b, v, x.Type)
 	ir.Renaming{x: expected}.Apply(rest)
 	if !guessed {
 		b.Stmts = append(b.Stmts, rest.Stmts...)
