@@ -69,7 +69,7 @@ func (e *emitter) exportGround(name string, f *ir.Func) {
 		w.out = append(w.out, e.validate(x, param.Type, e.site(f.Pos)), e.share(x, param.Type))
 	}
 	if f.Words != nil {
-		result := e.represent(e.callGround(nil, f.Words, args), f.Words.Result.Word(), f.Result.Word())
+		result := e.represent(e.callGround(nil, f.Words, args), storageOf(f.Words.Result), storageOf(f.Result))
 		w.out = append(w.out, e.attempt(e.goType(f.Result), result, func(x expr) jen.Code { return jen.Return(x.code, jen.Nil()) }))
 	}
 	w.add(jen.Return(e.callGround(nil, f, args).code, jen.Nil()))
@@ -116,7 +116,7 @@ func (e *emitter) validate(x expr, t *types.Type, site expr) jen.Code {
 	case t.Kind == types.Enum:
 		return call(e.rt("num", "NarrowWord"), convert("int64", x), integer(0), integer(int64(len(t.Constructors)-1)), text(t.Text), site).code
 	case t.Kind == types.Number:
-		return call(e.rt("num", "Within"), x, e.descriptor(t), site).code
+		return call(e.rt("num", "Within"), e.represent(x, storageOf(t), inNum), e.descriptor(t), site).code
 	}
 	return call(jen.Id(e.helper("validate", t, func(f *jen.Statement) {
 		f.Params(jen.Id("x").Add(e.goType(t)), jen.Id("site").String()).Block(e.validateBody(ident("x"), t, ident("site"))...)

@@ -21,7 +21,7 @@ func (e *emitter) encode(x expr, t *types.Type) expr {
 	case t.Word():
 		return call(e.rt("value", "Int"), x)
 	case t.Kind == types.Number:
-		return call(e.rt("value", "Number"), x)
+		return call(e.rt("value", "Number"), e.represent(x, storageOf(t), inNum))
 	case t.Kind == types.Bool:
 		return call(e.rt("value", "Bool"), x)
 	case t.Kind == types.Opaque:
@@ -78,7 +78,7 @@ func (e *emitter) encodeBody(x expr, t *types.Type) []jen.Code {
 func (e *emitter) decode(v expr, t *types.Type) expr {
 	switch t.Kind {
 	case types.Number:
-		return e.represent(v.method("Num"), false, t.Word())
+		return e.represent(v.method("Num"), inNum, storageOf(t))
 	case types.Bool:
 		return v.method("IsTrue")
 	case types.Opaque:

@@ -67,7 +67,7 @@ func (e *emitter) listMaker(t *types.Type) string {
 // equal compares two values of a type that holds no function.
 func (e *emitter) equal(a, b expr, t *types.Type) expr {
 	switch {
-	case t.Kind == types.Number && !t.Word():
+	case t.Kind == types.Number && storageOf(t) == inNum:
 		return call(e.rt("num", "Equal"), a, b)
 	case t.Kind != types.Record && t.Kind != types.Data:
 		return binary(a, "==", b)

@@ -30,7 +30,7 @@ var precedence = map[string]int{
 	"||": precOr, "&&": precAnd,
 	"==": precCompare, "!=": precCompare, "<": precCompare, "<=": precCompare, ">": precCompare, ">=": precCompare,
 	"+": precSum, "-": precSum, "|": precSum, "^": precSum,
-	"*": precProduct, "/": precProduct, "%": precProduct, "&": precProduct, ">>": precProduct,
+	"*": precProduct, "/": precProduct, "%": precProduct, "&": precProduct, ">>": precProduct, "<<": precProduct,
 }
 
 var opposite = map[string]string{"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}

@@ -44,7 +44,7 @@ func (w *function) groundHost(s *ir.Stmt) expr {
 	case boxed == s.Dst():
 		content := w.hostOp(s).method("Unbox", w.use(s.Args[0])).at(precAtom).Assert(w.goType(inBox(t)))
 		if t.Kind == types.Number {
-			return w.represent(atom(content), false, t.Word())
+			return w.represent(atom(content), inNum, storageOf(t))
 		}
 		return atom(content)
 	case boxed != nil:

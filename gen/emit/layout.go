@@ -26,8 +26,11 @@ type layout struct {
 func (e *emitter) goType(t *types.Type) *jen.Statement {
 	switch t.Kind {
 	case types.Number:
-		if t.Word() {
+		switch storageOf(t) {
+		case inInt64:
 			return jen.Int64()
+		case inUint64:
+			return jen.Uint64()
 		}
 		return e.rt("num", "Num")
 	case types.Bool:

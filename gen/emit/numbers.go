@@ -10,21 +10,10 @@ import (
 	"pvsgo/translate/ir"
 )
 
-// In the ground form a number is an int64 if its type's bounds fit one, and a num.Num otherwise.
+// In the ground form a number is an int64 or else a uint64 if its type's bounds fit one, and a num.Num otherwise.
 
-// represent converts a number between the two. One that becomes a word is known to fit.
-func (e *emitter) represent(x expr, isWord, wantWord bool) expr {
-	switch {
-	case isWord && !wantWord:
-		return call(e.rt("num", "Int"), x)
-	case wantWord && !isWord:
-		return x.method("Int64")
-	}
-	return x
-}
-
-func (w *function) word(v *ir.Var) expr   { return w.represent(w.use(v), v.Type.Word(), true) }
-func (w *function) number(v *ir.Var) expr { return w.represent(w.use(v), v.Type.Word(), false) }
+func (w *function) word(v *ir.Var) expr   { return w.represent(w.use(v), storageOf(v.Type), inInt64) }
+func (w *function) number(v *ir.Var) expr { return w.represent(w.use(v), storageOf(v.Type), inNum) }
 
 func (e *emitter) constant(n *big.Rat, t *types.Type) expr {
 	switch {
@@ -33,7 +22,9 @@ func (e *emitter) constant(n *big.Rat, t *types.Type) expr {
 	case t.Kind == types.Enum:
 		return e.layout(t).tag(int(n.Num().Int64()))
 	case n.IsInt() && n.Num().IsInt64():
-		return e.represent(integer(n.Num().Int64()), true, t.Word())
+		return e.represent(integer(n.Num().Int64()), inInt64, storageOf(t))
+	case storageOf(t) == inUint64:
+		return unsignedLiteral(n.Num())
 	}
 	return e.variable("number", n.RatString(), func() expr { return call(e.rt("num", "MustParse"), text(n.RatString())) })
 }
@@ -56,11 +47,30 @@ func divides(op ir.Op) bool {
 
 // numeric returns the result of an operation on numbers.
 func (w *function) numeric(s *ir.Stmt) expr {
-	x, isWord := w.cheapest(s)
+	x, stored := w.stored(s)
 	if t := s.Dst().Type; t.Kind == types.Number {
-		return w.represent(x, isWord, t.Word())
+		return w.represent(x, stored, storageOf(t))
 	}
 	return x
+}
+
+func (w *function) stored(s *ir.Stmt) (expr, storage) {
+	switch a := s.Args[0]; {
+	case s.Op == ir.Wrap:
+		return w.wrapped(s), inUint64
+	case s.Op == ir.Narrow && storageOf(s.Dst().Type) == inUint64:
+		return w.low(a), inUint64
+	case s.Op == ir.Narrow:
+		return w.use(a), storageOf(a.Type)
+	}
+	if x, ok := w.unsigned(s); ok {
+		return x, inUint64
+	}
+	x, isWord := w.cheapest(s)
+	if isWord {
+		return x, inInt64
+	}
+	return x, inNum
 }
 
 func (w *function) cheapest(s *ir.Stmt) (x expr, isWord bool) {
@@ -68,8 +78,6 @@ func (w *function) cheapest(s *ir.Stmt) (x expr, isWord bool) {
 	words := a.Type.Word() && b.Type.Word()
 	fits := s.Dst().Type.Word() || s.Dst().Type.Kind == types.Bool
 	switch {
-	case s.Op == ir.Narrow:
-		return w.use(a), a.Type.Word()
 	case s.Op == ir.Check:
 		return w.check(s)
 	case s.Op == ir.IsInteger:
@@ -101,12 +109,12 @@ func (w *function) mixed(op ir.Op, a, b *ir.Var) (expr, bool) {
 	if swapped {
 		a, b = b, a
 	}
-	with := func(name string) expr { return call(w.rt("num", name), w.use(a), w.use(b)) }
+	with := func(name string) expr { return call(w.rt("num", name), w.number(a), w.use(b)) }
 	switch {
 	case op == ir.Add || op == ir.Mul || op == ir.Equal:
 		return with(numberFunctions[op] + "Int"), true
 	case op == ir.Sub && !swapped && b.Type.Lo.Int64() > math.MinInt64:
-		return call(w.rt("num", "AddInt"), w.use(a), unary("-", w.use(b))), true
+		return call(w.rt("num", "AddInt"), w.number(a), unary("-", w.use(b))), true
 	case op == ir.Less && !swapped:
 		return with("LessInt"), true
 	case op == ir.Less:
@@ -123,7 +131,7 @@ func (w *function) mixed(op ir.Op, a, b *ir.Var) (expr, bool) {
 func (w *function) divide(op ir.Op, a, b *ir.Var) expr {
 	x, y := w.use(a), w.use(b)
 	if !a.Type.Word() {
-		return call(w.rt("num", numberFunctions[op]+"Int"), x, y)
+		return call(w.rt("num", numberFunctions[op]+"Int"), w.number(a), y)
 	}
 	lo, hi := a.Type.Lo.Int64(), a.Type.Hi.Int64()
 	if k := b.Type.Lo.Int64(); k == b.Type.Hi.Int64() && y.untyped {
@@ -160,8 +168,7 @@ func (w *function) check(s *ir.Stmt) (x expr, isWord bool) {
 	name, site := text(t.Text), w.site(s.Pos)
 	switch {
 	case checksWord(s):
-		w.addAt(s.Pos, jen.If(outside(w.use(a), a.Type, t).code).Block(
-			w.lineDirective(s.Pos), jen.Panic(call(w.rt("num", "Misfit"), w.number(a), name, site).code)))
+		w.refuse(s, outside(w.use(a), a.Type, t))
 		return w.use(a), true
 	case t.Word():
 		return call(w.rt("num", "Narrow"), w.number(a), integer(t.Lo.Int64()), integer(t.Hi.Int64()), name, site), true
@@ -171,9 +178,16 @@ func (w *function) check(s *ir.Stmt) (x expr, isWord bool) {
 	return call(w.rt("num", "Within"), w.number(a), w.descriptor(t), site), false
 }
 
+// refuse raises the fault of the Check s if its operand is wrong.
+func (w *function) refuse(s *ir.Stmt, wrong expr) {
+	misfit := call(w.rt("num", "Misfit"), w.number(s.Args[0]), text(s.Types[0].Text), w.site(s.Pos))
+	w.addAt(s.Pos, jen.If(wrong.code).Block(w.lineDirective(s.Pos), jen.Panic(misfit.code)))
+}
+
 // checksWord reports whether the Check s is written as an if, which needs no inlining however large its function.
 func checksWord(s *ir.Stmt) bool {
-	return s.Types[0].Word() && s.Args[0].Type.Word() && !s.Args[0].Is(ir.Const)
+	from, to := s.Args[0].Type, s.Types[0]
+	return !s.Args[0].Is(ir.Const) && (from.Word() && (to.Word() || ir.Unsigned(to) && to.Lo.IsInt64()) || storageOf(from) == inUint64 && ir.Unsigned(to))
 }
 
 // outside tests whether the word x, of type from, is not of type to.

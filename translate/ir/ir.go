@@ -62,6 +62,10 @@ type Func struct {
 	Result  *types.Type
 	Measure *Func // of a RECURSIVE definition: same parameters; nil if there is none to compute
 
+	// Packed, if set, is the same function on bit vectors that are kept as numbers.
+	// It calls nothing, and is only ever expanded in place of a call.
+	Packed *Func
+
 	General bool // this is the general form; the passes set it
 	// Control is what a symbolic run merges the tail calls of a general form by.
 	Control []sym.Component

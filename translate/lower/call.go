@@ -135,6 +135,12 @@ func (l *Lowerer) callee(ref *typed.Ref, want *types.Type) callee {
 		return callee{groups: []int{1}, strict: func(b *builder, args []*ir.Var) *ir.Var {
 			return b.fieldNamed(args[0], d.Name)
 		}}
+	case d.Theory != nil && d.Is("exp2", "exp2"):
+		return strict(1, func(b *builder, x []*ir.Var) *ir.Var {
+			return b.power(b.small(2), b.check(x[0], l.slot(d.Type.(*typed.Func).Domain)))
+		})
+	case d.Theory != nil && d.Is("exponentiation", "^"):
+		return strict(2, func(b *builder, x []*ir.Var) *ir.Var { return b.power(x[0], x[1]) })
 	case runnable(d) && d.Macro:
 		return l.macro(ref)
 	case runnable(d):

@@ -49,10 +49,15 @@ func (l *Lowerer) constant(e typed.Expr) *big.Rat {
 func (l *Lowerer) simplified(e typed.Expr) typed.Expr {
 	if _, numeral := e.(*typed.Number); !numeral {
 		if value := quickConstant(e); value != nil && value.IsInt() && value.Sign() >= 0 {
-			return &typed.Number{At: typed.At(e.Pos()), Value: value, T: l.preludeType("integers", "int")}
+			return l.numeral(e, value)
 		}
 	}
 	return e
+}
+
+// numeral returns the natural number value, written where e is.
+func (l *Lowerer) numeral(e typed.Expr, value *big.Rat) typed.Expr {
+	return &typed.Number{At: typed.At(e.Pos()), Value: value, T: l.preludeType("integers", "int")}
 }
 
 // quickConstant folds arithmetic on numerals and on constants defined by it. It returns nil for anything else.

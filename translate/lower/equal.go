@@ -14,11 +14,14 @@ func (b *builder) equal(t typed.Type, x, y *ir.Var) *ir.Var {
 		return b.emit(ir.Equal, types.Boolean, x, y)
 	}
 	t = typed.Base(t)
-	if f, ok := t.(*typed.Func); ok {
-		return b.quantify(ir.Forall, "x", f.Domain, func(point *ir.Var) *ir.Var {
-			b.bind(f.Var, point)
-			return b.equal(f.Range, b.applyPacked(x, point), b.applyPacked(y, point))
+	if b.isVector(t) {
+		same := b.helper(equalHelper, t, b.slot(t), []*ir.Var{x, y}, func(b *builder, t typed.Type, params []*ir.Var) *ir.Var {
+			return b.equalEverywhere(t.(*typed.Func), params[0], params[1])
 		})
+		return b.withPacked(same, func(b *builder, x []*ir.Var) *ir.Var { return b.emit(ir.Equal, types.Boolean, x...) })
+	}
+	if f, ok := t.(*typed.Func); ok {
+		return b.equalEverywhere(f, x, y)
 	}
 	return b.helper(equalHelper, t, b.slotAs(t, inferred), []*ir.Var{x, y}, func(b *builder, t typed.Type, params []*ir.Var) *ir.Var {
 		x, y := params[0], params[1]
@@ -32,6 +35,13 @@ func (b *builder) equal(t typed.Type, x, y *ir.Var) *ir.Var {
 				return b.equalFields(variants[tag], b.arguments(x, tag), b.arguments(y, tag))
 			})
 		})
+	})
+}
+
+func (b *builder) equalEverywhere(f *typed.Func, x, y *ir.Var) *ir.Var {
+	return b.quantify(ir.Forall, "x", f.Domain, func(point *ir.Var) *ir.Var {
+		b.bind(f.Var, point)
+		return b.equal(f.Range, b.applyPacked(x, point), b.applyPacked(y, point))
 	})
 }
 

@@ -92,6 +92,9 @@ type generalisation struct {
 func (l *Lowerer) generalise(ref *typed.Ref) *generalisation {
 	g := &generalisation{}
 	for i, a := range ref.Actuals {
+		if a.Type == nil && ref.Decl.Theory.Builtin && isOpen(a) {
+			a.Expr = l.cancelled(a.Expr)
+		}
 		switch {
 		case a.Type != nil:
 			a.Type = g.close(a.Type)
@@ -163,6 +166,7 @@ func (l *Lowerer) define(inst *instance) {
 	}
 	inst.endless = b.endless
 	f.Measure = l.measure(inst, lists)
+	f.Packed = l.packedForm(inst)
 	inst.dropUnusedCaptures()
 	if !slices.Contains(inst.needed, true) {
 		f.Text = l.nameOf(d, actuals)

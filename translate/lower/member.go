@@ -25,7 +25,7 @@ func (l *Lowerer) saysMore(t typed.Type, known *types.Type) bool {
 		base := typed.Base(t)
 		switch known.Kind {
 		case types.Number:
-			return !l.slotAs(t, exact).Includes(known)
+			return !l.slotAs(t, exact).Includes(known) || l.spanOf(t).rational && !known.Integer
 		case types.Func:
 			return more(base.(*typed.Func).Range, known.Result)
 		case types.Record:
@@ -70,6 +70,11 @@ func (b *builder) rangeTests(s *span, x *ir.Var) []lazy {
 	var tests []lazy
 	if s.integer && !x.Type.Integer {
 		tests = append(tests, func() *ir.Var { return b.emit(ir.IsInteger, types.Boolean, x) })
+	}
+	if s.rational && !s.integer && !x.Type.Integer { // slots and solvers do not tell rationals from reals
+		tests = append(tests, func() *ir.Var {
+			return b.apply(b.unknown(&typed.Ref{Decl: b.names.Builtin("rationals", "rational_pred")}), x)
+		})
 	}
 	if !(&types.Type{Lo: s.lo}).Includes(x.Type) {
 		tests = append(tests, func() *ir.Var { return b.emit(ir.LessEq, types.Boolean, b.whole(s.lo), x) })

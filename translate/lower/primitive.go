@@ -38,7 +38,15 @@ func (l *Lowerer) primitive(ref *typed.Ref) (callee, bool) {
 			return b.conditional(&typed.If{Cond: x[0], Then: x[1], Else: x[2], T: ref.Actuals[0].Type}, want)
 		}}, true
 
-	case "number_fields.number_field_pred", "reals.real_pred", "rationals.rational_pred":
+	case "rationals.rational_pred": // true of every known number, but not of an unknown real
+		return strict(1, func(b *builder, x []*ir.Var) *ir.Var {
+			if x[0].Type.Integer {
+				return b.truth(true)
+			}
+			scaled := b.arithmetic(ir.Mul, x[0], b.emit(ir.Denominator, types.Int, x[0]))
+			return b.emit(ir.Equal, types.Boolean, b.emit(ir.Numerator, types.Int, x[0]), scaled)
+		}), true
+	case "number_fields.number_field_pred", "reals.real_pred":
 		return strict(1, func(b *builder, _ []*ir.Var) *ir.Var { return b.truth(true) }), true
 	case "integers.integer_pred":
 		return predicate(1, ir.IsInteger), true
@@ -58,7 +66,7 @@ func (l *Lowerer) primitive(ref *typed.Ref) (callee, bool) {
 	case "exponentiation.expt":
 		return strict(2, func(b *builder, x []*ir.Var) *ir.Var {
 			exponent := b.check(x[1], l.slot(typed.Base(d.Type.(*typed.Func).Domain).(*typed.TupleType).Fields[1].Type))
-			return b.emit(ir.Power, numberType(x[0].Type.Integer), x[0], exponent)
+			return b.power(x[0], exponent)
 		}), true
 	case "integers.pvsgo_mod", "mod.mod", "modulo_arithmetic.nrem":
 		return ring(2, ir.Mod), true
@@ -133,9 +141,20 @@ func (b *builder) arithmetic(op ir.Op, args ...*ir.Var) *ir.Var {
 	return b.emit(op, numberType(whole), args...)
 }
 
+// power folds constants, so that a modulus such as 2^64 bounds the slots that its remainders enter.
+func (b *builder) power(base, exponent *ir.Var) *ir.Var {
+	if base.Is(ir.Const) && exponent.Is(ir.Const) {
+		if value := power(base.Constant(), exponent.Constant()); value != nil && value.Num().BitLen() <= ir.MaxPacked+1 {
+			return b.number(value)
+		}
+	}
+	natural := exponent.Type.Lo != nil && exponent.Type.Lo.Sign() >= 0
+	return b.emit(ir.Power, numberType(base.Type.Integer && natural), base, exponent)
+}
+
 // check returns x as a member of t, with a test if t is a type of numbers that may lack it.
 func (b *builder) check(x *ir.Var, t *types.Type) *ir.Var {
-	if t == nil || t.Kind != types.Number || t.Includes(x.Type) {
+	if t == nil || t.Kind != types.Number || t.Includes(x.Type) || x.Is(ir.Const) && x.Type.Integer && t.Includes(types.Range(x.Constant().Num(), x.Constant().Num())) {
 		return x
 	}
 	return b.append(&ir.Stmt{Op: ir.Check, Args: []*ir.Var{x}, Types: []*types.Type{t}}, t)

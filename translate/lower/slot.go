@@ -103,6 +103,9 @@ func (l *Lowerer) structure(t typed.Type, mode trust, as label) *types.Type {
 	switch t := t.(type) {
 	case *typed.Func:
 		domain := l.slotAs(t.Domain, mode)
+		if mode == inferred && typed.IsBool(t.Range) && l.slot(t.Domain).Word() { // bit vectors of different widths stay apart
+			domain = l.slot(t.Domain)
+		}
 		params := []*types.Type{domain}
 		if domain.Notation == types.Tuple {
 			params = domain.Parts()

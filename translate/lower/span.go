@@ -12,6 +12,7 @@ import (
 // A span is what the predicates of a subtype and of its supertypes say.
 type span struct {
 	integer    bool
+	rational   bool
 	lo, hi     *big.Int    // constant ends, inclusive; only for integers
 	conditions []condition // outermost supertype first; none that the fields above imply
 }
@@ -89,7 +90,10 @@ func (l *Lowerer) analyse(s *span, x *typed.Var, test typed.Expr, depth int) boo
 	case (name == "booleans.AND" || name == "booleans.&" || name == "booleans.∧") && len(args) == 2:
 		left := l.analyse(s, x, args[0], depth)
 		return l.analyse(s, x, args[1], depth) || left
-	case name == "number_fields.number_field_pred" || name == "reals.real_pred" || name == "rationals.rational_pred":
+	case name == "number_fields.number_field_pred" || name == "reals.real_pred":
+		return true
+	case name == "rationals.rational_pred" && isMember(args[0]):
+		s.rational = true
 		return true
 	case name == "integers.integer_pred" && isMember(args[0]):
 		s.integer = true

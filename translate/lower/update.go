@@ -128,6 +128,9 @@ func (b *builder) extended(t *types.Type, rest assignment, cell *ir.Var) *types.
 }
 
 func (b *builder) setCell(f *ir.Var, s step, cell *ir.Var, t *types.Type, extend bool) *ir.Var {
+	if len(t.Params) == 1 && widthOf(t.Params[0]) > 0 && b.isVector(s.at.Type()) {
+		return b.storeAtVector(f, s.at.Type(), s.index[0], cell, t)
+	}
 	if slices.ContainsFunc(t.Params, holdsFunction) {
 		return b.override(f, s.at.Type(), b.pack(s.index), cell, t)
 	}

@@ -39,7 +39,7 @@ func worthWords(f *ir.Func, mode Mode) bool {
 		repeats := g.Recursive() || g.Body.Has(quantifies)
 		unbounded := false
 		g.Body.Vars(func(v *ir.Var) {
-			unbounded = unbounded || v.Type.Kind == types.Number && !v.Type.Word() && !v.Is(ir.Const)
+			unbounded = unbounded || v.Type.Kind == types.Number && !v.Type.Word() && !ir.Unsigned(v.Type) && !v.Is(ir.Const)
 		})
 		return repeats && unbounded
 	})

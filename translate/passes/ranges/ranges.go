@@ -136,7 +136,7 @@ func (a *analysis) statement(s *ir.Stmt, out *ir.Block) {
 	case ir.Neg, ir.Floor, ir.Ceiling, ir.Numerator, ir.Denominator:
 		a.define(s.Dst(), arithmetic(s.Op, operands[0], anyWhole))
 	case ir.Add, ir.Sub, ir.Mul, ir.Div, ir.FloorDiv, ir.Mod, ir.Power, ir.BitAnd, ir.BitOr, ir.BitXor:
-		a.define(s.Dst(), arithmetic(s.Op, operands[0], operands[1]))
+		a.define(s.Dst(), arithmetic(s.Op, operands[0], operands[1]).meet(a.shiftedOut(s)))
 		if a.rewriting && s.Op == ir.Mod && operands[0].natural() && less(operands[0].hi, operands[1].lo) {
 			s.Op, s.Args = ir.Narrow, s.Args[:1]
 		}
@@ -163,6 +163,20 @@ func (a *analysis) statement(s *ir.Stmt, out *ir.Block) {
 			a.lambda(s.Blocks[0], operands)
 		}
 	}
+}
+
+// shiftedOut bounds mod(x * k, m) for constants of which k divides m: it is a multiple of k.
+func (a *analysis) shiftedOut(s *ir.Stmt) interval {
+	if s.Op != ir.Mod || !s.Args[0].Is(ir.Mul) || !s.Args[1].Is(ir.Const) {
+		return interval{}
+	}
+	m, factors := a.at(s.Args[1]), a.all(s.Args[0].Def.Args)
+	for i, k := range factors {
+		if m.positive() && k.positive() && atMost(k.hi, k.lo) && factors[1-i].whole && new(big.Int).Rem(m.lo, k.lo).Sign() == 0 {
+			return between(zero, minus(m.lo, k.lo))
+		}
+	}
+	return interval{}
 }
 
 // lambda knows that a table asks its rule only for indexes within its bounds.

@@ -1,6 +1,8 @@
 package represent
 
 import (
+	"math/big"
+
 	"pvsgo/parser/source"
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
@@ -96,6 +98,9 @@ func guaranteed(s *ir.Stmt) *types.Type {
 			if !arg.Type.Integer {
 				return types.Real
 			}
+		}
+		if m := s.Args[len(s.Args)-1].Constant(); s.Op == ir.Mod && m != nil && m.Sign() > 0 {
+			return types.Range(new(big.Int), new(big.Int).Sub(m.Num(), big.NewInt(1)))
 		}
 		return types.Int
 	case ir.FloorDiv, ir.Floor, ir.Ceiling, ir.Numerator, ir.Denominator, ir.BitAnd, ir.BitOr, ir.BitXor, ir.Ordinal:

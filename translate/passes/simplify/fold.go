@@ -23,6 +23,11 @@ func (c *copier) fold(out *ir.Block, s *ir.Stmt) *ir.Var {
 		return foldField(s)
 	case ir.Record:
 		return unchangedRecord(s)
+	case ir.Update:
+		last := len(s.Args) - 1
+		if cell := s.Args[last]; cell.Is(ir.Apply) && s.Index == 0 && slices.Equal(cell.Def.Args, s.Args[:last]) {
+			return a
+		}
 	case ir.Access:
 		tags := c.known.possible(a)
 		s.Proved = s.Proved || len(tags) > 0 && !slices.ContainsFunc(tags, func(tag int) bool { return !s.Has(tag) })
@@ -169,6 +174,12 @@ func compute(op ir.Op, a, b num.Num) (num.Num, bool) {
 		return num.Mod(a, b, ""), true
 	case ir.Power:
 		return num.Power(a, b, ""), true
+	case ir.BitAnd:
+		return num.BitAnd(a, b), true
+	case ir.BitOr:
+		return num.BitOr(a, b), true
+	case ir.BitXor:
+		return num.BitXor(a, b), true
 	case ir.Floor:
 		return num.Floor(a), true
 	case ir.Ceiling:
