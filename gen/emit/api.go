@@ -68,11 +68,18 @@ func (e *emitter) exportGround(name string, f *ir.Func) {
 		// The caller keeps what it passes, so nothing in it may be overwritten.
 		w.out = append(w.out, e.validate(x, param.Type, e.site(f.Pos)), e.share(x, param.Type))
 	}
+	// A result is shared at once, so that goroutines may pass it on with no write to it.
+	deliver := func(x expr) jen.Code {
+		if e.program.Markable(f.Result) {
+			x = call(e.rt("program", "Delivered"), x, e.cellSharer(f.Result))
+		}
+		return jen.Return(x.code, jen.Nil())
+	}
 	if f.Words != nil {
 		result := e.represent(e.callGround(nil, f.Words, args), storageOf(f.Words.Result), storageOf(f.Result))
-		w.out = append(w.out, e.attempt(e.goType(f.Result), result, func(x expr) jen.Code { return jen.Return(x.code, jen.Nil()) }))
+		w.out = append(w.out, e.attempt(e.goType(f.Result), result, deliver))
 	}
-	w.add(jen.Return(e.callGround(nil, f, args).code, jen.Nil()))
+	w.out = append(w.out, deliver(e.callGround(nil, f, args)))
 	declaration.Params(params...).Params(jen.Id("_").Add(e.goType(f.Result)), jen.Id("err").Error()).Block(w.out...)
 }
 
@@ -82,19 +89,25 @@ func (e *emitter) exportGeneral(name, groundName string, f *ir.Func) {
 	var args []expr
 	for _, param := range f.Body.Params {
 		args = append(args, w.use(param))
-		w.add(e.rt("value", "Share").Call(w.use(param).code))
+		w.out = append(w.out, call(e.rt("program", "AdmitValue"), w.use(param), e.descriptor(param.Type), e.site(f.Pos)).code)
 	}
-	result := e.rt("value", "Value")
-	w.add(jen.Return(jen.Id("c").Dot("Run").Call(jen.Func().Params(e.contextParam()).Add(result).Block(returning(e.callGeneral(f, args))...))))
+	result, shared := e.rt("value", "Value"), call(e.rt("program", "Shared"), e.callGeneral(f, args))
+	w.add(jen.Return(jen.Id("c").Dot("Run").Call(jen.Func().Params(e.contextParam()).Add(result).Block(returning(shared)...))))
 	declaration.Params(params...).Params(jen.Id("_").Add(result), jen.Id("err").Error()).Block(w.out...)
 }
 
-// exportConversions gives each declared type that can be written out a way into symbolic runs, and a text.
+// writable reports whether every value of t can be written out.
+func (e *emitter) writable(t *types.Type) bool {
+	return !t.Contains(func(part *types.Type) bool {
+		return part.Kind == types.Opaque || part.Kind == types.Func && !e.program.Tables[part]
+	})
+}
+
+// exportConversions gives each declared type its constructors and, if it is writable, a way into symbolic runs and a text.
 func (e *emitter) exportConversions() {
 	for _, t := range slices.SortedFunc(maps.Keys(e.layouts), func(a, b *types.Type) int { return cmp.Compare(e.layouts[a].name, e.layouts[b].name) }) {
-		if t.Contains(func(part *types.Type) bool {
-			return part.Kind == types.Opaque || part.Kind == types.Func && !e.program.Tables[part]
-		}) {
+		e.exportConstructors(t)
+		if !e.writable(t) {
 			continue
 		}
 		receiver := jen.Id("x").Add(e.goType(t))
@@ -107,10 +120,14 @@ func (e *emitter) exportConversions() {
 
 // validate returns the statement that raises a fault unless x, from Go code, is of type t.
 func (e *emitter) validate(x expr, t *types.Type, site expr) jen.Code {
-	bounded := t.Contains(func(part *types.Type) bool { return part.Integer || part.Kind == types.Enum })
+	checked := t.Contains(func(part *types.Type) bool {
+		return part.Integer || part.Kind == types.Enum || part.Kind == types.Func || part.Kind == types.Data && nilTag(part) < 0
+	})
 	switch {
-	case !bounded || t.Kind == types.Func && !e.program.Tables[t]:
+	case !checked:
 		return jen.Null()
+	case t.Kind == types.Func && !e.program.Tables[t]:
+		return e.refuseNil(x, t, site)
 	case t.Word():
 		return call(e.rt("num", "NarrowWord"), x, integer(t.Lo.Int64()), integer(t.Hi.Int64()), text(t.Text), site).code
 	case t.Kind == types.Enum:
@@ -123,10 +140,15 @@ func (e *emitter) validate(x expr, t *types.Type, site expr) jen.Code {
 	})), x, site).code
 }
 
+func (e *emitter) refuseNil(x expr, t *types.Type, site expr) jen.Code {
+	return jen.If(binary(x, "==", ident("nil")).code).Block(jen.Panic(call(e.rt("program", "Missing"), text(t.Text), site).code))
+}
+
 func (e *emitter) validateBody(x expr, t *types.Type, site expr) (body []jen.Code) {
 	if t.Kind == types.Func {
-		cell := jen.Func().Params(jen.Id("x").Add(e.cellType(t.Result))).Block(e.validate(fromCell(x, t.Result), t.Result, site))
-		return []jen.Code{call(e.rt("program", "Admit"), x, site, atom(cell)).code}
+		// The cells are shared here, as Go code may have made the table with no function for that.
+		cell := jen.Func().Params(jen.Id("x").Add(e.cellType(t.Result))).Block(e.validate(fromCell(x, t.Result), t.Result, site), e.share(x, t.Result))
+		return []jen.Code{e.refuseNil(x, t, site), call(e.rt("program", "Admit"), x, atom(cell)).code}
 	}
 	field := func(i int) []jen.Code {
 		part := x.dot(e.layout(t).fields[i])
@@ -144,10 +166,13 @@ func (e *emitter) validateBody(x expr, t *types.Type, site expr) (body []jen.Cod
 	case t.Notation == types.List:
 		return []jen.Code{jen.For(jen.Empty(), binary(x, "!=", ident("nil")).code, jen.Add(x.code).Op("=").Add(x.dot(e.layout(t).fields[1]).code)).Block(field(0)...)}
 	}
-	return []jen.Code{jen.Switch(x.method("Tag").code).Block(e.byConstructor(t, func(c types.Constructor, _ int) (checks []jen.Code) {
+	if nilTag(t) < 0 {
+		body = append(body, e.refuseNil(x, t, site))
+	}
+	return append(body, jen.Switch(x.method("Tag").code).Block(e.byConstructor(t, func(c types.Constructor, _ int) (checks []jen.Code) {
 		for _, i := range c.Fields {
 			checks = append(checks, field(i)...)
 		}
 		return checks
-	})...)}
+	})...))
 }

@@ -94,6 +94,8 @@ func typeName(t *types.Type) string {
 	switch {
 	case t.Notation == types.List && (t.Name == "" || t.Name == "list"):
 		return typeName(t.Fields[0].Type) + "List"
+	case t.Notation == types.String && (t.Name == "" || t.Name == "finseq"):
+		return "String"
 	case t.Name != "":
 		return Exported(t.Name)
 	case t.Notation == types.Tuple:
@@ -112,14 +114,18 @@ func (e *emitter) layout(t *types.Type) *layout {
 	l := &layout{name: e.globals.fresh(typeName(t)), nilTag: -1}
 	e.layouts[t] = l
 	members := newScope()
-	for _, method := range []string{"Tag", "String", "Symbolic", "Share"} {
+	methods := []string{"String", "Symbolic"}
+	if t.Kind == types.Data {
+		methods = append(methods, "Tag", "Share")
+	}
+	for _, method := range methods {
 		members.fresh(method)
 	}
 	for _, f := range t.Fields {
 		l.fields = append(l.fields, members.fresh(Exported(f.Name)))
 	}
 	if t.Kind == types.Data {
-		l.nilTag = slices.IndexFunc(t.Constructors, func(c types.Constructor) bool { return len(c.Fields) == 0 })
+		l.nilTag = nilTag(t)
 		l.tagged = len(t.Constructors) > 2 || len(t.Constructors) == 2 && l.nilTag < 0
 	}
 	if t.Kind == types.Enum || l.tagged {
@@ -150,6 +156,11 @@ func (e *emitter) layout(t *types.Type) *layout {
 		e.declareTagMethod(l)
 	}
 	return l
+}
+
+// nilTag returns the constructor of the datatype t that nil stands for, or -1.
+func nilTag(t *types.Type) int {
+	return slices.IndexFunc(t.Constructors, func(c types.Constructor) bool { return len(c.Fields) == 0 })
 }
 
 func tagType(t *types.Type) jen.Code {

@@ -1,7 +1,10 @@
 package program
 
 import (
+	"slices"
+
 	"pvsgo/runtime/fault"
+	"pvsgo/runtime/num"
 	"pvsgo/runtime/table"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
@@ -44,15 +47,37 @@ func NoLiteral(t *types.Type) *fault.Error {
 
 // Admit checks each cell of a table that Go code has made. One that is shared has
 // been through here before, or through the spec's own code.
-func Admit[T any](x *table.Table[T], site string, check func(T)) {
-	if x == nil {
-		fault.Raise(site, "an array in the arguments is nil")
-	}
+func Admit[T any](x *table.Table[T], check func(T)) {
 	if !x.IsShared() {
 		for _, cell := range table.Writes(x) {
 			check(cell)
 		}
 	}
+}
+
+// Missing returns the fault for a nil that Go code has passed where no value is nil.
+func Missing(typeText, site string) *fault.Error {
+	return fault.New(site, "a value of type %s in the arguments is nil", typeText)
+}
+
+// AdmitValue shares an argument that Go code has passed to a symbolic run. It raises
+// a fault if the outermost part of v is not of type t.
+func AdmitValue(v value.Value, t *types.Type, site string) {
+	given := v.Type()
+	sameName := func(a, b types.Field) bool { return a.Name == b.Name }
+	if given.Kind != t.Kind || given.Family != t.Family || !slices.EqualFunc(given.Fields, t.Fields, sameName) {
+		fault.Raise(site, "expected an argument of type %s, but it has type %s", t, given)
+	}
+	if v.Kind() == value.KindNumber {
+		num.Within(v.Num(), t, site)
+	}
+	value.Share(v)
+}
+
+// Delivered shares the ground result x, and returns it.
+func Delivered[T any](x T, share func(T)) T {
+	share(x)
+	return x
 }
 
 // Shared shares the tables in v, and returns it.
