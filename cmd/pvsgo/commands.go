@@ -105,6 +105,9 @@ type buildCommand struct {
 }
 
 func (c *buildCommand) Run(ctx context.Context) error {
+	if strings.HasSuffix(c.Output, ".pvs") {
+		return fmt.Errorf("-o %s would put a program in the place of a spec", c.Output)
+	}
 	spec, err := translate.Open(c.Spec)
 	if err != nil {
 		return err
