@@ -131,7 +131,7 @@ func (w *function) generalStatement(s *ir.Stmt) {
 	case ir.Share:
 		w.add(w.rt("value", "Share").Call(w.use(s.Args[0]).code))
 	case ir.Fail:
-		w.addAt(s.Pos, context.method("Fail", w.site(s.Pos), text(s.Text)).at(0))
+		w.addAt(s.Pos, context.method("Fail", w.site(s.Pos), w.message(s)).at(0))
 		for _, dst := range s.Dsts {
 			w.values[dst] = atom(w.rt("value", "Absent"))
 		}
@@ -160,6 +160,8 @@ func (w *function) generalExpr(s *ir.Stmt) expr {
 		return call(w.rt("value", name), slices.Concat([]expr{w.descriptor(t)}, leading, args)...)
 	}
 	switch s.Op {
+	case ir.Literal:
+		return w.variable("literalGeneral", s, func() expr { return call(w.rt("program", "Literal"), w.descriptor(t), text(s.Text)) })
 	case ir.String:
 		return w.variable("literalGeneral", [2]any{t, s.Text}, func() expr { return call(w.rt("program", "Shared"), build("String", text(s.Text))) })
 	case ir.Unknown:
@@ -209,7 +211,7 @@ func (w *function) generalExpr(s *ir.Stmt) expr {
 		}
 		return context.method(name, append(args, w.site(s.Pos))...)
 	case ir.Settled:
-		settled := context.method("Settled", ident("frame"))
+		settled := context.method("Settled", atom(jen.Op("&").Id("frame")))
 		for _, arg := range args {
 			settled = binary(settled, "&&", not(call(w.rt("sym", "Divides"), arg)))
 		}

@@ -68,6 +68,7 @@ type Frame struct {
 	// Forked is set if a fork has opened since the function's latest live call began.
 	Forked bool
 	depth  int32
+	level  int32 // of its activation
 	fn     *Function
 	outer  activation
 }
@@ -78,12 +79,13 @@ func (c *Context) Enter(fn *Function) Frame {
 		c.activations = append(c.activations, make([]activation, fn.index+1-len(c.activations))...)
 	}
 	latest := &c.activations[fn.index]
-	frame := Frame{latest.level != 0 && latest.level <= c.open || c.failure != nil, int32(c.depth), fn, *latest}
+	frame := Frame{latest.level != 0 && latest.level <= c.open || c.failure != nil, int32(c.depth), 0, fn, *latest}
 	latest.level, latest.work = c.open+1, nil
 	if c.depth++; c.resumed != nil {
 		c.resumed.enter(latest)
 		frame.Forked = false // the worklist has let it unfold
 	}
+	frame.level = int32(latest.level)
 	return frame
 }
 
@@ -93,8 +95,8 @@ func (c *Context) Leave(frame Frame) {
 }
 
 // Settled reports whether every condition met since the call began was decided or has been merged.
-func (c *Context) Settled(frame Frame) bool {
-	return c.activations[frame.fn.index].level > c.open && c.failure == nil
+func (c *Context) Settled(frame *Frame) bool {
+	return int(frame.level) > c.open && c.failure == nil
 }
 
 // TooDeep reports whether the next call must go through Deeper.

@@ -46,6 +46,9 @@ func Neg(a Value) Value { return sub(Value{}, a, subSlow) }
 func numbers(a, b Value) bool { return a.Kind() == KindNumber && b.Kind() == KindNumber }
 
 func addSlow(a, b Value) Value {
+	if v, ok := addAgain(a, b); ok {
+		return v
+	}
 	if numbers(a, b) {
 		return Number(num.Add(a.Num(), b.Num()))
 	}

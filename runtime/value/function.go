@@ -213,7 +213,9 @@ func (v Value) Overwrite(x, cell Value, epoch uint64) bool {
 	if t.epoch != epoch || t.shared || x.n < t.lo || x.n > t.hi {
 		return false
 	}
-	t.cells = t.cells.Set(x.n, cell, "")
+	if cells := t.cells.Set(x.n, cell, ""); cells != t.cells { // to store a pointer costs a barrier
+		t.cells = cells
+	}
 	return true
 }
 

@@ -1,6 +1,8 @@
 package value
 
 import (
+	"math"
+
 	"pvsgo/runtime/num"
 	"pvsgo/runtime/types"
 )
@@ -71,6 +73,23 @@ func combine(a, scale, b Value) Value {
 		}
 	}
 	return sum(append(parts, left...))
+}
+
+// addAgain is the quick way to add b to a sum that has it with a positive coefficient, as a loop does.
+func addAgain(a, b Value) (Value, bool) {
+	if !a.has(loose) || len(a.p.parts) > 2*maxMonomials {
+		return a, false
+	}
+	for i, parts := 2, a.p.parts; i < len(parts); i += 2 {
+		if parts[i] == b && parts[i-1].Between(1, math.MaxInt64-1) {
+			p := allocate(len(parts))
+			p.kind, p.op, p.flags, p.typ = KindTerm, OpSum, a.p.flags, a.p.typ
+			copy(p.parts, parts)
+			p.parts[i-1].n++
+			return Value{p: p}, true
+		}
+	}
+	return a, false
 }
 
 func shortSummands(v Value, room *[2]Value) (constant Value, pairs []Value) {

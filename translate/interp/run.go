@@ -65,7 +65,7 @@ func (m *Machine) run(c *sym.Context, now call) value.Value {
 		case ir.Is:
 			slots[in.dst] = value.Is(slots[in.a], in.stmt.Index)
 		case ir.Settled:
-			slots[in.dst] = value.Bool(c.Settled(now.frame) && !slices.ContainsFunc(in.args, func(slot int) bool { return sym.Divides(slots[slot]) }))
+			slots[in.dst] = value.Bool(c.Settled(&now.frame) && !slices.ContainsFunc(in.args, func(slot int) bool { return sym.Divides(slots[slot]) }))
 		case ir.Apply:
 			outer := m.enterSite(in)
 			slots[in.dst] = c.Apply(slots[in.a], m.key(slots, in.args[1:]), m.site)
@@ -100,7 +100,7 @@ func (m *Machine) run(c *sym.Context, now call) value.Value {
 				slots[in.dst], m.top = c.Defer(now.frame, args...), outer
 				continue
 			}
-			if in.tail && c.Settled(now.frame) {
+			if in.tail && c.Settled(&now.frame) {
 				m.assign(slots, now.routine.body.params, in.args)
 				pc = m.begin(&now.routine.body)
 				continue

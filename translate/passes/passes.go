@@ -17,6 +17,7 @@ import (
 	"pvsgo/translate/passes/represent"
 	"pvsgo/translate/passes/simplify"
 	"pvsgo/translate/passes/specialise"
+	"pvsgo/translate/passes/split"
 	"pvsgo/translate/passes/wrap"
 )
 
@@ -59,6 +60,7 @@ func table() []pass {
 		{"predicates", required, eachFunc(freePredicates)},
 		{"unify", required, func(r *run) { represent.Unify(r.Program) }},
 		{"effects", required, func(r *run) { r.MarkEffects() }},
+		{"holes", native, (*run).makeHoledForms},
 		{"forms", required, func(r *run) { chooseForms(r.Program, r.Mode) }},
 		{"bits", optional, func(r *run) { pack.Run(r.Program) }},
 		{"words", native, (*run).makeWordForms},
@@ -76,6 +78,7 @@ func table() []pass {
 		{"wrap", native, eachFunc(wrap.Run)},
 		{"sweep", required, eachFunc(func(f *ir.Func) { simplify.Sweep(f.Body) })},
 		{"sink", optional, eachFunc(func(f *ir.Func) { simplify.Sink(f.Body) })},
+		{"split", native, eachFunc(split.Run)},
 		{"recycle", native, func(*run) {}}, // done by tailcalls and ownership
 		{"ownership", optional, func(r *run) { ownership.Run(r.Program, r.runs("recycle")) }},
 		{"copies", required, eachFunc(func(f *ir.Func) { ownership.ShareTheRest(f.Body) })},
@@ -98,8 +101,10 @@ type run struct {
 	*ir.Program
 	Options
 	inWords bool                  // the entries are word forms
+	inHoles bool                  // and are to have holes
 	words   map[*ir.Func]*ir.Func // the word forms of the entries, until they join the program
-	inner   *ir.Program           // of those
+	holed   map[int]*ir.Func      // the word forms with holes, by the place of their entries
+	inner   []*ir.Program         // of both kinds
 	err     error
 }
 
@@ -127,9 +132,12 @@ func (r *run) all() error {
 	for entry, words := range r.words {
 		entry.Words = words
 	}
-	if r.inner != nil {
-		maps.Copy(r.Tables, r.inner.Tables)
-		maps.Copy(r.Recycled, r.inner.Recycled)
+	for i, words := range r.holed {
+		r.Entries[i].Words = words
+	}
+	for _, inner := range r.inner {
+		maps.Copy(r.Tables, inner.Tables)
+		maps.Copy(r.Recycled, inner.Recycled)
 	}
 	return nil
 }

@@ -13,18 +13,23 @@ func (r *run) makeWordForms() {
 		return
 	}
 	entries := slices.DeleteFunc(slices.Clone(r.Entries), func(f *ir.Func) bool { return !worthWords(f, r.Mode) })
-	if len(entries) == 0 {
-		return
-	}
-	copied := &run{Program: &ir.Program{}, Options: r.Options, inWords: true}
-	copied.Mode = Ground
 	r.words = map[*ir.Func]*ir.Func{}
-	for i, f := range ir.CloneAll(entries) {
-		r.words[entries[i]] = gate(f)
-		copied.Entries = append(copied.Entries, r.words[entries[i]])
+	for i, words := range r.wordForms(entries, false) {
+		r.words[entries[i]] = words
 	}
-	r.err = copied.all()
-	r.inner = copied.Program
+}
+
+func (r *run) wordForms(entries []*ir.Func, holes bool) []*ir.Func {
+	if len(entries) == 0 {
+		return nil
+	}
+	copied := &run{Program: &ir.Program{}, Options: r.Options, inWords: true, inHoles: holes}
+	copied.Mode = Ground
+	for _, f := range ir.CloneAll(entries) {
+		copied.Entries = append(copied.Entries, gate(f))
+	}
+	r.err, r.inner = copied.all(), append(r.inner, copied.Program)
+	return copied.Entries
 }
 
 // worthWords reports whether the entry f can be run twice, and repeats anything with unbounded numbers.

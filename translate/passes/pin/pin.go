@@ -117,14 +117,29 @@ func pinLoop(loop *ir.Stmt, dense map[*types.Type]bool) bool {
 		}
 	}
 	otherwise := &ir.Block{Stmts: body.Stmts, Results: body.Results}
-	if loop.Proved {
-		otherwise = &ir.Block{Results: slices.Clone(outer)}
+	if idle := idleCase(loop); idle != nil {
+		otherwise = idle
 	}
 	versioned := &ir.Block{Params: outer}
 	flat := versioned.Append(test, types.Boolean)
 	ways := []*ir.Block{ending(&ir.Block{}, inner, loop.Dsts), otherwise}
 	loop.Blocks[0] = ending(versioned, &ir.Stmt{Op: ir.If, Args: []*ir.Var{flat}, Blocks: ways, Pos: loop.Pos, Effect: loop.Effect}, loop.Dsts)
 	return true
+}
+
+// idleCase returns the block in which a compiled program takes no step, or nil. It
+// yields more than the loop's parameters, since those that never change have been removed.
+func idleCase(loop *ir.Stmt) *ir.Block {
+	body := loop.Blocks[0]
+	dispatch := body.Tail()
+	if !loop.Proved || dispatch == nil || dispatch.Op != ir.Switch {
+		return nil
+	}
+	idle := dispatch.Blocks[len(dispatch.Blocks)-1]
+	if idle.Continues() || slices.ContainsFunc(idle.Free(), func(v *ir.Var) bool { return slices.Contains(body.Stmts, v.Def) }) {
+		return nil
+	}
+	return idle
 }
 
 func ending(b *ir.Block, s *ir.Stmt, like []*ir.Var) *ir.Block {
@@ -203,7 +218,7 @@ func access(body *ir.Block, tables ir.Renaming) {
 		switch {
 		case s.Op == ir.Apply && tables[s.Args[0]] != nil:
 			s.Op = ir.Load
-		case s.Op == ir.Update && tables[s.Args[0]] != nil:
+		case s.Op == ir.Update && tables[s.Args[0]] != nil && tables[s.Args[0]] != s.Args[0]: // not one that is pinned for reading
 			s.Op, s.Dsts, s.Effect = ir.Store, nil, true
 		}
 	})
