@@ -104,6 +104,8 @@ func (e *Entry) read(words []string) ([]value.Value, error) {
 }
 
 // ballast is never touched, so it takes no real memory.
+//
+//lint:ignore U1000 it only has to stay reachable
 var ballast []byte
 
 // RelaxCollector keeps Go from collecting garbage again and again while the heap
