@@ -10,7 +10,7 @@ import (
 // declarations parses up to END or ENDASSUMING.
 func (p *parser) declarations() (decls []ast.Decl) {
 	for !p.at("ENDASSUMING") && !p.peek().EOF() && (!p.at("END") || p.keywordMeantAsName(aDeclaration)) {
-		decls = p.appendDeclaration(decls)
+		p.recovering(func() { decls = p.appendDeclaration(decls) })
 		p.accept(";")
 		p.accept("§")
 	}

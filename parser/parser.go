@@ -4,7 +4,8 @@
 // Expressions, types, names and bindings are parsed by hand, for speed and for precedence,
 // and the grammar calls them through participle.ParseTypeWith.
 //
-// The first fault ends a parse: it travels as a panic with a *source.Error, which run recovers.
+// A fault travels as a panic with a *source.Error. In a declaration, the parse goes on at the
+// next one (recover.go). Elsewhere it ends.
 package parser
 
 import (
@@ -20,7 +21,7 @@ import (
 // Each operator of a chain such as `a + b + c` is one level. The items of a list are not.
 const MaxDepth = 25_000
 
-// ParseFile parses the theories and datatypes in data. An error is a *source.Error.
+// ParseFile parses the theories and datatypes in data. An error is a *source.Error, or a source.ErrorList of several.
 func ParseFile(name string, data []byte) (*ast.File, error) {
 	return run(name, data, func(p *parser) *ast.File {
 		file := &ast.File{Source: p.file}
@@ -55,8 +56,11 @@ type state struct {
 	base    int                 // the offset at which the scan of tokens began
 	tokens  []token             // of one theory, and then EOF
 	cursor  *lexer.PeekingLexer // over tokens; participle hands over a new one with each call
+	faults  source.ErrorList    // that the parse has gone on after
 	depth   int                 // of the node being parsed
 	height  int                 // the greatest depth within that node so far
+
+	inDeclaration bool
 }
 
 // idleParsers saves building the grammar and the window for each file.
@@ -77,9 +81,15 @@ func run[T any](name string, data []byte, parse func(*parser) T) (result T, err 
 		switch fault := recover().(type) {
 		case nil:
 		case *source.Error:
-			err = fault
+			p.faults = append(p.faults, fault)
 		default:
 			panic(fault)
+		}
+		if len(p.faults) > 0 {
+			var none T
+			if result, err = none, p.faults; len(p.faults) == 1 {
+				err = p.faults[0]
+			}
 		}
 		idleParsers.Put(p)
 	}()

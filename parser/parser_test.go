@@ -2,6 +2,7 @@ package parser_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -9,6 +10,7 @@ import (
 	"pvsgo/parser"
 	"pvsgo/parser/ast"
 	"pvsgo/parser/printer"
+	"pvsgo/parser/source"
 )
 
 func inTheory(declarations string) string { return "t: THEORY BEGIN\n" + declarations + "\nEND t" }
@@ -256,6 +258,29 @@ func TestDeepNestingIsRefused(t *testing.T) {
 		_, err := parser.ParseFile("t.pvs", []byte(inTheory(c.start+strings.Repeat(c.repeated, half))))
 		if err == nil || !strings.Contains(err.Error(), "nested deeper than the limit") || len(err.Error()) > 1000 {
 			t.Errorf("repeating %q: got %.200v", c.repeated, err)
+		}
+	}
+}
+
+func TestSeveralErrorsAreReported(t *testing.T) {
+	for _, c := range []struct {
+		text  string
+		lines []int
+	}{
+		{"a: int = (1\nb: int = 2\nc: int = * ,\nIMPORTING ,\nd: int = 4", []int{3, 4, 5}},
+		{"f(x: int): int = LET y = ,\n    z: int = 2 IN z\ng: int = )", []int{2, 4}},
+		{"d: DATATYPE\nBEGIN\nk(a: int: k?\nl: l?\nEND d\ne: int = )", []int{4, 7}},
+		{"r: TYPE = [# a: ,\nb: int #]", []int{2}},
+	} {
+		_, err := parser.ParseFile("t.pvs", []byte(inTheory(c.text)))
+		var faults source.ErrorList
+		faults.Add(err)
+		var lines []int
+		for _, fault := range faults {
+			lines = append(lines, fault.Pos.Line())
+		}
+		if !slices.Equal(lines, c.lines) {
+			t.Errorf("want errors at lines %v, got %v", c.lines, err)
 		}
 	}
 }
