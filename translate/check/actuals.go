@@ -16,6 +16,10 @@ type argument struct {
 	typ      typed.Type
 	term     *term
 	instance *instance
+
+	// For a formal type with arguments: the type that the actual gives for these indexes.
+	indexes []*typed.Var
+	indexed typed.Type
 }
 
 func (e *env) arguments(actuals []ast.Actual) []*argument {
@@ -54,7 +58,7 @@ func writtenNames(formals []*typed.Decl) []string {
 	for i, f := range formals {
 		if f.TheoryFormal != "" && !continuesTheory(formals, i) {
 			names = append(names, f.TheoryFormal)
-		} else if f.TheoryFormal == "" && f.PredicateOf == nil {
+		} else if f.TheoryFormal == "" && f.PredicateOf == nil && f.FamilyOf == nil {
 			names = append(names, f.Name)
 		}
 	}
@@ -80,6 +84,10 @@ func (e *env) actuals(formals []*typed.Decl, known []typed.Actual, written []*ar
 			actuals = append(actuals, e.predicateActual(f, formals, actuals))
 			continue
 		}
+		if f.FamilyOf != nil {
+			actuals = append(actuals, arg.asFamily())
+			continue
+		}
 		if !continuesTheory(formals, i) {
 			arg, written = written[0], written[1:]
 		}
@@ -88,8 +96,11 @@ func (e *env) actuals(formals []*typed.Decl, known []typed.Actual, written []*ar
 			continue
 		}
 		if f.Kind == typed.FormalConst {
-			actuals = append(actuals, typed.Actual{Expr: e.check(arg.asTerm(f), declared)})
+			actuals = append(actuals, typed.Actual{Expr: expandMacro(e.check(arg.asTerm(f), declared))})
 			continue
+		}
+		if len(f.TypeArgs) > 0 {
+			arg.readFamily(f, typed.Bind(formals, actuals))
 		}
 		t := arg.asType(f)
 		if declared != nil && !admits(f, declared, t) {
@@ -98,6 +109,15 @@ func (e *env) actuals(formals []*typed.Decl, known []typed.Actual, written []*ar
 		actuals = append(actuals, typed.Actual{Type: t})
 	}
 	return actuals
+}
+
+// expandMacro replaces the name of a numeric MACRO by its value, as PVS does, so
+// that two macros for one number give one instance.
+func expandMacro(x typed.Expr) typed.Expr {
+	if ref, ok := x.(*typed.Ref); ok && ref.Decl.Macro && typed.IsNumber(x.Type()) && ref.Decl.Body() != nil {
+		return expandMacro(typed.Bind(ref.Decl.Params, ref.Actuals).Expr(ref.Decl.Body()))
+	}
+	return x
 }
 
 // predicateActual returns the actual for S_pred, given those up to S.

@@ -54,6 +54,7 @@ type Checker struct {
 	builtins      map[[2]string]*typed.Decl
 	derived       map[*typed.Decl]*derivation // by datatype
 	predicates    map[*typed.Decl]*typed.Decl // from the formal S: TYPE FROM T to S_pred
+	families      map[*typed.Decl]*typed.Decl // from the formal R(D): TYPE to its hidden predicate
 	importDepth   int
 }
 
@@ -67,6 +68,7 @@ func New(prelude []*ast.File, finder Finder) *Checker {
 		preludeByName: map[string]*unit{},
 		builtins:      map[[2]string]*typed.Decl{},
 		predicates:    map[*typed.Decl]*typed.Decl{},
+		families:      map[*typed.Decl]*typed.Decl{},
 		derived:       map[*typed.Decl]*derivation{},
 	}
 	for _, file := range prelude {
@@ -78,8 +80,13 @@ func New(prelude []*ast.File, finder Finder) *Checker {
 }
 
 // Check checks a theory or a datatype with all that it imports.
+// A theory that PVS wrote out for a datatype stands for that datatype.
 // An error is a source.ErrorList.
 func (c *Checker) Check(module ast.Decl) (*typed.Theory, error) {
+	head := module.Head()
+	if data := c.generatorOf(Request{From: head.File, Name: head.Name.Name}); data != nil {
+		module = data
+	}
 	u := c.unitOf(module)
 	return u.theory, u.faults().Err()
 }

@@ -166,7 +166,11 @@ func (e *env) failAmbiguous(t *term, choices []*choice) {
 }
 
 func (e *env) failMismatch(t *term, goal typed.Type) {
-	fail(t.pos, "expected %s, but this has type %s", describe(goal), e.describeTerm(t))
+	fault := source.Errorf(t.pos, "expected %s, but this has type %s", describe(goal), e.describeTerm(t))
+	if typed.IsNumber(goal) && t.fits(e.unit.c.boolType()) {
+		fault.Notef(source.Pos{}, "to count TRUE as 1 and FALSE as 0, as older versions of PVS did, declare CONVERSION b2n")
+	}
+	panic(fault)
 }
 
 // noteLimit is how many candidates a message lists.

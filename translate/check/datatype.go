@@ -109,8 +109,10 @@ func (e *env) datatype(syntax *ast.Datatype, names *datatypeEntries) {
 		fail(syntax.Name.Pos(), "a datatype needs at least one constructor")
 	}
 	for i, k := range syntax.Constructors {
-		if len(k.Formals) > 0 {
-			fail(k.Pos(), "a constructor with parameters of its own is not supported")
+		for _, formal := range k.Formals {
+			if name := formal.Head().Name; !slices.Contains(writtenNames(decl.Params), name.Name) {
+				fail(name.Pos(), "a constructor can only repeat the parameters of its datatype, and %s has no parameter %s", decl.Name, name.Name)
+			}
 		}
 		v := &typed.Variant{Index: i}
 		v.Constructor, v.Recognizer = member(typed.Constructor, k.Name, v), member(typed.Recognizer, k.Recognizer, v)

@@ -21,6 +21,9 @@ func (u *unit) declareFormals(module ast.Decl) {
 			if hasPredicate(syntax) && (!u.inPrelude() || strings.Contains(head.File.Text[head.From:head.To], f.Name+predSuffix)) {
 				u.addFormal(u.c.predicateFormal(f))
 			}
+			if len(syntax.Head().Params) > 0 {
+				u.addFormal(u.c.familyFormal(f))
+			}
 			u.essential(func() { e.typeFormal(f, syntax) })
 		case *ast.TheoryDecl:
 			u.essential(func() { u.declareTheoryFormal(syntax) })
@@ -65,7 +68,7 @@ func (e *env) typeFormal(f *typed.Decl, syntax ast.Decl) {
 	switch syntax := syntax.(type) {
 	case *ast.TypeDecl:
 		if len(syntax.Params) > 0 {
-			fail(syntax.Pos(), "a formal type with arguments is not supported")
+			e.typeFamily(f, syntax.Params[0])
 		}
 		f.Nonempty, f.Structural = syntax.NonEmpty, syntax.Relation == ast.StructuralSubtype
 		if syntax.Type != nil {
@@ -89,6 +92,9 @@ func (e *env) begin(kind typed.Kind, name ast.Ident, formals []ast.Decl) (*typed
 		added := []*typed.Decl{f}
 		if hasPredicate(syntax) {
 			added = append(added, e.unit.c.predicateFormal(f))
+		}
+		if len(syntax.Head().Params) > 0 {
+			added = append(added, e.unit.c.familyFormal(f))
 		}
 		inner.typeFormal(f, syntax)
 		inner.formals = slices.Concat(inner.formals, added)

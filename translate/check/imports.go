@@ -170,12 +170,12 @@ func (e *env) findUnit(name *ast.Name) *unit {
 		request.LibraryPath = en.path
 	}
 	module, err := c.find(request)
-	if known := e.knownUnit(name.ID); known != nil && (errors.Is(err, ErrNotFound) && name.Library == "" || err == nil && c.units[module] == u) {
+	if known := e.knownUnit(name.ID); known != nil && (errors.Is(err, ErrNotFound) && (name.Library == "" || !known.inPrelude()) || err == nil && c.units[module] == u) {
 		return known
 	}
-	var fault *source.Error
-	if errors.As(err, &fault) {
-		panic(fault)
+	if _, isSyntax := errors.AsType[*source.Error](err); isSyntax {
+		u.errors.Add(err)
+		panic(followOn)
 	} else if err != nil {
 		fail(name.Pos(), "cannot import %s: %v", name.ID, err)
 	}
@@ -203,17 +203,25 @@ func (e *env) findUnit(name *ast.Name) *unit {
 // find locates a theory. For NAME_adt and its like, the datatype NAME comes before
 // the file of that name, which PVS writes only for people to read.
 func (c *Checker) find(request Request) (ast.Decl, error) {
+	if data := c.generatorOf(request); data != nil {
+		return data, nil
+	}
+	return c.finder.Find(request)
+}
+
+// generatorOf returns the datatype that the requested theory is generated for, or nil.
+func (c *Checker) generatorOf(request Request) *ast.Datatype {
 	for _, co := range []bool{false, true} {
 		if at := strings.LastIndex(request.Name, adtSuffix(co)); at > 0 {
 			base := request
 			base.Name = request.Name[:at]
 			module, _ := c.finder.Find(base)
 			if data, ok := module.(*ast.Datatype); ok && slices.Contains(generatedSuffixes, request.Name[at+len(adtSuffix(co)):]) {
-				return data, nil
+				return data
 			}
 		}
 	}
-	return c.finder.Find(request)
+	return nil
 }
 
 var generatedSuffixes = []string{"", "_map", "_reduce", "_coreduce"}

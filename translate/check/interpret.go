@@ -80,7 +80,7 @@ func (e *env) interpret(inst *instance, name *ast.Name, fresh bool) *instance {
 // mappedMember returns the declaration on the left of a mapping.
 func (e *env) mappedMember(inst *instance, entry *ast.Mapping) member {
 	id := entry.Name.Name
-	found := filter(slices.Concat(inst.members(id, typeClass), inst.members(id, valueClass)), func(m member) bool {
+	found := filter(inst.namedMembers(id), func(m member) bool {
 		return m.entry.interpretable() && (entry.Qualifier.Type != nil && m.entry.class == valueClass || e.qualifies(m.entry, entry.Qualifier))
 	})
 	if len(found) > 1 && entry.Qualifier.Type != nil {
@@ -91,8 +91,6 @@ func (e *env) mappedMember(inst *instance, entry *ast.Mapping) member {
 		fail(entry.Pos(), "theory %s has no uninterpreted type or constant %s to map", inst.unit.theory.Name, id)
 	} else if len(found) > 1 {
 		fail(entry.Pos(), "%s is ambiguous in theory %s; write its type after a colon", id, inst.unit.theory.Name)
-	} else if len(entry.Formals) > 0 || found[0].entry.decl.OwnParams > 0 {
-		fail(entry.Pos(), "mapping a declaration that has parameters of its own is not supported")
 	}
 	return found[0]
 }
@@ -120,21 +118,92 @@ func (e *env) giveMeaning(m *mapping, ref *typed.Ref, entry *ast.Mapping) {
 		e.unit.declareRenaming(ast.Ident{Span: name.Span, Name: name.ID}, m, ref)
 		return
 	}
+	inherited := len(d.Params) - d.OwnParams
+	own := d.Params[inherited:]
+	e = e.withMappedFormals(entry, own)
+	toOwn := typed.Bind(e.formals, typed.Identity(own))
 	params, inner := e.parameters(entry.Params)
 	arg := inner.arguments([]ast.Actual{entry.Value})[0]
-	declared := m.apply(typed.Bind(d.Params, ref.Actuals))
+	declared := m.apply(typed.Bind(d.Params, slices.Concat(ref.Actuals[:inherited], typed.Identity(e.formals))))
 	if d.IsType() {
-		value.Type = arg.asType(d)
-		if d.Type != nil && !compatible(declared.Type(typed.Super(d.Type)), value.Type) {
-			fail(entry.Value.Pos(), "%s must be a subtype of %s, and %s is not", d.Name, typed.Super(d.Type), value.Type)
+		t := arg.asType(d)
+		if d.Type != nil && !compatible(declared.Type(typed.Super(d.Type)), t) {
+			fail(entry.Value.Pos(), "%s must be a subtype of %s, and %s is not", d.Name, typed.Super(d.Type), t)
 		}
+		value.Type = toOwn.Type(t)
 		return
 	}
 	t := arg.asTerm(d)
 	for _, list := range slices.Backward(params) {
 		t = e.lambdaTerm(entry.Pos(), list, t)
 	}
-	value.Expr = e.check(t, declared.Type(d.Type))
+	value.Expr = toOwn.Expr(e.check(t, declared.Type(d.Type)))
+}
+
+// withMappedFormals returns the place where the mapped declaration's own formals are
+// in scope, under the names that the mapping gives them if it does.
+func (e *env) withMappedFormals(entry *ast.Mapping, own []*typed.Decl) *env {
+	if len(entry.Formals) == 0 {
+		return &env{unit: e.unit, limit: e.limit, formals: own}
+	}
+	_, inner := (&env{unit: e.unit, limit: e.limit}).begin(typed.Const, entry.Name, entry.Formals)
+	if !slices.EqualFunc(inner.formals, own, func(a, b *typed.Decl) bool { return a.Kind == b.Kind }) {
+		fail(entry.Pos(), "these parameters are not like those of %s, which are [%s]", entry.Name.Name, formalNames(own))
+	}
+	return inner
+}
+
+// mappedGlobals returns what a name with a mapping denotes: th{{T := int}}.f, or f{{T := int}}.
+// Equal mappings give one instance, so that its types are the same at each use.
+func (e *env) mappedGlobals(name *ast.Name, class class) []*candidate {
+	bare := &ast.Name{ExprBase: name.ExprBase, Library: name.Library, Theory: name.Theory, ID: name.ID}
+	var found []*candidate
+	for _, m := range e.members(bare, class) {
+		owner := m.entry.unit
+		inst := &instance{unit: owner}
+		if len(name.Actuals) > 0 && len(name.Actuals) != countWritten(owner.theory.Formals) ||
+			slices.ContainsFunc(name.Mappings, func(entry *ast.Mapping) bool { return len(inst.namedMembers(entry.Name.Name)) == 0 }) {
+			continue
+		}
+		if len(name.Actuals) > 0 {
+			inst.actuals = e.actuals(owner.theory.Formals, nil, e.arguments(name.Actuals))
+		}
+		inst = e.interpret(inst, name, false)
+		earlier := slices.Concat(e.unit.imports.byUnit[owner], e.unit.mentioned)
+		if i := slices.IndexFunc(earlier, inst.interpretsAlike); i >= 0 {
+			inst = earlier[i]
+		} else {
+			e.unit.mentioned = append(e.unit.mentioned, inst)
+		}
+		found = append(found, e.withActuals(name, member{m.entry, []*instance{inst}}, nil, e.arguments(name.DeclActuals))...)
+	}
+	return found
+}
+
+// interpretsAlike reports whether both instances have just one mapping, and the two give the same values.
+func (i *instance) interpretsAlike(other *instance) bool {
+	a, b := i.mapping, other.mapping
+	if i.unit != other.unit || a == nil || b == nil || a.next != nil || b.next != nil ||
+		len(a.values) != len(b.values) || !typed.EqualActuals(i.actuals, other.actuals) {
+		return false
+	}
+	for d, value := range a.values {
+		if b.values[d] == nil || value.Actual == (typed.Actual{}) || b.values[d].Actual == (typed.Actual{}) ||
+			!typed.EqualActuals(a.valueOf(d), b.valueOf(d)) {
+			return false
+		}
+	}
+	return true
+}
+
+// valueOf returns the meaning of d as the importer sees it, as a list of one actual.
+func (m *mapping) valueOf(d *typed.Decl) []typed.Actual {
+	return typed.Bind(m.host, m.actuals).Actuals([]typed.Actual{m.values[d].Actual})
+}
+
+// namedMembers returns the types and constants of a name that the instance has.
+func (i *instance) namedMembers(id string) []member {
+	return slices.Concat(i.members(id, typeClass), i.members(id, valueClass))
 }
 
 // declareRenaming declares the name after ::= as another name for the copy of a declaration.

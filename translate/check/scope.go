@@ -232,7 +232,7 @@ func (e *env) plain(name string, class class) []*candidate {
 // globals returns the declarations of a class that a name may denote.
 func (e *env) globals(name *ast.Name, class class) []*candidate {
 	if len(name.Mappings) > 0 || name.Target != nil {
-		fail(name.Pos(), "a mapping is supported only in IMPORTING and THEORY declarations; name the instance with AS")
+		return e.mappedGlobals(name, class)
 	}
 	if name.Theory == "" && name.Library == "" && len(name.Actuals)+len(name.DeclActuals) == 0 {
 		for _, f := range slices.Backward(e.formals) {
@@ -362,7 +362,7 @@ func (e *env) withActuals(name *ast.Name, m member, first, second []*argument) [
 // values returns the variables and constants that a name may denote.
 func (e *env) values(name *ast.Name) []*candidate {
 	found := e.globals(name, valueClass)
-	if name.Theory != "" || name.Library != "" || len(name.Actuals) > 0 {
+	if name.Theory != "" || name.Library != "" || len(name.Actuals)+len(name.Mappings) > 0 {
 		return found
 	}
 	var variables []*candidate

@@ -43,6 +43,8 @@ func TestWorkGrowsLinearly(t *testing.T) {
 		allocated := func(n int) float64 {
 			var before, after runtime.MemStats
 			input := text(n)
+			runtime.GC()
+			runtime.GC() // twice empties the pool of parsers, whose buffers would favour one size
 			runtime.ReadMemStats(&before)
 			if err := checkText(input); err != nil {
 				t.Fatalf("%s: %v", name, err)

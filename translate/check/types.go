@@ -175,7 +175,7 @@ func (e *env) typeName(syntax *ast.TypeName) typed.Type {
 		fail(name.Pos(), "the type %s takes %s", name.ID, plural(len(all[0].ref().Decl.TypeArgs), "argument"))
 	}
 	if len(syntax.Args) > 0 {
-		return e.typeApplication(syntax, found)
+		return e.typeApplication(syntax.Pos(), found, e.argumentList(syntax.Pos(), syntax.Args))
 	}
 	found = keepBest(found, func(cand *candidate) int { return min(len(cand.open), 1) })
 	found = keepBest(found, func(cand *candidate) int { return int(e.localityOf(cand)) })
@@ -192,26 +192,35 @@ func (e *env) typeName(syntax *ast.TypeName) typed.Type {
 	return t
 }
 
-// typeApplication checks below(n) as the call of a function that has the type's parameters.
-func (e *env) typeApplication(syntax *ast.TypeName, found []*candidate) typed.Type {
+// callType chooses among types and infers their actuals, as for the call of a function
+// that has the type's name and the given domain. The type is the Origin of the result.
+func (e *env) callType(pos source.Pos, found []*candidate, arg *term, domain func(*typed.Decl) typed.Type) (*typed.Ref, typed.Expr) {
 	var standIns []*candidate
 	for _, cand := range found {
 		d := cand.ref().Decl
 		standIn := &typed.Decl{Kind: typed.Const, Name: d.Name, Pos: d.Pos, Theory: d.Theory, Params: d.Params, Origin: d}
-		standIn.Type = e.unit.c.predicateOver(typed.DomainOf(d.TypeArgs))
+		standIn.Type = e.unit.c.predicateOver(domain(d))
 		standIns = append(standIns, newCandidate(&typed.Ref{Decl: standIn, Actuals: cand.ref().Actuals}, cand.open, cand.unit))
 	}
-	pos := syntax.Pos()
-	call := e.application(pos, e.nameTerm(pos, syntax.Name.ID, standIns), e.argumentList(pos, syntax.Args)).build(anyType).(*typed.Apply)
-	ref := call.Fun.(*typed.Ref)
-	args := []typed.Expr{call.Arg}
-	if n := len(ref.Decl.Origin.TypeArgs); n > 1 {
+	call := e.application(pos, e.nameTerm(pos, found[0].ref().Decl.Name, standIns), arg).build(anyType).(*typed.Apply)
+	return call.Fun.(*typed.Ref), call.Arg
+}
+
+// typeApplication checks below(n).
+func (e *env) typeApplication(pos source.Pos, found []*candidate, written *term) typed.Type {
+	ref, arg := e.callType(pos, found, written, func(d *typed.Decl) typed.Type { return typed.DomainOf(d.TypeArgs) })
+	d := ref.Decl.Origin
+	if d.Kind == typed.FormalType {
+		return &typed.Subtype{Super: &typed.Named{Decl: d}, Pred: typed.Call(refTo(pos, e.unit.c.families[d], nil), arg)}
+	}
+	args := []typed.Expr{arg}
+	if n := len(d.TypeArgs); n > 1 {
 		args = make([]typed.Expr, n)
 		for i := range args {
-			args[i] = typed.Component(call.Arg, i)
+			args[i] = typed.Component(arg, i)
 		}
 	}
-	return typed.TypeOf(ref.Decl.Origin, ref.Actuals, args...)
+	return typed.TypeOf(d, ref.Actuals, args...)
 }
 
 // parameters checks the argument lists of a curried definition.

@@ -21,6 +21,7 @@ type unit struct {
 	imports     instanceSet // all that is visible so far
 	exports     []*instance // what an importer sees besides the unit itself
 	uses        []importing // as written
+	mentioned   []*instance // made by a mapping on a name, and not imported
 	companions  []*unit     // of a datatype: NAME_adt_map and NAME_adt_reduce
 	datatype    string      // the name of the datatype that the unit was generated for
 	assumes     bool        // it has an ASSUMPTION

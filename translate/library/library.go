@@ -28,7 +28,7 @@ var Prelude = read("prelude",
 	"logic", "functions", "orders", "numbers", "arithmetic", "machine_integers",
 	"ordinals", "lists", "finite_sequences", "sets", "images", "sequences",
 	"strings", "temporal", "bit_vectors", "quotients", "proof_support",
-	"host", "programs", "text", "input_output", "system",
+	"host", "programs", "text", "input_output", "system", "older",
 )
 
 // Libraries holds the files of each library that a spec imports by name, as in

@@ -102,14 +102,41 @@ func (f *finder) inLibrary(r check.Request) (ast.Decl, error) {
 			return module, err
 		}
 	}
+	for _, folder := range folders {
+		if module, err := f.inSubLibrary(folder, r.Name); module != nil || err != nil {
+			return module, err
+		}
+	}
 	if module := inEmbedded(r.Library, r.Name); module != nil {
 		return module, nil
 	} else if folders == nil && embedded[r.Library] != nil {
 		folders = []string{"the built-in library " + r.Library}
 	} else if folders == nil {
-		return nil, fmt.Errorf("the library %s is %w; put the folder that holds it on PVS_LIBRARY_PATH", r.Library, check.ErrNotFound)
+		return nil, fmt.Errorf("the library %s is not found; put the folder that holds it on PVS_LIBRARY_PATH", r.Library)
 	}
 	return nil, fmt.Errorf("the theory is %w in %s", check.ErrNotFound, folders[0])
+}
+
+// inSubLibrary finds a theory of a library that has since been split into sub-libraries, as NASALib's float has.
+func (f *finder) inSubLibrary(folder, name string) (ast.Decl, error) {
+	if !slices.Contains(f.roots, folder) {
+		return nil, nil
+	}
+	var found ast.Decl
+	var holders []string
+	entries, _ := os.ReadDir(folder) // a folder that cannot be read holds no theory
+	for _, entry := range entries {
+		module, err := f.inFolder(filepath.Join(folder, entry.Name()), name)
+		if err != nil {
+			return nil, err
+		} else if module != nil {
+			found, holders = module, append(holders, entry.Name()+"@"+name)
+		}
+	}
+	if len(holders) > 1 {
+		return nil, fmt.Errorf("the library %s is split; write %s", filepath.Base(folder), strings.Join(holders, " or "))
+	}
+	return found, nil
 }
 
 // libraryFolders returns the folders that lib@ may mean, best first.

@@ -39,6 +39,8 @@ func TestImportsAreFound(t *testing.T) {
 		"libs/.pvslib":           "id: top # a comment\nsublibdirs: outer : other\n",
 		"libs/outer/top.pvs":     theoryText("top", "IMPORTING helper"),
 		"libs/outer/helper.pvs":  theoryText("helper", "a: int"),
+		"libs/outer/inner/y.pvs": theoryText("twice", ""),
+		"libs/outer/more/y.pvs":  theoryText("twice", ""),
 		"libs/outer/inner/x.pvs": theoryText("deep", "a: int"),
 	})
 	for _, c := range []struct{ body, fault string }{
@@ -50,6 +52,9 @@ func TestImportsAreFound(t *testing.T) {
 		{`there: LIBRARY = "../beside" IMPORTING there@far b: int = a`, ""},
 		{"IMPORTING tree_adt[int], tree_adt_map[int, bool] b: int = a(leaf(1))", ""},
 		{"IMPORTING finite_sets@finite_sets_sum[int, int, 0, +], sets[int], list[int]", ""},
+		{"IMPORTING outer@deep b: int = a", ""},
+		{"IMPORTING outer@twice", "write inner@twice or more@twice"},
+		{"IMPORTING onpath, outer@onpath", ""},
 		{"IMPORTING broken", "broken.pvs:1:"},
 		{"IMPORTING faulty b: int = a", "faulty.pvs:1:"},
 		{"IMPORTING absent", "cannot import absent"},
@@ -104,5 +109,20 @@ func TestQuestionsAtTheEndOfATheory(t *testing.T) {
 	}
 	if _, err := l.Expr(theory, "TRUE", stack); err == nil {
 		t.Error("TRUE was taken for a list")
+	}
+}
+
+func TestAGeneratedFileStandsForItsDatatype(t *testing.T) {
+	root := writeTree(t, map[string]string{
+		"data.pvs":     "tree: DATATYPE BEGIN leaf(a: int): leaf? END tree",
+		"tree_adt.pvs": theoryText("tree_adt", "tree: TYPE f(x: tree): int = CASES x OF leaf(a): a ENDCASES") + theoryText("tree_adt_reduce", "g: stale"),
+	})
+	l := New(Options{})
+	theories, err := l.File(filepath.Join(root, "tree_adt.pvs"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := l.Expr(theories[0], "a(leaf(1))", nil); err != nil {
+		t.Error(err)
 	}
 }

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"pvsgo/parser"
 	"pvsgo/parser/ast"
@@ -45,14 +47,25 @@ func Default() *Loader {
 
 var prelude = sync.OnceValue(func() []*ast.File { return parseEmbedded(library.Prelude) })
 
+// mostParsers bounds the goroutines that parse at start-up, since each builds its own grammar.
+const mostParsers = 4
+
+// parseEmbedded parses files in parallel: it is most of what a short run waits for.
 func parseEmbedded(files []library.File) []*ast.File {
 	parsed := make([]*ast.File, len(files))
-	for i, file := range files {
-		var err error
-		if parsed[i], err = parser.ParseFile(file.Name, file.Text); err != nil {
-			panic(err) // a fault in the command itself, which any test finds
-		}
+	var taken atomic.Int64
+	var parsers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), mostParsers, len(files)) {
+		parsers.Go(func() {
+			for i := int(taken.Add(1)) - 1; i < len(files); i = int(taken.Add(1)) - 1 {
+				var err error
+				if parsed[i], err = parser.ParseFile(files[i].Name, files[i].Text); err != nil {
+					panic(err) // a fault in the command itself, which any test finds
+				}
+			}
+		})
 	}
+	parsers.Wait()
 	return parsed
 }
 

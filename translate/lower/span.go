@@ -85,9 +85,9 @@ func (l *Lowerer) analyse(s *span, x *typed.Var, test typed.Expr, depth int) boo
 		local, ok := e.(*typed.Local)
 		return ok && local.Var == x
 	}
-	ref, args := asCall(test)
+	ref, args := asCall(betaReduced(test))
 	switch name := builtinName(ref); {
-	case (name == "booleans.AND" || name == "booleans.&" || name == "booleans.∧") && len(args) == 2:
+	case isConjunction(ref) && len(args) == 2:
 		left := l.analyse(s, x, args[0], depth)
 		return l.analyse(s, x, args[1], depth) || left
 	case name == "number_fields.number_field_pred" || name == "reals.real_pred":
@@ -123,6 +123,16 @@ func (l *Lowerer) analyse(s *span, x *typed.Var, test typed.Expr, depth int) boo
 	}
 	s.conditions = append(s.conditions, condition{vars: []*typed.Var{x}, test: test})
 	return false
+}
+
+// betaReduced substitutes the arguments of a LAMBDA that is applied on the spot, as the actual for a predicate is.
+func betaReduced(e typed.Expr) typed.Expr {
+	if app, ok := e.(*typed.Apply); ok {
+		if lambda, ok := betaReduced(app.Fun).(*typed.Lambda); ok {
+			return new(typed.Subst).SetAll(lambda.Params, app.Arg).Expr(lambda.Body)
+		}
+	}
+	return e
 }
 
 // asCall splits f(a, b) if f is a name. Otherwise it returns nil.

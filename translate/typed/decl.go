@@ -118,6 +118,10 @@ type Decl struct {
 	// S: TYPE FROM T. Its actual is never written.
 	PredicateOf *Decl
 
+	// FamilyOf is set on the hidden formal that follows the formal R(D): TYPE, and
+	// says which members of R belong to each R(d). Its actual is never written.
+	FamilyOf *Decl
+
 	// TheoryFormal is set on the formals that a theory parameter such as g: THEORY group
 	// becomes, one for each uninterpreted declaration of group. It is the parameter's name.
 	TheoryFormal string
