@@ -58,19 +58,23 @@ func (m *module) goCommand(args ...string) ([]byte, error) {
 	return command.CombinedOutput()
 }
 
-// vet returns the first finding of go vet, which also typechecks, for each package that has any.
+// typecheckOnly makes go vet skip every analysis but this idle one. It then finds
+// what the compiler would refuse, in a fraction of the time.
+const typecheckOnly = "-atomic"
+
+// vet returns what is wrong with each package that is not valid Go.
 func (m *module) vet() (map[string]string, error) {
 	if len(m.packages) == 0 {
 		return nil, nil
 	}
-	out, err := m.goCommand("vet", "./batch/...")
+	out, err := m.goCommand("vet", typecheckOnly, "./batch/...")
 	if err == nil {
 		return nil, nil
 	}
 	findings := map[string]string{}
 	for _, name := range m.packages {
 		// Line directives place a finding in the spec, so only its own run tells whose it is.
-		if out, err := m.goCommand("vet", "./batch/"+name); err != nil {
+		if out, err := m.goCommand("vet", typecheckOnly, "./batch/"+name); err != nil {
 			findings[name] = strings.Join(strings.Fields(string(out)), " ")
 		}
 	}
