@@ -88,6 +88,8 @@ func (w *function) cheapest(s *ir.Stmt) (x expr, isWord bool) {
 		return binary(w.use(a), wordOperators[s.Op], w.use(b)), true
 	case (s.Op == ir.FloorDiv || s.Op == ir.Mod) && a.Type.Integer && b.Type.Word() && b.Type.Lo.Sign() > 0:
 		return w.divide(s.Op, a, b), s.Op == ir.Mod || words
+	case s.Op == ir.Mod && a.Is(ir.Mul) && w.nested[a.Def] && !b.Type.Word():
+		return call(w.rt("num", "MulMod"), w.number(a.Def.Args[0]), w.number(a.Def.Args[1]), w.number(b), w.site(s.Pos)), false
 	case len(s.Args) == 2 && a.Type.Word() != b.Type.Word():
 		if x, ok := w.mixed(s.Op, a, b); ok {
 			return x, false

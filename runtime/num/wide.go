@@ -97,16 +97,32 @@ func mulIntegers(a, b Num) Num {
 
 // A division is scratch space: math/big needs more room for a quotient and a
 // remainder than they end up taking, and callers want only one of the two.
-type division struct{ quotient, remainder big.Int }
+type division struct{ dividend, quotient, remainder big.Int }
 
 var divisions = sync.Pool{New: func() any { return new(division) }}
 
 // divideIntegers returns floor(a / b) or else the remainder, for b other than 0.
 func divideIntegers(a, b Num, wantQuotient bool) Num {
 	d := divisions.Get().(*division)
-	defer divisions.Put(d)
+	result := d.divide(a.view(), b, wantQuotient)
+	divisions.Put(d)
+	return result
+}
+
+// MulMod returns Mod(Mul(a, b), m), and keeps no large product.
+func MulMod(a, b, m Num, site string) Num {
+	if m.box == nil || !a.IsInteger() || !b.IsInteger() || !m.IsInteger() {
+		return Mod(Mul(a, b), m, site)
+	}
+	d := divisions.Get().(*division)
+	result := d.divide(d.dividend.Mul(a.view(), b.view()), m, false)
+	divisions.Put(d)
+	return result
+}
+
+func (d *division) divide(a *big.Int, b Num, wantQuotient bool) Num {
 	divisor := b.view()
-	d.quotient.QuoRem(a.view(), divisor, &d.remainder)
+	d.quotient.QuoRem(a, divisor, &d.remainder)
 	roundedUp := d.remainder.Sign() == -b.Sign()
 	if wantQuotient {
 		if roundedUp {
