@@ -18,6 +18,7 @@ func (w *function) groundFunction() *jen.Statement {
 		params = append(params, jen.Id("depth").Int())
 		w.hop()
 	}
+	w.ropeShortcut()
 	w.block(f.Body, sink{returns: true, types: []*types.Type{f.Result}})
 	return jen.Func().Id(w.funcs[f]).Params(params...).Add(w.goType(f.Result)).Block(w.out...)
 }
@@ -54,10 +55,26 @@ func (w *function) raise(pos source.Pos, format string, args ...expr) *jen.State
 	return jen.Panic(call(w.rt("fault", "New"), slices.Concat([]expr{w.site(pos), text(format)}, args)...).code)
 }
 
+// message returns the text of the Fail s, in either form.
+func (w *function) message(s *ir.Stmt) expr {
+	args := []expr{text(s.Text)}
+	if len(s.Args) == 0 {
+		return args[0]
+	}
+	for _, v := range s.Args {
+		x := w.use(v)
+		if !w.general {
+			x = w.encode(x, v.Type)
+		}
+		args = append(args, x)
+	}
+	return call(w.rt("value", "Explain"), args...)
+}
+
 func (w *function) groundStatement(s *ir.Stmt) {
 	switch s.Op {
 	case ir.Fail:
-		w.addAt(s.Pos, w.raise(s.Pos, "%s", text(s.Text)))
+		w.addAt(s.Pos, w.raise(s.Pos, "%s", w.message(s)))
 	case ir.Unknown:
 		w.addAt(s.Pos, jen.Panic(call(w.rt("fault", "Undefined"), w.site(s.Pos), text(s.Symbol.Text)).code))
 	case ir.Share:
@@ -67,8 +84,11 @@ func (w *function) groundStatement(s *ir.Stmt) {
 	case ir.Store:
 		w.store(s)
 	case ir.SetField:
-		r := w.define(s.Dst().Name, w.use(s.Args[0]), s.Pos)
-		r.reassigned = true
+		r := w.values[s.Args[0]].local
+		if !w.overwrites[s] {
+			r = w.define(s.Dst().Name, w.use(s.Args[0]), s.Pos)
+			r.reassigned = true
+		}
 		w.add(jen.Id(r.name).Dot(w.layout(s.Dst().Type).fields[s.Index]).Op("=").Add(w.into(s.Args[1], s.Slot(1)).code))
 		w.values[s.Dst()] = r.expr()
 	default:
@@ -94,6 +114,8 @@ func (w *function) groundExpr(s *ir.Stmt) expr {
 		return w.constant(s.Number, t)
 	case ir.String:
 		return w.sharedConstant(t, s.Text, call(w.rt("value", "String"), w.descriptor(t), text(s.Text)))
+	case ir.Literal:
+		return w.sharedConstant(t, s.Text, call(w.rt("program", "Literal"), w.descriptor(t), text(s.Text)))
 	case ir.List:
 		return call(jen.Id(w.listMaker(t)), w.slots(s, 0)...)
 	case ir.Array:

@@ -9,12 +9,14 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"pvsgo/runtime/types"
+	"pvsgo/translate/ir"
 )
 
 // A layout is the Go type of a record, an enumeration or a datatype.
 //
 // A datatype is a pointer to one struct with a field per accessor. Its first
 // constructor without fields is nil, and it has a tag if two others remain.
+// One that is ir.Unboxed is the struct itself.
 type layout struct {
 	name   string
 	fields []string // by index in the type's Fields
@@ -38,6 +40,9 @@ func (e *emitter) goType(t *types.Type) *jen.Statement {
 	case types.Enum, types.Record:
 		return jen.Id(e.layout(t).name)
 	case types.Data:
+		if ir.Unboxed(t) {
+			return jen.Id(e.layout(t).name)
+		}
 		return jen.Op("*").Id(e.layout(t).name)
 	case types.Func:
 		if e.program.Tables[t] {
@@ -153,7 +158,7 @@ func (e *emitter) layout(t *types.Type) *layout {
 	declaration.Type().Id(l.name).Struct(fields...)
 	if t.Kind == types.Data {
 		e.declareTags(l, jen.Null())
-		e.declareTagMethod(l)
+		e.declareTagMethod(l, t)
 	}
 	return l
 }
@@ -181,7 +186,7 @@ func (e *emitter) declareTags(l *layout, goType jen.Code) {
 	e.support.Line().Comment("The constructors of " + l.name + ".").Line().Const().Defs(defs...)
 }
 
-func (e *emitter) declareTagMethod(l *layout) {
+func (e *emitter) declareTagMethod(l *layout, t *types.Type) {
 	var body []jen.Code
 	if l.nilTag >= 0 {
 		body = append(body, jen.If(jen.Id("d").Op("==").Nil()).Block(jen.Return(l.tag(l.nilTag).code)))
@@ -195,7 +200,7 @@ func (e *emitter) declareTagMethod(l *layout) {
 		body = append(body, jen.Return(jen.Lit(0)))
 	}
 	e.support.Line().Comment("Tag returns the position of d's constructor in its datatype.").Line().
-		Func().Params(jen.Id("d").Op("*").Id(l.name)).Id("Tag").Params().Int().Block(body...)
+		Func().Params(jen.Id("d").Add(e.goType(t))).Id("Tag").Params().Int().Block(body...)
 }
 
 func (l *layout) tag(tag int) expr {
@@ -210,6 +215,8 @@ func (e *emitter) is(x expr, t *types.Type, tag int) expr {
 	switch l := e.layout(t); {
 	case t.Kind == types.Enum:
 		return binary(x, "==", l.tag(tag))
+	case ir.Unboxed(t):
+		return binary(x.method("Tag"), "==", l.tag(tag))
 	case tag == l.nilTag:
 		return binary(x, "==", ident("nil"))
 	case !l.tagged:
@@ -224,6 +231,9 @@ func (e *emitter) construct(t *types.Type, tag int, args []expr) expr {
 	l := e.layout(t)
 	if tag == l.nilTag {
 		return call(jen.Parens(e.goType(t)), ident("nil"))
+	}
+	if ir.Unboxed(t) {
+		return e.cellLiteral(t, tag, args)
 	}
 	return unary("&", e.cellLiteral(t, tag, args))
 }

@@ -26,7 +26,7 @@ func (a activation) compute(in *instruction) {
 		place := slices.Index(in.stmt.Args[1].Type.Constructors[a.slots[in.b].Tag()].Fields, in.stmt.Index)
 		a.slots[in.a] = value.Tuple([]value.Value{a.slots[in.a], a.slots[in.b], value.Int(int64(place))})
 	case ir.Fail:
-		absent := a.c.Fail(m.site, in.stmt.Text)
+		absent := a.c.Fail(m.site, a.message(in))
 		for _, dst := range in.dsts {
 			a.slots[dst] = absent
 		}
@@ -34,6 +34,18 @@ func (a activation) compute(in *instruction) {
 		a.slots[in.dst] = a.value(in, m.site)
 	}
 	m.site = outer
+}
+
+// message returns the text of a Fail.
+func (a activation) message(in *instruction) string {
+	if len(in.args) == 0 {
+		return in.stmt.Text
+	}
+	shown := make([]value.Value, len(in.args))
+	for i, slot := range in.args {
+		shown[i] = a.slots[slot]
+	}
+	return value.Explain(in.stmt.Text, shown...)
 }
 
 func (a activation) value(in *instruction, site string) value.Value {

@@ -66,6 +66,10 @@ type Func struct {
 	// It calls nothing, and is only ever expanded in place of a call.
 	Packed *Func
 
+	// Rope, if set, names the function of the runtime's package rope that native ground
+	// code tries before the body. It takes the same parameters. Such a Func is never inlined.
+	Rope string
+
 	General bool // this is the general form; the passes set it
 	// Control is what a symbolic run merges the tail calls of a general form by.
 	Control []sym.Component
@@ -109,6 +113,7 @@ type Stmt struct {
 	Types    []*types.Type
 	Effect   bool
 	InPlace  bool
+	Asserts  bool
 	Proved   bool
 	Deferred bool
 }

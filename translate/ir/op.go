@@ -49,7 +49,8 @@ const (
 	Record
 	// x = field r INDEX
 	Field
-	// x = setfield r v INDEX. A copy of r with one field changed.
+	// x = setfield r v INDEX. A copy of r with one field changed. Here and in
+	// Update, TYPES holds the type of v if the spec declares that of the result.
 	SetField
 
 	// x = construct a b ... INDEX. A Data value with tag INDEX.
@@ -89,13 +90,14 @@ const (
 	// SYMBOL is how it is written if it stays a term, and TYPES holds its type actual, if any.
 	// INDEX is the same wherever values of compatible types are Boxed.
 	Host
-	// x... = if c {then} {else}
+	// x... = if c {then} {else}. With ASSERTS it is a test that stays, though nothing uses x.
 	If
 	// x... = switch d CASES {...} {...}. Runs the block whose entry in CASES lists
 	// the tag of the Enum or Data value d. Every tag is listed once. After the passes
 	// d may be a word, and then the last block serves every value that no other lists.
 	Switch
-	// x... = fail TEXT. A fault. Under an undecided condition it yields nothing,
+	// x... = fail a ... TEXT. A fault. If it has operands, TEXT is a format with a %s for
+	// each, and they hold no function but those of strings. Under an undecided condition it yields nothing,
 	// and the other branches give the value.
 	Fail
 
@@ -107,6 +109,8 @@ const (
 	// x... = continue a ... Jumps to the start of the innermost Loop's block, from any
 	// depth of If and Switch. It ends its block; its destinations are never assigned.
 	Continue
+	// x = literal TEXT. A long List or Array of constants, which TEXT has one to a line.
+	Literal
 	// x = narrow a. The number a, which is known here to be of x's narrower type.
 	Narrow
 	// x = wrap a ... INDEX. The WordOp INDEX on these integers modulo 2^64. If x's type
@@ -147,7 +151,7 @@ var opNames = [...]string{
 	Construct: "construct", Is: "is", Access: "access", Ordinal: "ordinal", Enumerator: "enumerator",
 	Lambda: "lambda", Apply: "apply", Update: "update", Forall: "forall", Exists: "exists",
 	Call: "call", Host: "host", If: "if", Switch: "switch", Fail: "fail",
-	Loop: "loop", Continue: "continue", Narrow: "narrow", Wrap: "wrap", Settled: "settled", Share: "share",
+	Loop: "loop", Continue: "continue", Literal: "literal", Narrow: "narrow", Wrap: "wrap", Settled: "settled", Share: "share",
 	Flat: "flat", Load: "load", Store: "store", Rebuild: "rebuild",
 	Chain: "chain", Hole: "hole", Link: "link", Close: "close",
 }

@@ -69,6 +69,14 @@ func (s *Stmt) Source() *types.Type {
 	return nil
 }
 
+// Unboxed reports whether ground code keeps the datatype t without a cell of its own,
+// as it does a character: t has one constructor, with a few fields that are all scalars.
+func Unboxed(t *types.Type) bool {
+	const maxFields = 4
+	return t.Kind == types.Data && len(t.Constructors) == 1 && len(t.Fields) <= maxFields &&
+		!slices.ContainsFunc(t.Fields, func(f types.Field) bool { return !f.Type.Scalar() })
+}
+
 // Branches reports whether s runs one of its blocks, and yields what that yields.
 func (s *Stmt) Branches() bool { return s.Op == If || s.Op == Switch }
 

@@ -22,6 +22,8 @@ type builder struct {
 	values   map[*typed.Var]*ir.Var
 	shadowed []binding
 
+	testing *contracts // nil unless this code tests its types: see Lowerer.Check
+
 	macroSites map[*source.File]source.Pos // where the macros of each library file are being used
 	endless    bool                        // the function lists the values of a type that has too many
 	returns    bool                        // the function uses PVSio's return

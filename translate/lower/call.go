@@ -24,6 +24,7 @@ type callee struct {
 func (b *builder) application(e typed.Expr, want *types.Type) *ir.Var {
 	head, lists := typed.Spine(e)
 	var f *ir.Var
+	args := b.spineOf(head)
 	if ref, ok := head.(*typed.Ref); !ok {
 		f = b.expr(head, nil)
 	} else {
@@ -35,22 +36,23 @@ func (b *builder) application(e typed.Expr, want *types.Type) *ir.Var {
 		if len(lists) > n {
 			want = nil
 		}
-		f, lists = b.saturated(c, lists[:n], want), lists[n:]
+		f, lists = b.saturated(c, args, lists[:n], want), lists[n:]
 	}
 	for _, list := range lists {
-		f = b.apply(f, b.operands(list, f.Type.Params)...)
+		f = args.result(b.apply(f, args.take(list, f.Type.Params)...))
 	}
 	return f
 }
 
-func (b *builder) saturated(c callee, lists []typed.Expr, want *types.Type) *ir.Var {
+func (b *builder) saturated(c callee, s *spine, lists []typed.Expr, want *types.Type) *ir.Var {
 	if c.byName == nil {
 		var args []*ir.Var
 		for i, list := range lists {
-			args = append(args, b.operands(list, c.wants(i))...)
+			args = append(args, s.take(list, c.wants(i))...)
 		}
 		return c.strict(b, args)
 	}
+	s.t = nil // the arguments are tested where the body uses them
 	var args []typed.Expr
 	for i, list := range lists {
 		if c.groups[i] == 1 {
@@ -70,8 +72,9 @@ func (b *builder) saturated(c callee, lists []typed.Expr, want *types.Type) *ir.
 // partial evaluates the argument lists that are there, and emits a closure that takes the next.
 func (b *builder) partial(c callee, ref *typed.Ref, lists []typed.Expr, want *types.Type) *ir.Var {
 	var fun typed.Expr = ref
+	s := b.spineOf(ref)
 	for i, list := range lists {
-		values := b.operands(list, c.wants(i))
+		values := s.take(list, c.wants(i))
 		args := make([]typed.Expr, len(values))
 		for j, x := range values {
 			arg := list
@@ -82,7 +85,7 @@ func (b *builder) partial(c callee, ref *typed.Ref, lists []typed.Expr, want *ty
 		}
 		fun = &typed.Apply{At: typed.At(b.pos), Fun: fun, Arg: typed.Pack(b.pos, args...)}
 	}
-	return b.lambda(etaExpand(fun, c.paramNames(len(lists))), want)
+	return b.lambda(etaExpand(fun, c.paramNames(len(lists))), want, b.testing != nil && b.trusted(ref))
 }
 
 // standIn returns an expression of type t for a value that is already computed.

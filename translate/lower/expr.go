@@ -12,15 +12,20 @@ import (
 // expr emits the evaluation of e.
 func (b *builder) expr(e typed.Expr, want *types.Type) *ir.Var {
 	outer, mark := b.pos, len(b.shadowed)
+	b.moveTo(e)
+	x := b.trim(b.settle(e, want), want)
+	b.pos = outer
+	b.unbindTo(mark)
+	return x
+}
+
+// moveTo attributes the next statements to e.
+func (b *builder) moveTo(e typed.Expr) {
 	if site, expanding := b.macroSites[e.Pos().File]; expanding {
 		b.pos = site
 	} else if e.Pos().IsValid() {
 		b.pos = e.Pos()
 	}
-	x := b.trim(b.form(e, want), want)
-	b.pos = outer
-	b.unbindTo(mark)
-	return x
 }
 
 func (b *builder) later(e typed.Expr, want *types.Type) lazy {
@@ -35,7 +40,7 @@ func (b *builder) form(e typed.Expr, want *types.Type) *ir.Var {
 		}
 		return b.gap(b.slot(e.Var.Type), "%s occurs only in a type, and has no value here", e.Var.Name)
 	case *typed.Ref, *typed.Apply:
-		return b.application(e, want)
+		return b.application(b.asSetUpdate(e), want)
 	case *typed.Number:
 		return b.number(e.Value)
 	case *typed.String:
@@ -49,7 +54,7 @@ func (b *builder) form(e typed.Expr, want *types.Type) *ir.Var {
 	case *typed.Select:
 		return b.fieldNamed(b.expr(e.X, nil), e.Name)
 	case *typed.Lambda:
-		return b.lambda(e, want)
+		return b.lambda(e, want, true)
 	case *typed.Quant:
 		return b.quantifier(e)
 	case *typed.Let:
@@ -132,9 +137,13 @@ func (b *builder) let(e *typed.Let, want *types.Type) *ir.Var {
 			slots[i] = b.slot(v.Type)
 		}
 	}
+	if len(e.Vars) == 1 && !e.Vars[0].Inferred {
+		b.owe(e.Value, e.Vars[0].Type)
+	}
 	for i, x := range b.operands(e.Value, slots) {
 		b.bind(e.Vars[i], named(b.check(x, slots[i]), e.Vars[i].Name))
 	}
+	b.bound(e)
 	return b.expr(e.Body, want)
 }
 

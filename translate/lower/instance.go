@@ -23,9 +23,10 @@ type instance struct {
 	captures []*typed.Var // free in those actuals
 	variant  *types.Type  // tells apart the instances of a generated helper
 
-	symbol *ir.Symbol // if it has no definition
-	fn     *ir.Func   // otherwise
-	params []*ir.Var  // those of fn that follow the captures
+	symbol *ir.Symbol     // if it has no definition
+	fn     *ir.Func       // otherwise
+	lists  [][]*typed.Var // the parameters of the definition
+	params []*ir.Var      // those of fn that follow the captures
 
 	needed  []bool // for each capture, whether fn takes it; nil until that is known
 	pinned  bool   // another function has passed every capture already
@@ -149,6 +150,9 @@ func (l *Lowerer) definition(ref *typed.Ref) (*instance, []typed.Expr) {
 	return inst, captured
 }
 
+// ropeFunctions names the functions of package rope that do the work of these.
+var ropeFunctions = map[string]string{"pvsgo_arrays.pvsgo_join": "Join", "pvsgo_arrays.pvsgo_part": "Slice"}
+
 func (l *Lowerer) define(inst *instance) {
 	d, actuals := inst.ref.Decl, inst.ref.Actuals
 	lists, body := l.signature(d, typed.Bind(d.Params, actuals).Expr(l.bodyOf(d)))
@@ -156,16 +160,17 @@ func (l *Lowerer) define(inst *instance) {
 	if d.Type != nil {
 		f.Result = l.slot(resultAfter(inst.ref.Type(), len(lists)))
 	}
-	inst.fn = f
+	inst.fn, inst.lists, f.Rope = f, lists, ropeFunctions[builtinName(inst.ref)]
 	b := l.begin(f, inst.captures, slices.Concat(lists...))
 	inst.params = f.Body.Params[len(inst.captures):]
+	b.startDefinition(inst, body)
 	if inst.once = isOnce(d); inst.once {
 		b.finish(b.christen(d, b.expr(body, f.Result)))
 	} else {
 		b.compute(body)
 	}
 	inst.endless = b.endless
-	f.Measure = l.measure(inst, lists)
+	f.Measure = l.measure(inst)
 	f.Packed = l.packedForm(inst)
 	inst.dropUnusedCaptures()
 	if !slices.Contains(inst.needed, true) {
@@ -212,16 +217,31 @@ func (b *builder) parameter(name string, t *types.Type) *ir.Var {
 	return v
 }
 
-func (l *Lowerer) measure(inst *instance, lists [][]*typed.Var) *ir.Func {
-	d := inst.ref.Decl
-	def := d.Definition()
-	if def.Measure == nil || def.MeasureArity > len(lists) {
+func (inst *instance) measurable() bool {
+	def := inst.ref.Decl.Definition()
+	return def.Measure != nil && def.MeasureArity <= len(inst.lists)
+}
+
+func (l *Lowerer) measure(inst *instance) *ir.Func {
+	if !inst.measurable() {
 		return nil
 	}
-	f := &ir.Func{Name: d.Name + "_measure", Pos: def.Measure.Pos(), Library: d.Theory.Builtin, Groups: inst.fn.Groups}
-	b := l.begin(f, inst.captures, slices.Concat(lists...))
-	e := typed.Bind(d.Params, inst.ref.Actuals).Expr(def.Measure)
-	for _, list := range lists[:def.MeasureArity] {
+	d := inst.ref.Decl
+	f := &ir.Func{Name: d.Name + "_measure", Pos: d.Definition().Measure.Pos(), Library: d.Theory.Builtin, Groups: inst.fn.Groups}
+	b := l.begin(f, inst.captures, slices.Concat(inst.lists...))
+	x, _ := b.measureOf(inst)
+	b.finish(x)
+	if l.effects[f] {
+		return nil
+	}
+	return f
+}
+
+// measureOf emits the measure of inst at the values that its parameters have here, and gives its type.
+func (b *builder) measureOf(inst *instance) (*ir.Var, typed.Type) {
+	def := inst.ref.Decl.Definition()
+	e := typed.Bind(inst.ref.Decl.Params, inst.ref.Actuals).Expr(def.Measure)
+	for _, list := range inst.lists[:def.MeasureArity] {
 		if lambda, ok := e.(*typed.Lambda); ok && len(lambda.Params) == len(list) {
 			for i, p := range lambda.Params {
 				b.bind(p, b.values[list[i]])
@@ -229,17 +249,9 @@ func (l *Lowerer) measure(inst *instance, lists [][]*typed.Var) *ir.Func {
 			e = lambda.Body
 			continue
 		}
-		args := make([]typed.Expr, len(list))
-		for i, p := range list {
-			args[i] = p.At(f.Pos)
-		}
-		e = typed.Call(e, args...)
+		e = typed.Call(e, usesOf(list)...)
 	}
-	b.finish(b.expr(e, nil))
-	if l.effects[f] {
-		return nil
-	}
-	return f
+	return b.expr(e, nil), e.Type()
 }
 
 // dropUnusedCaptures removes the captures that are only handed on to recursive calls.
@@ -299,6 +311,7 @@ func (inst *instance) callee(captured []typed.Expr) callee {
 
 func (b *builder) callInstance(inst *instance, captured []typed.Expr, args ...*ir.Var) *ir.Var {
 	f := inst.fn
+	b.descends(inst, args)
 	var leading []*ir.Var
 	for i, e := range captured {
 		if inst.needed == nil || inst.needed[i] {

@@ -9,12 +9,18 @@ import (
 	"pvsgo/translate/typed"
 )
 
-func (b *builder) lambda(e *typed.Lambda, want *types.Type) *ir.Var {
+// lambda emits e. If stated is set, the types of its parameters are no guess, and may be tested.
+func (b *builder) lambda(e *typed.Lambda, want *types.Type, stated bool) *ir.Var {
 	var result *types.Type
 	if want != nil {
 		result = want.Result
 	}
-	return b.function(e.Params, want, func() *ir.Var { return b.expr(e.Body, result) })
+	return b.function(e.Params, want, func() *ir.Var {
+		if stated {
+			b.entered(e.Params)
+		}
+		return b.expr(e.Body, result)
+	})
 }
 
 // function emits a Lambda that binds params, with the ends of its domain if it has them.

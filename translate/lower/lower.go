@@ -65,7 +65,10 @@ func New(names Names, theory *typed.Theory) *Lowerer {
 
 // Expr adds an entry without parameters that computes the closed expression e.
 func (l *Lowerer) Expr(name string, e typed.Expr) *ir.Func {
-	return l.entry(l.closed(name, e))
+	b := l.builderFor(&ir.Func{Name: name, Pos: e.Pos(), Body: &ir.Block{}})
+	b.startTesting()
+	b.compute(e)
+	return l.entry(b.fn)
 }
 
 // Function adds an entry for the closed expression e. If e names a definition,
@@ -79,7 +82,7 @@ func (l *Lowerer) Function(e typed.Expr) *ir.Func {
 		return l.Expr(ref.Decl.Name, e)
 	}
 	inst, _ := l.definition(ref)
-	return l.entry(inst.fn)
+	return l.entry(l.guarded(inst))
 }
 
 // Decl adds an entry for a constant or a formula, as Function does.

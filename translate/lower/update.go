@@ -36,6 +36,7 @@ func (b *builder) update(e *typed.Update, want *types.Type) *ir.Var {
 	for _, a := range assignments {
 		x = b.assign(x, a, want)
 	}
+	b.updated(e, assignments, x)
 	return x
 }
 
@@ -94,7 +95,7 @@ func (b *builder) assign(x *ir.Var, a assignment, want *types.Type) *ir.Var {
 	t := b.prefer(want, x.Type)
 	switch {
 	case s.at != nil:
-		return b.setCell(x, s, part, b.prefer(want, b.extended(x.Type, a, part)), a.extend && len(a.path) == 0)
+		return declare(b.setCell(x, s, part, b.prefer(want, b.extended(x.Type, a, part)), a.extend && len(a.path) == 0), want)
 	case t.Kind == types.Data:
 		return b.setArgument(x, b.fieldIndex(t, s.field), part, t)
 	}
@@ -107,7 +108,15 @@ func (b *builder) assign(x *ir.Var, a assignment, want *types.Type) *ir.Var {
 		fields[i].Type = part.Type
 		t = b.recordType(fields, label{})
 	}
-	return b.emitAt(ir.SetField, i, t, x, part)
+	return declare(b.emitAt(ir.SetField, i, t, x, part), want)
+}
+
+// declare notes the type of the new part of x, if the spec declares the type that x has.
+func declare(x *ir.Var, want *types.Type) *ir.Var {
+	if s := x.Def; x.Type == want && (s.Op == ir.SetField || s.Op == ir.Update) {
+		s.Types = []*types.Type{s.Slot(len(s.Args) - 1)}
+	}
+	return x
 }
 
 // extended returns the type of a function of type t after the rest of an assignment has made cell.

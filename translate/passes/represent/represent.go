@@ -13,14 +13,18 @@ import (
 // Unify gives aggregates that meet the same type, and finds the tables.
 func Unify(p *ir.Program) {
 	funcs := p.Funcs()
-	c := newClasses()
+	c, declared := newClasses(), promises{}
 	for _, f := range funcs {
+		f.Body.Walk(declared.note)
 		c.uniteFlows(f)
 	}
 	c.uniteBoxed(funcs)
 	for _, f := range funcs {
 		f.Result = c.resolve(f.Result)
 		f.Body.Vars(func(v *ir.Var) { v.Type = c.resolve(v.Type) })
+	}
+	for _, f := range funcs {
+		declared.keep(f.Body)
 	}
 	p.Tables = tables(p, funcs)
 }
@@ -99,6 +103,10 @@ func tables(p *ir.Program, funcs []*ir.Func) map[*types.Type]bool {
 			switch {
 			case s.Op == ir.Update, s.Op == ir.Array, s.Op == ir.Lambda && len(s.Args) > 0:
 				found[s.Dst().Type] = true
+			case s.Op == ir.Fail:
+				for _, shown := range s.Args {
+					crosses(shown.Type)
+				}
 			case s.Op == ir.String, s.Op == ir.Host && s.Boxed() == nil:
 				crosses(s.Dst().Type)
 				for _, arg := range s.Args {

@@ -41,6 +41,9 @@ func loops(b *ir.Block) bool {
 
 func (c *copier) worthInlining(s *ir.Stmt) bool {
 	callee := s.Func
+	if callee.Rope != "" {
+		return false
+	}
 	if c.expands != nil {
 		return s.Op == ir.Call && callee != c.f && callee.General == c.f.General && c.expands(callee)
 	}
@@ -122,7 +125,7 @@ func (z *Simplifier) absorb(f *ir.Func, maker, apply *ir.Stmt) bool {
 		}
 		apply.Op, apply.Args, apply.Blocks, apply.Cases = maker.Op, maker.Args, maker.Blocks, maker.Cases
 		return true
-	case maker.Op == ir.Call && maker.Func != f && !z.shapeOf(maker.Func).recursive && yieldsClosure(maker.Func.Body):
+	case maker.Op == ir.Call && maker.Func != f && maker.Func.Rope == "" && !z.shapeOf(maker.Func).recursive && yieldsClosure(maker.Func.Body):
 		apply.Op, apply.Func, apply.Args = ir.Call, z.uncurried(maker.Func, apply), slices.Concat(maker.Args, apply.Args[1:])
 		return true
 	}
