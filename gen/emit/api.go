@@ -166,7 +166,7 @@ func (e *emitter) validateBody(x expr, t *types.Type, site expr) (body []jen.Cod
 	case t.Notation == types.List:
 		return []jen.Code{jen.For(jen.Empty(), binary(x, "!=", ident("nil")).code, jen.Add(x.code).Op("=").Add(x.dot(e.layout(t).fields[1]).code)).Block(field(0)...)}
 	}
-	if nilTag(t) < 0 {
+	if nilTag(t) < 0 && !ir.Unboxed(t) {
 		body = append(body, e.refuseNil(x, t, site))
 	}
 	return append(body, jen.Switch(x.method("Tag").code).Block(e.byConstructor(t, func(c types.Constructor, _ int) (checks []jen.Code) {
