@@ -74,6 +74,11 @@ func (n normaliser) convert(v value.Value) value.Value {
 	value.Share(v)
 	t := v.Table()
 	cells, ok := n.tabulate(v)
+	if !ok {
+		if shown, ok := n.showCells(v); ok {
+			return shown
+		}
+	}
 	switch {
 	case !ok && t == nil:
 		return n.c.retranslate(v)

@@ -42,6 +42,8 @@ func connect(op Op, decisive, a, b Value) Value {
 		return b
 	case b.Kind() == KindBool || a == b || a.p.op == op && slices.Contains(a.p.parts, b):
 		return a
+	case (a.p.op == OpAnd || a.p.op == OpOr) && a.p.parts[0] == b:
+		return b
 	}
 	if v, ok := connectComparisons(op, a, b); ok {
 		return v

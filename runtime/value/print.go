@@ -29,7 +29,9 @@ const (
 type printer struct {
 	strings.Builder
 	scope
-	depth int
+	depth     int
+	divisions map[*node]division // of the body that is being written
+	letCount  int
 }
 
 // String returns v as PVS text. If v is not normal, each closure's body shows as "...".
@@ -201,6 +203,11 @@ func quote(text string, mark rune) string {
 	return string(append(out, mark))
 }
 
+// literal reports whether the complete table t is written as its cells in brackets.
+func (t *Table) literal() bool {
+	return t.hi < t.lo || t.typ.Params[0].Kind == types.Number && t.lo == 0
+}
+
 func (p *printer) table(t *Table, least level) {
 	if t.name != "" {
 		p.write(t.name)
@@ -211,7 +218,7 @@ func (p *printer) table(t *Table, least level) {
 		return
 	}
 	cells, domain := t.Cells(), t.typ.Params[0]
-	if len(cells) == 0 || domain.Kind == types.Number && t.lo == 0 {
+	if t.literal() {
 		p.collection("[:", cells, ":]")
 		return
 	}

@@ -2,7 +2,7 @@ package value
 
 import (
 	"slices"
-	"strconv"
+	"strings"
 
 	"pvsgo/runtime/num"
 	"pvsgo/runtime/types"
@@ -63,9 +63,9 @@ func (p *printer) term(t *Term, least level) {
 		p.write("NOT ")
 		p.value(args[0], notLevel)
 	case OpAnd:
-		p.infix(p.chain(t), " AND ", andLevel, least)
+		p.connective(t, " AND ", andLevel, least)
 	case OpOr:
-		p.infix(p.chain(t), " OR ", orLevel, least)
+		p.connective(t, " OR ", orLevel, least)
 	case OpForall:
 		p.binding("FORALL", t, least)
 	case OpExists:
@@ -90,18 +90,22 @@ func (p *printer) infix(operands []Value, operator string, own, least level) {
 	}
 }
 
-// chain lists the operands of nested uses of one connective.
-func (p *printer) chain(t *Term) (operands []Value) {
-	for pending := []Value{t.parts[1], t.parts[0]}; len(pending) > 0; {
-		v := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
-		if v.Op() == t.op && !p.named(v) {
-			pending = append(pending, v.p.parts[1], v.p.parts[0])
-		} else {
-			operands = append(operands, v)
+func (p *printer) connective(t *Term, operator string, own, least level) {
+	defer p.close(p.open(own, least))
+	defer p.leave(p.enter(0))
+	d, opened := p.division(t), 0
+	for i, operand := range d.operands {
+		if i > 0 {
+			p.write(operator)
 		}
+		if !d.regions[i].empty() {
+			p.write("(")
+			p.lets(d.regions[i])
+			opened++
+		}
+		p.value(operand, own)
 	}
-	return operands
+	p.write(strings.Repeat(")", opened))
 }
 
 // bySign splits monomials into those that are added and, negated, those that are subtracted.
@@ -205,14 +209,17 @@ func (p *printer) test(t *Term, negated bool, least level) {
 
 func (p *printer) conditional(t *Term) {
 	for keyword := "IF "; ; keyword = " ELSIF " {
+		regions, otherwise := p.division(t).regions, t.parts[2]
 		p.list(keyword, t.parts[:1], " THEN ")
-		p.value(t.parts[1], openLevel)
-		if t.parts[2].Op() != OpIf || p.named(t.parts[2]) {
-			break
+		p.region(regions[1], t.parts[1])
+		if otherwise.Op() != OpIf || p.named(otherwise) || !regions[2].empty() {
+			p.write(" ELSE ")
+			p.region(regions[2], otherwise)
+			p.write(" ENDIF")
+			return
 		}
-		t = t.parts[2].Term()
+		t = otherwise.Term()
 	}
-	p.list(" ELSE ", t.parts[2:], " ENDIF")
 }
 
 func (p *printer) update(t *Term, least level) {
@@ -253,29 +260,4 @@ func (p *printer) binding(keyword string, t *Term, least level) {
 	}
 	p.write("): ")
 	p.body(t.parts[last])
-}
-
-// body writes v, after a LET for the large values that it repeats. A LET
-// stands outside every IF, so it may compute a value that a condition would have skipped.
-func (p *printer) body(v Value) {
-	repeated := p.repeated(v)
-	for i, shared := range repeated {
-		p.lets++
-		name := p.fresh("t"+strconv.Itoa(p.lets), types.Int)
-		if i == 0 {
-			p.write("LET ", name)
-		} else {
-			p.write(", ", name)
-		}
-		if t := shared.Type(); !t.Scalar() {
-			p.write(": ", t.Text)
-		}
-		p.write(" = ")
-		p.value(shared, orLevel)
-		p.bind(shared, name)
-	}
-	if len(repeated) > 0 {
-		p.write(" IN ")
-	}
-	p.value(v, openLevel)
 }

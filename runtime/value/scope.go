@@ -15,7 +15,6 @@ type scope struct {
 	bound     []*node          // the keys of names, in order of binding
 	variables uint64           // the bits of the variables in scope
 	taken     map[string]bool  // names that a new binding would hide
-	lets      int
 }
 
 // canonical returns the form of v whose node identifies it.
@@ -48,7 +47,7 @@ func (s *scope) enter(variables uint64) scope {
 
 func (s *scope) leave(outside scope) {
 	for _, p := range s.bound[len(outside.bound):] {
-		delete(s.taken, s.names[p])
+		delete(s.taken, strings.TrimSuffix(s.names[p], force))
 		delete(s.names, p)
 	}
 	s.names, s.bound, s.variables = outside.names, outside.bound, outside.variables
@@ -93,32 +92,8 @@ func (s *scope) reserveNamesOf(t *types.Type) {
 	}
 }
 
-// letSize is the least size, in operators and operands, of a value that is worth a name.
-const letSize = 16
-
-// repeated lists the large parts that root repeats and that can be bound here, each
-// after its own parts. It also reserves the names that root mentions.
-func (s *scope) repeated(root Value) (repeated []Value) {
-	if root.Known() { // its text must not depend on which of its parts an engine shares
-		return nil
-	}
-	uses, postorder := s.survey(root)
-	sizes := make(map[*node]int, len(postorder))
-	for _, v := range postorder {
-		size := 1
-		for _, part := range v.children() {
-			size += max(1, sizes[canonical(part).p])
-		}
-		if uses[v.p] > 1 && size >= letSize && freeIn(v)&^s.variables == 0 {
-			repeated = append(repeated, v)
-		} else {
-			sizes[v.p] = min(size, letSize)
-		}
-	}
-	return repeated
-}
-
 // survey counts the uses of each part of root that holds an unknown and has no name yet.
+// It also reserves the names that root mentions.
 func (s *scope) survey(root Value) (uses map[*node]int, postorder []Value) {
 	type visit struct {
 		v       Value

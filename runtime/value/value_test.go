@@ -216,7 +216,7 @@ func TestSharedTermsPrintOnce(t *testing.T) {
 		free, bound = If(Less(free, y), Mul(free, free), free), If(Less(bound, free), Mul(bound, y), bound)
 	}
 	text := Bind(OpLambda, functionType(types.Int, types.Int), []Value{binder}, Add(free, bound)).String()
-	if len(text) > 200*400 || strings.Count(text, "LET") != 2 || strings.Contains(text, "LAMBDA (t1:") {
+	if len(text) > 200*400 || strings.Count(text, "LET") != 1 || strings.Contains(text, "LET t1 =") {
 		t.Errorf("%d bytes: %.400s", len(text), text)
 	}
 }

@@ -60,7 +60,6 @@ func TestNormalFormsKeepTheirValue(t *testing.T) {
 	s := open(t, unknowns)
 	eval := func(text string) (value.Value, error) { return interp.Eval(s.lower(t, text).Entries[0], 100_000) }
 	const seeds = 300
-	compared := 0
 	for seed := range uint64(seeds) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		text := generate(r, "IIBBQ"[seed%5], 2+r.IntN(3))
@@ -71,17 +70,9 @@ func TestNormalFormsKeepTheirValue(t *testing.T) {
 			if err != nil {
 				t.Fatalf("%s%s: %v", let, text, err)
 			}
-			// A LET in the normal form may compute a part that its guard would have skipped.
-			got, err := eval(let + normal)
-			if err != nil {
-				continue
-			}
-			if compared++; !got.Same(want) {
-				t.Fatalf("seed %d: %s\n%s is %v, but its normal form\n%s is %v", seed, let, text, want, normal, got)
+			if got, err := eval(let + normal); err != nil || !got.Same(want) {
+				t.Fatalf("seed %d: %s\n%s is %v, but its normal form\n%s is %v, %v", seed, let, text, want, normal, got, err)
 			}
 		}
-	}
-	if compared < 2*seeds*9/10 {
-		t.Errorf("only %d of %d normal forms had a value", compared, 2*seeds)
 	}
 }

@@ -75,8 +75,8 @@ func TestPaperRuns(t *testing.T) {
 		{"min15", "length(sm.exec(100, S1))", "73"},
 		{"min15", "car(smo.exec(100, S1))", "11"},
 		{"min15", "car(sm.exec(100, S1))",
-			"(# pc := 6, stk := STK, mem := (LAMBDA (a: address): …MEM(a)…) WITH [(2) := 15, (3) := 11, (4) := 1, (5) := 0], halted := TRUE, code := MIN #)"},
-		{"min30", "run(79, S1)", "(# pc := 12, …WITH [(2) := 15, (3) := 11, (4) := 0, … #)"},
+			"(# pc := 6, stk := STK, mem := [: 6, 15, 15, 11, 1, 0, 102, …, 101 :], halted := TRUE, code := MIN #)"},
+		{"min30", "run(79, S1)", "(# pc := 12, stk := STK, mem := MEM WITH [(0) := 6, (1) := 15, (2) := 15, (3) := 11, (4) := 0, … #)"},
 		{"min30", "mem(run(14, S2(20)))(3)", "IF MEM2(5) <= MEM2(6) THEN 5 ELSE 6 ENDIF"},
 	} {
 		for _, optimise := range []bool{false, true} {
@@ -116,6 +116,8 @@ func TestNormalForms(t *testing.T) {
 		{"LAMBDA (x: int): x + unknowns.x", "LAMBDA (x_1: int): x + x_1"},
 		{"LAMBDA (i: below(n)): i", "LAMBDA (i: below(n)): i"},
 		{"LAMBDA (i: below(3)): i * i", "[: 0, 1, 4 :]"},
+		{"LAMBDA (i: below(3)): M(i) + i", "[: M(0), M(1) + 1, M(2) + 2 :]"},
+		{"LAMBDA (i: below(30)): M(i) + i", "LAMBDA (i: below(30)): i + M(i)"},
 		{"append((: 1, 2 :), L)", "cons(1, cons(2, L))"},
 		{"CASES shade OF red: 1, green: x ELSE 3 ENDCASES", "IF shade = red THEN 1 ELSIF shade = green THEN x ELSE 3 ENDIF"},
 		{"CASES shape OF leaf: 0, node(a, c, d): c ENDCASES", "IF leaf?(shape) THEN 0 ELSE key(shape) ENDIF"},
