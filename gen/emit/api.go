@@ -18,6 +18,7 @@ import (
 func Package(p *ir.Program, name, theory string) (Files, error) {
 	e := newEmitter(p, name, runtime.Prefix)
 	e.edge.PackageComment("Package " + name + " is the PVS theory " + oneLine(theory) + ", compiled to Go.")
+	e.portable = true
 	newContext := e.globals.fresh("NewContext")
 	ground, general := p.Entries[:len(p.Entries)/2], p.Entries[len(p.Entries)/2:]
 	var names [][2]string
@@ -106,6 +107,9 @@ func (e *emitter) writable(t *types.Type) bool {
 // exportConversions gives each declared type its constructors and, if it is writable, a way into symbolic runs and a text.
 func (e *emitter) exportConversions() {
 	for _, t := range slices.SortedFunc(maps.Keys(e.layouts), func(a, b *types.Type) int { return cmp.Compare(e.layouts[a].name, e.layouts[b].name) }) {
+		if e.inWords[t] {
+			continue
+		}
 		e.exportConstructors(t)
 		if !e.writable(t) {
 			continue
@@ -164,15 +168,26 @@ func (e *emitter) validateBody(x expr, t *types.Type, site expr) (body []jen.Cod
 		}
 		return body
 	case t.Notation == types.List:
-		return []jen.Code{jen.For(jen.Empty(), binary(x, "!=", ident("nil")).code, jen.Add(x.code).Op("=").Add(x.dot(e.layout(t).fields[1]).code)).Block(field(0)...)}
+		return []jen.Code{jen.For(jen.Empty(), e.unseen(x, t).code, jen.Add(x.code).Op("=").Add(x.dot(e.layout(t).fields[1]).code)).Block(field(0)...)}
 	}
 	if nilTag(t) < 0 && !ir.Unboxed(t) {
 		body = append(body, e.refuseNil(x, t, site))
 	}
-	return append(body, jen.Switch(x.method("Tag").code).Block(e.byConstructor(t, func(c types.Constructor, _ int) (checks []jen.Code) {
-		for _, i := range c.Fields {
-			checks = append(checks, field(i)...)
-		}
-		return checks
-	})...))
+	return append(body, jen.If(not(e.unseen(x, t)).code).Block(jen.Return()),
+		jen.Switch(x.method("Tag").code).Block(e.byConstructor(t, func(c types.Constructor, _ int) (checks []jen.Code) {
+			for _, i := range c.Fields {
+				checks = append(checks, field(i)...)
+			}
+			return checks
+		})...))
+}
+
+// unseen tests whether the datatype value x has fields that are yet to be validated.
+// One that is shared has been through here before, or comes from the spec's own code.
+func (e *emitter) unseen(x expr, t *types.Type) expr {
+	there := binary(x, "!=", ident("nil"))
+	if e.program.Recycled[t] {
+		return binary(there, "&&", not(x.dot("shared")))
+	}
+	return there
 }

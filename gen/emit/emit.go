@@ -8,6 +8,7 @@ package emit
 import (
 	"bytes"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"unicode"
 
@@ -16,6 +17,7 @@ import (
 	"pvsgo/parser/source"
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
+	"pvsgo/translate/library"
 )
 
 // Header opens every generated file.
@@ -32,6 +34,8 @@ type emitter struct {
 	allLocals   *scope // a new global must not be hidden by a local that is already written
 	funcs       map[*ir.Func]string
 	recursive   map[*ir.Func]bool
+	inWords     map[*types.Type]bool // the types of the word forms
+	portable    bool                 // sites leave out the folder, which differs from machine to machine
 	layouts     map[*types.Type]*layout
 	made        map[any]string // helpers and package variables, by what they are for
 	described   []*types.Type
@@ -46,7 +50,7 @@ func newEmitter(p *ir.Program, pkg, runtime string) *emitter {
 	e := &emitter{
 		program: p, runtime: runtime, allLocals: newScope(),
 		funcs: map[*ir.Func]string{}, recursive: map[*ir.Func]bool{}, layouts: map[*types.Type]*layout{},
-		made: map[any]string{}, describedAt: map[*types.Type]int{},
+		made: map[any]string{}, inWords: map[*types.Type]bool{}, describedAt: map[*types.Type]int{},
 	}
 	e.globals = newScope(e.allLocals)
 	for _, name := range reserved {
@@ -66,6 +70,7 @@ func (e *emitter) functions() {
 	for _, entry := range e.program.Entries {
 		for _, f := range ir.Reachable(entry.Words) {
 			inWords[f] = true
+			f.Body.Vars(func(v *ir.Var) { e.noteInWords(v.Type) })
 		}
 	}
 	for _, f := range funcs {
@@ -89,6 +94,15 @@ func (e *emitter) functions() {
 			e.code.Add(w.groundFunction())
 		}
 		w.finish()
+	}
+}
+
+func (e *emitter) noteInWords(t *types.Type) {
+	if !e.inWords[t] && t.Kind != types.Number {
+		e.inWords[t] = true
+		for _, part := range t.Parts() {
+			e.noteInWords(part)
+		}
 	}
 }
 
@@ -159,7 +173,16 @@ func (e *emitter) lineDirective(pos source.Pos) *jen.Statement {
 }
 
 // site returns the place that a fault at pos reports.
-func (e *emitter) site(pos source.Pos) expr { return text(pos.String()) }
+func (e *emitter) site(pos source.Pos) expr {
+	return text(e.fileName(pos.Filename()) + strings.TrimPrefix(pos.String(), pos.Filename()))
+}
+
+func (e *emitter) fileName(name string) string {
+	if e.portable && name != "" && !library.Has(name) {
+		return filepath.Base(name)
+	}
+	return name
+}
 
 // noteCall makes the Go statement being written count as the line of the call s.
 func (w *function) noteCall(s *ir.Stmt) {

@@ -2,9 +2,11 @@ package emit
 
 import (
 	"cmp"
+	"go/token"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -98,6 +100,10 @@ func fromCell(x expr, t *types.Type) expr {
 func typeName(t *types.Type) string {
 	switch {
 	case t.Notation == types.List && (t.Name == "" || t.Name == "list"):
+		// The item's own slot may be wider than was written.
+		if item := strings.TrimSuffix(strings.TrimPrefix(t.Text, "list["), "]"); token.IsIdentifier(item) {
+			return Exported(item) + "List"
+		}
 		return typeName(t.Fields[0].Type) + "List"
 	case t.Notation == types.String && (t.Name == "" || t.Name == "finseq"):
 		return "String"
@@ -116,7 +122,11 @@ func (e *emitter) layout(t *types.Type) *layout {
 	if l := e.layouts[t]; l != nil {
 		return l
 	}
-	l := &layout{name: e.globals.fresh(typeName(t)), nilTag: -1}
+	name := typeName(t)
+	if e.inWords[t] { // no caller sees these
+		name = camel(name) + "InWords"
+	}
+	l := &layout{name: e.globals.fresh(name), nilTag: -1}
 	e.layouts[t] = l
 	members := newScope()
 	methods := []string{"String", "Symbolic"}

@@ -10,7 +10,7 @@ import (
 func (e *emitter) source() jen.Code {
 	var items []jen.Code
 	for _, l := range e.program.Source() {
-		fields := []jen.Code{field("File", jen.Lit(l.File)), field("Number", jen.Lit(l.Number)), field("Alias", jen.Lit(l.Alias)), field("Text", jen.Lit(l.Text))}
+		fields := []jen.Code{field("File", jen.Lit(e.fileName(l.File))), field("Number", jen.Lit(l.Number)), field("Alias", jen.Lit(l.Alias)), field("Text", jen.Lit(l.Text))}
 		if l.Call > 0 {
 			fields = append(fields, field("Call", jen.Lit(l.Call)))
 		}

@@ -34,7 +34,7 @@ func Deeper[T any](depth int, site, name string, rest func() T) T {
 }
 
 func hop(depth int, site, name string, rest func()) {
-	if depth > MaxDepth || depth >= watchedDepth && stackBytes() > maxStackBytes {
+	if depth > MaxDepth || depth >= watchedDepth && StackBytes() > maxStackBytes {
 		panic(Endless(site, name, min(depth-1, MaxDepth)))
 	}
 	returned := false
@@ -61,7 +61,8 @@ func Endless(site, name string, depth int) *Error {
 	return New(site, "recursion of %s is deeper than %d calls; does it end?", name, depth)
 }
 
-func stackBytes() uint64 {
+// StackBytes returns the size of all goroutines' stacks.
+func StackBytes() uint64 {
 	sample := []metrics.Sample{{Name: "/memory/classes/heap/stacks:bytes"}}
 	metrics.Read(sample)
 	return sample[0].Value.Uint64()

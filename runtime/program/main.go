@@ -86,6 +86,7 @@ func (p *Program) main(words []string) error {
 		defer pprof.StopCPUProfile()
 	}
 	RelaxCollector()
+	go watchStack()
 	return p.Run(o, args, os.Stderr)
 }
 

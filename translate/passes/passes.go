@@ -65,6 +65,7 @@ func table() []pass {
 		{"bits", optional, func(r *run) { pack.Run(r.Program) }},
 		{"words", native, (*run).makeWordForms},
 		{"quantifiers", required, eachFunc(loopQuantifiers)},
+		{"sums", optional, eachFunc(accumulateSums)},
 		{"slots", optional, func(r *run) { represent.Narrow(r.Program, r.inWords) }},
 		{"checks", required, eachFunc(represent.Check)},
 		{"control", required, func(r *run) { control.Run(r.Program) }},

@@ -121,7 +121,7 @@ func (a *analysis) assignResult(s *ir.Stmt, dst *ir.Var, owner *ir.Block) {
 				h.parent.children = append(h.parent.children, h)
 			}
 		}
-	case ir.Global, ir.String, ir.Hole:
+	case ir.Global, ir.String, ir.Literal, ir.Hole:
 		a.held[dst] = make([]*holding, len(a.paths(dst.Type)))
 	case ir.Unknown, ir.Host:
 		for _, h := range a.create(dst, owner) {

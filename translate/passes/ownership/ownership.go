@@ -40,6 +40,16 @@ func Run(p *ir.Program, recycling bool) {
 			p.Recycled = settle(ground, p.Tables, recursive).rebuiltTypes(ground)
 		}
 	}
+	for _, f := range p.Entries { // the mark also spares Go callers a second validation of what they pass
+		for _, param := range f.Body.Params {
+			param.Type.Contains(func(t *types.Type) bool {
+				if recycling && isRecursive(t) {
+					p.Recycled[t] = true
+				}
+				return false
+			})
+		}
+	}
 	settle(ground, p.Tables, p.Recycled).apply(ground)
 	settle(general, p.Tables, nil).apply(general)
 }

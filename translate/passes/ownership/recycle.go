@@ -7,12 +7,15 @@ import (
 	"pvsgo/translate/ir"
 )
 
-// recursiveTypes finds the datatypes with a field of their own type that funcs construct.
+// isRecursive reports whether t is a datatype with a field of its own type.
+func isRecursive(t *types.Type) bool { return t.Kind == types.Data && slices.Contains(t.Parts(), t) }
+
+// recursiveTypes finds those that funcs construct.
 func recursiveTypes(funcs []*ir.Func) map[*types.Type]bool {
 	found := map[*types.Type]bool{}
 	for _, f := range funcs {
 		f.Body.Walk(func(s *ir.Stmt) {
-			if s.Op == ir.Construct && slices.Contains(s.Dst().Type.Parts(), s.Dst().Type) {
+			if s.Op == ir.Construct && isRecursive(s.Dst().Type) {
 				found[s.Dst().Type] = true
 			}
 		})
