@@ -60,6 +60,7 @@ type details struct {
 	owner      *details // of a yield, the statement whose block it ends; of a Continue, its Loop
 	callee     *function
 	lambda     *routine
+	remembers  bool // see remembering
 	signature  *value.Signature
 }
 
@@ -172,6 +173,7 @@ func (c *compiler) statement(s *ir.Stmt, tail bool) {
 	in := instruction{op: s.Op, details: &details{stmt: s, args: c.use(s.Args)}}
 	if s.Op == ir.Lambda {
 		in.lambda = c.m.compile(c.fn, s.Blocks[0], c)
+		in.remembers = c.m.mayRemember(c.fn.Func, s)
 		in.signature = &value.Signature{Type: s.Dst().Type, Params: s.Types}
 		for _, param := range s.Blocks[0].Params {
 			in.signature.Names = append(in.signature.Names, param.Name)

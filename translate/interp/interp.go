@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"pvsgo/runtime/sym"
+	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 	"pvsgo/translate/ir"
 )
@@ -24,7 +25,8 @@ func Eval(f *ir.Func, steps int) (value.Value, error) {
 // A Machine runs functions in one context, for one goroutine at a time.
 type Machine struct {
 	context     *sym.Context
-	assumptions []ir.Formula // those that are not yet on the path
+	assumptions []ir.Formula         // those that are not yet on the path
+	tables      map[*types.Type]bool // nil until the passes have marked the effects
 	functions   map[*ir.Func]*function
 
 	stack
@@ -40,7 +42,7 @@ func newMachine(c *sym.Context) *Machine {
 // New returns a machine that runs in c, to which it adds the axioms and the assumptions of p.
 func New(p *ir.Program, c *sym.Context) *Machine {
 	m := newMachine(c)
-	m.assumptions = p.Assumptions
+	m.assumptions, m.tables = p.Assumptions, p.Tables
 	for _, axiom := range p.Axioms {
 		c.AddAxiom(axiom.Name, func(c *sym.Context) value.Value { return m.call(c, m.function(axiom.Func), nil) })
 	}
