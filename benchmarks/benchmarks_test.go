@@ -14,7 +14,7 @@ func TestRun(t *testing.T) {
 	for via, names := range map[string][]string{
 		viaBuild: {"machine_given", "sha256", "rv32i", "reachable", "pump"},
 		viaGen:   {"risc"},
-		viaEval:  {"queens"},
+		viaEval:  {"machine_loop"},
 	} {
 		t.Run(via, func(t *testing.T) {
 			t.Parallel()
@@ -33,7 +33,7 @@ func TestRun(t *testing.T) {
 
 func TestWrongValueIsAnError(t *testing.T) {
 	l := &lab{options: options{Count: 1}, dir: t.TempDir(), progress: io.Discard}
-	err := l.interleave([]*series{{line: []string{"go", "env", "GOWORK"}, want: "7"}})
+	err := l.interleave([]*series{l.runsOf([]string{"go", "env", "GOWORK"}, "7")})
 	if err == nil || !strings.Contains(err.Error(), "printed off, and the right value is 7") {
 		t.Errorf("got %v", err)
 	}

@@ -12,7 +12,7 @@ import (
 type result struct {
 	workload
 	byHand, compiled *series
-	compileSeconds   float64
+	edits            *series
 	allocations      float64 // per step, for a machine
 }
 
@@ -34,23 +34,40 @@ func (l *lab) compare(out io.Writer) error {
 		if err != nil {
 			return err
 		}
-		results, all = append(results, r), append(all, r.byHand, r.compiled)
+		results, all = append(results, r), append(all, r.byHand, r.compiled, r.edits)
+	}
+	var extras []extra
+	if i := slices.IndexFunc(results, func(r result) bool { return r.name == yardstick.name }); i >= 0 {
+		if extras, err = l.extras(results[i]); err != nil {
+			return err
+		}
+	}
+	for _, e := range extras {
+		all = append(all, e.runs...)
 	}
 	if err := l.interleave(all); err != nil {
 		return err
 	}
-	return l.table(results, median(measure.seconds)).write(out)
+	if err := l.table(results, median(measure.seconds)).write(out); err != nil || len(extras) == 0 {
+		return err
+	}
+	fmt.Fprintln(out)
+	return extrasTable(extras).write(out)
 }
 
 func (l *lab) prepare(w workload) (r result, err error) {
 	if r.workload, err = l.withArgument(w); err != nil {
 		return r, err
 	}
-	p, err := l.compile(r.workload, l.Interface) // also warms Go's cache for turnaround
+	p, err := l.compile(r.workload, l.Interface)
 	if err != nil {
 		return r, err
 	}
-	if r.compileSeconds, err = l.turnaround(r.workload); err != nil {
+	// Warm the caches: Go's with the runtime, and under eval, pvsgo's with the program.
+	if _, err := l.execute(p(l.sizeOf(w))...); err != nil {
+		return r, err
+	}
+	if r.edits, err = l.turnaround(r.workload); err != nil {
 		return r, err
 	}
 	if w.machine {
@@ -61,7 +78,7 @@ func (l *lab) prepare(w workload) (r result, err error) {
 	if r.compiled, err = l.series(w, p, l.sizeOf(w)); err != nil {
 		return r, err
 	}
-	r.byHand = &series{line: l.byHand(w)(l.sizeOf(w)), want: r.compiled.want}
+	r.byHand = l.runsOf(l.byHand(w)(l.sizeOf(w)), r.compiled.want)
 	return r, nil
 }
 
@@ -84,10 +101,6 @@ func (l *lab) table(results []result, yardstickSeconds float64) table {
 	t := table{{"workload", "size", "by hand, s", "pvsgo, s", "ratio", "spread", "by hand, MB", "pvsgo, MB", "compile, s", "allocs / step", "× PVSio (est.)"}}
 	var ratios, factors []float64
 	for _, r := range results {
-		var rounds []float64
-		for i, seconds := range r.compiled.seconds {
-			rounds = append(rounds, seconds/r.byHand.seconds[i])
-		}
 		seconds, allocations, factor := median(r.compiled.seconds), "", ""
 		ratio := seconds / median(r.byHand.seconds)
 		ratios = append(ratios, ratio)
@@ -99,9 +112,9 @@ func (l *lab) table(results []result, yardstickSeconds float64) table {
 		}
 		t = append(t, []string{
 			r.name, strconv.Itoa(l.sizeOf(r.workload)),
-			figure(median(r.byHand.seconds)), figure(seconds), figure(ratio), span(rounds),
+			figure(median(r.byHand.seconds)), figure(seconds), figure(ratio), span(r.compiled.over(r.byHand)),
 			fmt.Sprintf("%.0f", slices.Max(r.byHand.megabytes)), fmt.Sprintf("%.0f", slices.Max(r.compiled.megabytes)),
-			figure(r.compileSeconds), allocations, factor,
+			figure(median(r.edits.seconds)), allocations, factor,
 		})
 	}
 	return append(t, []string{"geometric mean", "", "", "", geometricMean(ratios), "", "", "", "", "", geometricMean(factors)})

@@ -62,33 +62,32 @@ func (l *lab) byHand(w workload) program {
 func (l *lab) series(w workload, p program, size int) (*series, error) {
 	for _, row := range l.known {
 		if row.Workload == w.reference() && row.Size == size {
-			return &series{line: p(size), want: row.Value}, nil
+			return l.runsOf(p(size), row.Value), nil
 		}
 	}
 	right, err := l.execute(l.byHand(w)(size)...)
-	return &series{line: p(size), want: right.output}, err
+	return l.runsOf(p(size), right.output), err
 }
 
-// compile compiles w for an interface, and runs it once at its small size.
+// compile compiles w for an interface. Under eval, each run does that for itself.
 func (l *lab) compile(w workload, via string) (p program, err error) {
 	l.compiled++
-	spec, output := l.path(w.name+".pvs"), l.path(fmt.Sprint(w.name, "_", l.compiled))
+	spec, output := l.path(w.file()), l.path(fmt.Sprint(w.name, "_", l.compiled))
 	switch via {
 	case viaEval:
-		call := func(size int) string { return fmt.Sprintf("%s(%d)", w.entry(), size) }
-		_, err = l.execute(l.path("pvsgo"), "eval", "--engine", "native", spec, call(w.small))
-		return func(size int) []string { return []string{l.path("pvsgo"), "eval", spec, call(size)} }, err
+		return l.eval(w, "auto"), nil
 	case viaGen:
 		err = l.generate(spec, w.entry(), output)
 	default:
 		_, err = l.execute(l.path("pvsgo"), "build", spec, w.entry(), "-o", output)
 	}
-	if err != nil {
-		return nil, err
+	return func(size int) []string { return append([]string{output, strconv.Itoa(size)}, w.arguments...) }, err
+}
+
+func (l *lab) eval(w workload, engine string) program {
+	return func(size int) []string {
+		return []string{l.path("pvsgo"), "eval", "--engine", engine, w.file(), fmt.Sprintf("%s(%d)", w.entry(), size)}
 	}
-	p = func(size int) []string { return append([]string{output, strconv.Itoa(size)}, w.arguments...) }
-	_, err = l.execute(p(w.small)...)
-	return p, err
 }
 
 // withArgument returns w with its argument evaluated.
@@ -96,28 +95,43 @@ func (l *lab) withArgument(w workload) (workload, error) {
 	if w.argument == "" {
 		return w, nil
 	}
-	value, err := l.execute(l.path("pvsgo"), "eval", w.name+".pvs", w.argument)
+	value, err := l.execute(l.path("pvsgo"), "eval", w.file(), w.argument)
 	w.arguments = []string{value.output}
 	return w, err
 }
 
-// turnaround returns the seconds, by the clock, from an edit of w's spec to its first result.
-// The edit gives the function a new name, so that no cache can hold the program.
-func (l *lab) turnaround(w workload) (seconds float64, err error) {
-	edited := w
-	edited.function = fmt.Sprint("edit", time.Now().UnixNano())
-	err = l.whileEdited(w, `\b`+w.entry()+`\b`, edited.function, func() error {
-		start := time.Now()
-		_, err := l.compile(edited, l.Interface)
-		seconds = time.Since(start).Seconds()
-		return err
-	})
-	return seconds, err
+// turnaround returns the series that times, by the clock, from an edit of w's spec to its first native
+// result. The edit gives the function a new name, so that no cache can hold the program.
+func (l *lab) turnaround(w workload) (*series, error) {
+	s, err := l.series(w, l.byHand(w), w.small)
+	s.name = "the edited " + w.file()
+	s.run = func() (got sample, err error) {
+		edited := w
+		edited.function = fmt.Sprint("edit", time.Now().UnixNano())
+		err = l.whileEdited(w, `\b`+w.entry()+`\b`, edited.function, func() (err error) {
+			got, err = byTheClock(func() (sample, error) { return l.firstResult(edited) })
+			return err
+		})
+		return got, err
+	}
+	return s, err
+}
+
+// firstResult compiles w to native code, and runs it at its small size.
+func (l *lab) firstResult(w workload) (sample, error) {
+	if l.Interface == viaEval {
+		return l.execute(l.eval(w, "native")(w.small)...)
+	}
+	p, err := l.compile(w, l.Interface)
+	if err != nil {
+		return sample{}, err
+	}
+	return l.execute(p(w.small)...)
 }
 
 // whileEdited calls do with the matches of pattern replaced in w's spec.
 func (l *lab) whileEdited(w workload, pattern, replacement string, do func() error) error {
-	file := w.name + ".pvs"
+	file := w.file()
 	original, err := workloads.Specs.ReadFile(file)
 	if err != nil {
 		return err

@@ -15,6 +15,7 @@ type options struct {
 	Count       int      `default:"5" help:"How many times to run each program."`
 	Interface   string   `enum:"build,gen,eval" default:"build" help:"How to run the specs: ${enum}."`
 	Small       bool     `help:"Use tiny sizes, to check values quickly. The times then mean nothing."`
+	ACL2        bool     `name:"acl2" default:"true" negatable:"" help:"Time the stack machine in ACL2 too, if that is on PATH."`
 	MemorySizes bool     `help:"Instead, time a step of the stack machine with 2^10 to 2^24 cells."`
 }
 

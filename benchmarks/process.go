@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"time"
 )
 
 // A sample is what one run of a program printed and cost.
@@ -18,9 +19,14 @@ type sample struct {
 func (l *lab) execute(line ...string) (sample, error) { return l.executeIn(l.dir, line...) }
 
 func (l *lab) executeIn(dir string, line ...string) (sample, error) {
-	var stderr strings.Builder
 	command := exec.Command(line[0], line[1:]...)
-	command.Dir, command.Stderr = dir, &stderr
+	command.Dir = dir
+	return l.measure(command)
+}
+
+func (l *lab) measure(command *exec.Cmd) (sample, error) {
+	var stderr strings.Builder
+	command.Stderr = &stderr
 	command.Env = append(command.Environ(), "PVSGO_CACHE="+l.path("cache"), "GOWORK=off")
 	output, err := command.Output()
 	if err != nil {
@@ -30,11 +36,32 @@ func (l *lab) executeIn(dir string, line ...string) (sample, error) {
 	return sample{strings.TrimSpace(string(output)), (state.UserTime() + state.SystemTime()).Seconds(), peakMegabytes(state)}, nil
 }
 
-// A series is the runs of one command line, which must print want each time.
+// byTheClock returns the sample of run, with the time that a user waits for it instead of its processor time.
+func byTheClock(run func() (sample, error)) (sample, error) {
+	start := time.Now()
+	got, err := run()
+	got.seconds = time.Since(start).Seconds()
+	return got, err
+}
+
+// A series is the repeats of one run, which must print want each time.
 type series struct {
-	line               []string
+	name               string
+	run                func() (sample, error)
 	want               string
 	seconds, megabytes []float64
+}
+
+func (l *lab) runsOf(line []string, want string) *series {
+	return &series{name: strings.Join(line, " "), want: want, run: func() (sample, error) { return l.execute(line...) }}
+}
+
+// over returns the ratio of the times of s and other in each round.
+func (s *series) over(other *series) (ratios []float64) {
+	for i, seconds := range s.seconds {
+		ratios = append(ratios, seconds/other.seconds[i])
+	}
+	return ratios
 }
 
 // interleave runs every series once a round, so that a change in the machine's speed falls on all alike.
@@ -42,12 +69,12 @@ func (l *lab) interleave(all []*series) error {
 	for round := range l.Count {
 		fmt.Fprintf(l.progress, "round %d of %d\n", round+1, l.Count)
 		for _, s := range all {
-			got, err := l.execute(s.line...)
+			got, err := s.run()
 			if err != nil {
 				return err
 			}
 			if got.output != s.want {
-				return fmt.Errorf("%.200s printed %s, and the right value is %s", strings.Join(s.line, " "), got.output, s.want)
+				return fmt.Errorf("%.200s printed %s, and the right value is %s", s.name, got.output, s.want)
 			}
 			s.seconds, s.megabytes = append(s.seconds, got.seconds), append(s.megabytes, got.megabytes)
 		}

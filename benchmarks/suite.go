@@ -45,6 +45,7 @@ var suite = []workload{
 	{name: "pump", size: 30_000_000, small: 5000},
 }
 
+func (w workload) file() string      { return w.name + ".pvs" }
 func (w workload) entry() string     { return cmp.Or(w.function, "bench") }
 func (w workload) reference() string { return cmp.Or(w.like, w.name) }
 
