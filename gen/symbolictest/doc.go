@@ -1,0 +1,3 @@
+// Package symbolictest tests whole symbolic runs, on the interpreter and natively.
+// It has only tests.
+package symbolictest
