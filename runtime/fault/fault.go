@@ -20,7 +20,7 @@ const framesSearched = 8 * MaxCalls
 type Error struct {
 	Site, Message string
 	// Calls holds the lines of PVS that were running, innermost first. The first
-	// is usually the line of Site. Only generated code leaves any.
+	// is usually the line of Site.
 	Calls []Call
 	// Thrown is what an exception carries to its handler. It is nil in any other fault.
 	Thrown any

@@ -15,5 +15,6 @@ func (a activation) host(s *ir.Stmt, args []value.Value, site string) value.Valu
 	a.m.site = site
 	result := host.New(op).General(a.c, args...)
 	a.m.top, a.m.callers, a.m.site = top, a.m.callers[:waiting], outer
+	a.m.abandoned = a.m.abandoned[:0] // of an exception that was caught
 	return result
 }

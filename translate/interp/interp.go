@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 
+	"pvsgo/parser/source"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
@@ -30,9 +31,10 @@ type Machine struct {
 	functions   map[*ir.Func]*function
 
 	stack
-	callers []caller
-	steps   int    // that are left
-	site    string // of the innermost call in the user's spec
+	callers   []caller
+	abandoned []source.Pos // of the calls that the latest fault cut short, innermost first
+	steps     int          // that are left
+	site      string       // of the innermost call in the user's spec
 }
 
 func newMachine(c *sym.Context) *Machine {

@@ -24,6 +24,7 @@ func Run(p *ir.Program, o program.Options, steps int, stderr io.Writer) (err err
 	linked := &program.Program{Axioms: formulas(p.Axioms), Assumptions: formulas(p.Assumptions), Source: p.Source()}
 	for _, f := range p.Entries {
 		linked.Entries = append(linked.Entries, program.Entry{Name: f.Name, Run: func(c *sym.Context, args []value.Value) value.Value {
+			defer m.addCalls()
 			m.site = f.Pos.String()
 			return m.call(c, m.function(f), args)
 		}})

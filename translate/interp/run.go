@@ -189,7 +189,8 @@ func (m *Machine) body(fn *function) *routine {
 // call returns fn(args...). It is the way in from outside the loop of run.
 func (m *Machine) call(c *sym.Context, fn *function, args []value.Value) value.Value {
 	// A fault that the context catches leaves calls unfinished.
-	defer func(waiting int) { m.callers = m.callers[:waiting] }(len(m.callers))
+	defer m.abandon(len(m.callers))
+	m.abandoned = m.abandoned[:0]
 	now := call{routine: m.body(fn)}
 	now.slots, now.outer = m.push(now.routine.size)
 	if copy(now.slots, args); fn.recursion == nil || m.enter(c, fn, &now) {
@@ -197,6 +198,29 @@ func (m *Machine) call(c *sym.Context, fn *function, args []value.Value) value.V
 	}
 	m.top = now.outer
 	return *now.result()
+}
+
+// abandon drops the callers above the first few, and notes their places for the report of a fault.
+func (m *Machine) abandon(waiting int) {
+	for i := len(m.callers) - 1; i >= waiting && len(m.abandoned) < fault.MaxCalls; i-- {
+		if at := m.callers[i].routine.code[m.callers[i].pc-1]; at.site != "" {
+			m.abandoned = append(m.abandoned, at.stmt.Pos)
+		}
+	}
+	m.callers = m.callers[:waiting]
+}
+
+// addCalls, when deferred directly, gives a passing fault the calls that it cut short.
+func (m *Machine) addCalls() {
+	raised := recover()
+	if failure, ok := raised.(*fault.Error); ok {
+		for _, pos := range m.abandoned {
+			failure.Calls = append(failure.Calls, fault.Call{File: pos.Filename(), Line: pos.Line()})
+		}
+	}
+	if raised != nil {
+		panic(raised)
+	}
 }
 
 func (now *call) result() *value.Value {
