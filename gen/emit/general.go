@@ -219,7 +219,7 @@ func (w *function) generalExpr(s *ir.Stmt) expr {
 	case ir.Div, ir.FloorDiv, ir.Mod, ir.Power:
 		return context.method(numberFunctions[s.Op], append(args, w.site(s.Pos))...)
 	}
-	return call(w.rt("value", numberFunctions[s.Op]+valueFunctions[s.Op]), args...)
+	return call(w.operation("value", numberFunctions[s.Op]+valueFunctions[s.Op]), args...)
 }
 
 func (w *function) generalConstant(n *big.Rat, t *types.Type) expr {

@@ -45,6 +45,15 @@ func divides(op ir.Op) bool {
 	return op == ir.Div || op == ir.FloorDiv || op == ir.Mod || op == ir.Power
 }
 
+// operation refers to a function of the runtime. A part calls it through a variable,
+// since inlining it thousands of times would make the build twenty times longer.
+func (w *function) operation(pkg, name string) jen.Code {
+	if !w.f.Part {
+		return w.rt(pkg, name)
+	}
+	return w.variable(pkg+name, nil, func() expr { return atom(w.rt(pkg, name)) }).code
+}
+
 // numeric returns the result of an operation on numbers.
 func (w *function) numeric(s *ir.Stmt) expr {
 	x, stored := w.stored(s)
@@ -102,7 +111,7 @@ func (w *function) cheapest(s *ir.Stmt) (x expr, isWord bool) {
 	if divides(s.Op) {
 		args = append(args, w.site(s.Pos))
 	}
-	return call(w.rt("num", numberFunctions[s.Op]), args...), false
+	return call(w.operation("num", numberFunctions[s.Op]), args...), false
 }
 
 // mixed uses the cheaper operations that take one word, where there is one.
@@ -111,12 +120,12 @@ func (w *function) mixed(op ir.Op, a, b *ir.Var) (expr, bool) {
 	if swapped {
 		a, b = b, a
 	}
-	with := func(name string) expr { return call(w.rt("num", name), w.number(a), w.use(b)) }
+	with := func(name string) expr { return call(w.operation("num", name), w.number(a), w.use(b)) }
 	switch {
 	case op == ir.Add || op == ir.Mul || op == ir.Equal:
 		return with(numberFunctions[op] + "Int"), true
 	case op == ir.Sub && !swapped && b.Type.Lo.Int64() > math.MinInt64:
-		return call(w.rt("num", "AddInt"), w.number(a), unary("-", w.use(b))), true
+		return call(w.operation("num", "AddInt"), w.number(a), unary("-", w.use(b))), true
 	case op == ir.Less && !swapped:
 		return with("LessInt"), true
 	case op == ir.Less:
@@ -133,7 +142,7 @@ func (w *function) mixed(op ir.Op, a, b *ir.Var) (expr, bool) {
 func (w *function) divide(op ir.Op, a, b *ir.Var) expr {
 	x, y := w.use(a), w.use(b)
 	if !a.Type.Word() {
-		return call(w.rt("num", numberFunctions[op]+"Int"), w.number(a), y)
+		return call(w.operation("num", numberFunctions[op]+"Int"), w.number(a), y)
 	}
 	lo, hi := a.Type.Lo.Int64(), a.Type.Hi.Int64()
 	if k := b.Type.Lo.Int64(); k == b.Type.Hi.Int64() && y.untyped {
@@ -173,9 +182,9 @@ func (w *function) check(s *ir.Stmt) (x expr, isWord bool) {
 		w.refuse(s, outside(w.use(a), a.Type, t))
 		return w.use(a), true
 	case t.Word():
-		return call(w.rt("num", "Narrow"), w.number(a), integer(t.Lo.Int64()), integer(t.Hi.Int64()), name, site), true
+		return call(w.operation("num", "Narrow"), w.number(a), integer(t.Lo.Int64()), integer(t.Hi.Int64()), name, site), true
 	case t.Hi == nil && t.Lo != nil && t.Lo.IsInt64():
-		return call(w.rt("num", "AtLeast"), w.number(a), integer(t.Lo.Int64()), name, site), false
+		return call(w.operation("num", "AtLeast"), w.number(a), integer(t.Lo.Int64()), name, site), false
 	}
 	return call(w.rt("num", "Within"), w.number(a), w.descriptor(t), site), false
 }

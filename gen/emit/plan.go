@@ -20,20 +20,22 @@ var takesLiteral = map[ir.Op]bool{
 // that uses them. That delays them, so none is carried past a statement that may
 // overwrite a table or have an effect.
 type plan struct {
-	general  bool
-	tables   map[*types.Type]bool
-	markable func(*types.Type) bool
-	uses     map[*ir.Var]int
-	nested   map[*ir.Stmt]bool
-	logical  map[*ir.Stmt]bool // Ifs that are written with && or ||
-	height   map[*ir.Stmt]int
-	writes   map[*ir.Stmt]bool // it or a statement nested in it
+	general    bool
+	tables     map[*types.Type]bool
+	markable   func(*types.Type) bool
+	uses       map[*ir.Var]int
+	nested     map[*ir.Stmt]bool
+	logical    map[*ir.Stmt]bool // Ifs that are written with && or ||
+	overwrites map[*ir.Stmt]bool // SetFields that need no copy, as the one before made it
+	height     map[*ir.Stmt]int
+	writes     map[*ir.Stmt]bool // it or a statement nested in it
 }
 
 func newPlan(f *ir.Func, program *ir.Program) *plan {
 	p := &plan{
 		general: f.General, tables: program.Tables, markable: program.Markable, uses: f.Body.UseCounts(),
-		nested: map[*ir.Stmt]bool{}, logical: map[*ir.Stmt]bool{}, height: map[*ir.Stmt]int{}, writes: map[*ir.Stmt]bool{},
+		overwrites: map[*ir.Stmt]bool{},
+		nested:     map[*ir.Stmt]bool{}, logical: map[*ir.Stmt]bool{}, height: map[*ir.Stmt]int{}, writes: map[*ir.Stmt]bool{},
 	}
 	p.block(f.Body)
 	return p
@@ -72,13 +74,16 @@ func (p *plan) block(b *ir.Block) {
 		for _, inner := range s.Blocks {
 			p.block(inner)
 		}
+		if s.Op == ir.SetField && s.Args[0].Is(ir.SetField) && p.uses[s.Args[0]] == 1 {
+			_, p.overwrites[s] = position[s.Args[0].Def]
+		}
 		p.logical[s] = p.isLogical(s)
 		p.writes[s] = p.mayWrite(s)
 		if !p.repeatsOperands(s) {
 			nest(s, s.Args)
 		}
 		position[s], previous = i, i
-		if p.writes[s] {
+		if p.writes[s] || !p.general && !completes(s) { // nothing after such a statement is written
 			barrier = i
 		}
 	}

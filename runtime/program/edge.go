@@ -1,6 +1,8 @@
 package program
 
 import (
+	"strings"
+
 	"slices"
 
 	"pvsgo/runtime/fault"
@@ -78,6 +80,23 @@ func AdmitValue(v value.Value, t *types.Type, site string) {
 func Delivered[T any](x T, share func(T)) T {
 	share(x)
 	return x
+}
+
+// Literal returns the shared list or array of type t whose items text has, one to a line.
+func Literal(t *types.Type, text string) value.Value {
+	build, item := value.Array, t.Result
+	if t.Notation == types.List {
+		build, item = value.List, t.Fields[0].Type
+	}
+	var items []value.Value
+	for line := range strings.Lines(text) {
+		v, err := value.Read(item, line)
+		if err != nil {
+			panic(err) // the compiler wrote it
+		}
+		items = append(items, v)
+	}
+	return Shared(build(t, items...))
 }
 
 // Shared shares the tables in v, and returns it.

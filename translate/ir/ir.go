@@ -71,6 +71,7 @@ type Func struct {
 	Rope string
 
 	General bool // this is the general form; the passes set it
+	Part    bool // it was cut from a huge function, so a quick build matters more than speed
 	// Control is what a symbolic run merges the tail calls of a general form by.
 	Control []sym.Component
 
