@@ -16,6 +16,7 @@ import (
 	"pvsgo/gen"
 	"pvsgo/gen/build"
 	"pvsgo/gen/emit"
+	"pvsgo/runtime/decide"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
@@ -37,9 +38,10 @@ var (
 	allPasses = setting{}
 	noPasses  = setting{skip: passes.Optional()}
 	bothForms = setting{mode: passes.Both}
+	onTerms   = setting{mode: passes.Symbolic}
 )
 
-// settings lists those three, and then each optional pass left out alone.
+// settings lists the first three, and then each optional pass left out alone.
 func settings() []setting {
 	all := []setting{allPasses, noPasses, bothForms}
 	for _, pass := range passes.Optional() {
@@ -110,6 +112,20 @@ func interpret(p *ir.Program, f *ir.Func, steps int, words ...string) (string, e
 	return v.String(), nil
 }
 
+// normalise returns the symbolic value of the first entry of p, if the run is short.
+func normalise(p *ir.Program) (string, error) {
+	const steps = 20_000
+	strategy, err := decide.ByName("assert")
+	if err != nil {
+		return "", err
+	}
+	v, err := interp.New(p, sym.New(sym.Options{Strategy: strategy})).Call(p.Entries[0], steps)
+	if err != nil {
+		return "", err
+	}
+	return v.String(), nil
+}
+
 // audit adds a check after each number of p, so that a run finds any bound that a
 // pass has wrongly claimed, whether or not a result depends on it.
 func audit(p *ir.Program) {
@@ -140,10 +156,11 @@ func auditBlock(b *ir.Block) {
 
 // link returns one program with the entries of them all, so that one build serves.
 func link(programs ...*ir.Program) *ir.Program {
-	linked := &ir.Program{Tables: map[*types.Type]bool{}}
+	linked := &ir.Program{Tables: map[*types.Type]bool{}, Recycled: map[*types.Type]bool{}}
 	for _, p := range programs {
 		linked.Entries = append(linked.Entries, p.Entries...)
 		maps.Copy(linked.Tables, p.Tables)
+		maps.Copy(linked.Recycled, p.Recycled)
 	}
 	return linked
 }

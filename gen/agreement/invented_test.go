@@ -10,10 +10,8 @@ import (
 	"testing"
 
 	"pvsgo/gen/agreement/invent"
-	"pvsgo/runtime/decide"
 	"pvsgo/runtime/fault"
 	"pvsgo/runtime/program"
-	"pvsgo/runtime/sym"
 	"pvsgo/translate"
 	"pvsgo/translate/interp"
 	"pvsgo/translate/ir"
@@ -32,7 +30,6 @@ const (
 	batchSize     = 20      // theories to a build
 	oracleSteps   = 300_000 // a theory that takes more is passed over
 	compiledSteps = 100 * oracleSteps
-	symbolicSteps = 20_000
 	maxTermText   = 50_000
 )
 
@@ -195,7 +192,7 @@ func (s *subject) onUnknowns(e engine) (*ir.Program, error) {
 		unknowns = append(unknowns, input.Unknown)
 	}
 	call := invent.Entry + "(" + strings.Join(unknowns, ", ") + ")"
-	return s.spec.Expressions([]string{call}, nil, setting{mode: passes.Symbolic}.options(e))
+	return s.spec.Expressions([]string{call}, nil, onTerms.options(e))
 }
 
 // symbolic runs s on unknowns, and tests the term. That is "" if the run is too large.
@@ -204,18 +201,10 @@ func symbolic(s *subject) (term string, err error) {
 	if err != nil {
 		return "", err
 	}
-	strategy, err := decide.ByName("assert")
-	if err != nil {
-		return "", err
-	}
-	v, err := interp.New(p, sym.New(sym.Options{Strategy: strategy})).Call(p.Entries[0], symbolicSteps)
-	if errors.Is(err, interp.ErrSteps) {
+	if term, err = normalise(p); errors.Is(err, interp.ErrSteps) || len(term) > maxTermText {
 		return "", nil
 	} else if err != nil {
 		return "", err
-	}
-	if term = v.String(); len(term) > maxTermText {
-		return "", nil
 	}
 	return term, s.instantiate(term)
 }
@@ -282,7 +271,7 @@ func TestInvented(t *testing.T) {
 	report := func(t *testing.T, s *subject, what string, fails func(*invent.Theory) error) {
 		if shrunk.Add(1) <= *maxShrunk {
 			s.theory.Shrink(func(theory *invent.Theory) bool { return fails(theory) != nil })
-			t.Errorf("seed %d, %s: %v\n%s", s.seed, what, fails(s.theory), s.theory)
+			t.Errorf("seed %d, %s: %.1500s\n%s", s.seed, what, fails(s.theory), s.theory)
 		} else {
 			t.Errorf("seed %d, %s: %.200s", s.seed, what, fails(s.theory))
 		}

@@ -1,7 +1,6 @@
 package invent
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -50,7 +49,7 @@ func (g *inventor) digest(t *typ) string {
 			ways = append(ways, node(nil, applied(nil, form.name, names), ": ", g.weighted(tag, fields)))
 		}
 		body := node(nil, "int = CASES ", subject, " OF ", joined(ways...), " ENDCASES")
-		if slices.ContainsFunc(t.constructors(), func(form constructor) bool { return slices.Contains(form.fields, t) }) {
+		if t.recursive() {
 			body = node(nil, "RECURSIVE ", body, " MEASURE ", subject, " BY <<")
 		}
 		g.declare([]string{t.digest}, head, body)

@@ -78,7 +78,10 @@ func (g *inventor) declareFunction() {
 	}
 	var over *typ // what it recurs on
 	if len(f.params) > 0 && g.oneIn(2) {
-		over = pick(g, g.those(func(t *typ) bool { return t.kind == list }, natType, natType)...)
+		over = pick(g, g.those((*typ).recursive, natType)...)
+		if over != natType && g.oneIn(2) {
+			f.result = over
+		}
 		f.params, f.counts = slices.Insert(f.params, 0, over), over == natType
 		f.curried = g.IntN(2) * g.IntN(len(f.params))
 	}
@@ -104,35 +107,65 @@ func (g *inventor) define(f *function, rest func(params []variable) *expr) {
 	g.functions = append(g.functions, f)
 }
 
-// recursion writes the body and the measure of f, which recurs on its first parameter: a natural or a list.
+// recursion writes the body and the measure of f, which recurs on its first parameter:
+// a natural, a list or a datatype.
 func (g *inventor) recursion(f *function, params []variable) *expr {
 	t, v := f.result, params[0]
-	smaller, done, measure := v.name+" - 1", v.name+pick(g, " = 0", " < 1"), v.name
-	if !f.counts {
-		smaller, done, measure = "cdr("+v.name+")", "null?("+v.name+")", "length("+v.name+")"
-	}
-	again := func() *expr {
-		call := node(t, f.name, f.arguments(append([]*expr{node(nil, smaller)}, g.next(params[1:])...)))
-		if g.oneIn(4) {
-			return g.let(t, t, call, func(variable) *expr { return g.expr(t, 2) })
+	step := func(smaller ...string) *expr {
+		if len(smaller) == 0 {
+			return g.expr(t, g.IntN(2))
 		}
-		return call
-	}
-	step := func() *expr {
+		again := func() *expr {
+			return node(t, f.name, f.arguments(append([]*expr{node(nil, pick(g, smaller...))}, g.next(params[1:])...)))
+		}
 		return g.lets(t, g.IntN(3), 2, func() *expr {
 			if g.oneIn(3) {
-				return g.branch(t, 2, func() *expr { return pick(g, again, again, func() *expr { return g.expr(t, 1) })() })
+				return g.branch(t, 2, func() *expr { return g.around(t, again, true) })
 			}
-			return again()
+			return g.around(t, again, false)
 		})
 	}
-	var rest *expr
 	if f.counts {
-		rest = step()
-	} else {
-		rest = g.let(t, v.typ.parts[0], node(v.typ.parts[0], "car(", v.name, ")"), func(variable) *expr { return step() })
+		body := node(t, "IF ", v.name, pick(g, " = 0", " < 1"), " THEN ", step(), " ELSE ", step(v.name+" - 1"), " ENDIF")
+		return node(nil, body, " MEASURE ", v.name)
 	}
-	return node(nil, node(t, "IF ", done, " THEN ", g.expr(t, g.IntN(2)), " ELSE ", rest, " ENDIF"), " MEASURE ", measure)
+	var ways []*expr
+	for _, form := range v.typ.constructors() {
+		ways = append(ways, g.pattern(form, func(fields []variable) *expr {
+			var smaller []string
+			for _, field := range fields {
+				if field.typ == v.typ {
+					smaller = append(smaller, field.name)
+				}
+			}
+			return step(smaller...)
+		}))
+	}
+	measure := v.name + " BY <<"
+	if v.typ.kind == list {
+		measure = "length(" + v.name + ")"
+	}
+	return node(nil, node(t, "CASES ", v.name, " OF ", joined(ways...), " ENDCASES"), " MEASURE ", measure)
+}
+
+// around puts a recursive call in tail position, in a constructor or in a LET. It may leave out one that is optional.
+func (g *inventor) around(t *typ, again func() *expr, optional bool) *expr {
+	switch {
+	case optional && g.oneIn(3):
+		return g.expr(t, 1)
+	case t.recursive() && g.oneIn(2):
+		calls := 0
+		return compose(t, len(t.constructors())-1, func(part *typ) *expr {
+			if part == t && (calls == 0 && !g.oneIn(3) || g.oneIn(4)) {
+				calls++
+				return again()
+			}
+			return g.expr(part, g.IntN(2))
+		})
+	case g.oneIn(4):
+		return g.let(t, t, again(), func(variable) *expr { return g.expr(t, 2) })
+	}
+	return again()
 }
 
 // next returns the values of the variables for the next round of a loop.

@@ -118,7 +118,7 @@ func (g *inventor) rational(t *typ, size int) *expr {
 
 func (g *inventor) integer(size int) *expr {
 	t, operand := intType, func() *expr { return g.expr(g.wholeType(), size-1) }
-	switch g.IntN(14) {
+	switch g.IntN(17) {
 	case 0, 1:
 		return node(t, "(", operand(), " * ", g.factor(size-1), ")")
 	case 2:
@@ -137,8 +137,40 @@ func (g *inventor) integer(size int) *expr {
 		return g.with(t, pick(g, g.aggregates...), size, func(v variable) *expr { return g.digestOf(v.expr()) })
 	case 9, 10:
 		return g.guarded(size)
+	case 11, 12, 13:
+		return g.onWords(size)
 	}
 	return node(t, "(", operand(), pick(g, " + ", " - "), operand(), ")")
+}
+
+// onWords computes as hashes and ciphers do: within a word, by way of numbers that are not.
+func (g *inventor) onWords(size int) *expr {
+	width := pick[uint](g, 8, 32)
+	if g.huge {
+		width = pick[uint](g, 32, 63, 64, 64)
+	}
+	t, word, k := intType, unsigned(width), uint(1+g.IntN(int(width)-1))
+	operand := func() *expr { return g.expr(pick(g, word, word, smallType), size-1) }
+	return g.let(t, word, g.expr(word, size-1), func(x variable) *expr {
+		shift := node(nil, "2 ^ ", g.expr(span(0, pick[int64](g, 7, 63, 64, 70)), min(size-1, 1)))
+		switch g.IntN(7) {
+		case 0:
+			return node(t, "(ndiv(", x.name, ", ", twoTo(k, 0), ") + mod(", x.name, " * ", twoTo(width-k, 0), ", ", word.size(), "))")
+		case 1:
+			return node(t, "(mod(", x.name, ", ", twoTo(k, 0), ") * ", twoTo(width-k, 0), " + ndiv(", x.name, ", ", twoTo(k, 0), "))")
+		case 2:
+			return node(t, pick(g, "mod(", "ndiv("), x.name, ", ", shift, ")")
+		case 3:
+			return node(t, "mod(", x.name, " * ", shift, ", ", word.size(), ")")
+		case 4:
+			other := g.let(word, word, g.expr(word, size-1), func(y variable) *expr {
+				return node(word, "IF ", y.name, " <= ", x.name, " THEN ", x.name, " - ", y.name, " ELSE ", y.name, " + ", x.name, " - ", x.name, " ENDIF")
+			})
+			return g.let(t, word, other, variable.expr)
+		}
+		modulus := pick(g, word.size(), word.size(), twoTo(width, -59), twoTo(k, 0), twoTo(64+k%2, 0))
+		return node(t, pick(g, "mod(", "mod(", "ndiv("), pick(g, "", "", "-"), x.name, " * ", operand(), pick(g, " + ", " - "), operand(), ", ", modulus, ")")
+	})
 }
 
 // guarded computes with a number of which a condition tells something.

@@ -59,6 +59,8 @@ func between(lo, hi *big.Int) *typ {
 	return t
 }
 
+func unsigned(bits uint) *typ { return between(new(big.Int), twoTo(bits, -1)) }
+
 func plus(n *big.Int, k int) *big.Int { return new(big.Int).Add(n, big.NewInt(int64(k))) }
 
 // twoTo returns 2^bits + k.
@@ -98,6 +100,10 @@ func (t *typ) holds(test func(*typ) bool) bool {
 	return test(t) || slices.ContainsFunc(parts, func(part *typ) bool { return part != t && part.holds(test) })
 }
 
+func (t *typ) recursive() bool {
+	return t.kind == list || slices.ContainsFunc(t.forms, func(form constructor) bool { return slices.Contains(form.fields, t) })
+}
+
 func (t *typ) isFunction() bool { return t.kind == array || t.kind == closure }
 
 // cells returns the size of the domain of t if that is a range of a few thousand at most, and otherwise 0.
@@ -112,18 +118,21 @@ func (g *inventor) declareTypes() {
 	g.numbers = []*typ{intType, intType, natType, smallType}
 	choices := []*typ{
 		realType, span(0, 1), span(0, 3), span(0, 255), span(0, 256), span(-128, 127), span(1, 6), span(-9, -2), span(0, 65536), span(5, 5),
-		between(new(big.Int), twoTo(32, -1)), between(negated(twoTo(31, 0)), twoTo(31, -1)), between(new(big.Int), twoTo(32, 0)),
+		unsigned(32), between(negated(twoTo(31, 0)), twoTo(31, -1)), between(new(big.Int), twoTo(32, 0)),
 		{name: "posnat", whole: true, lo: big.NewInt(1)}, {name: "negint", whole: true, hi: big.NewInt(-1)},
 	}
 	if g.huge {
 		choices = append(choices,
-			between(new(big.Int), twoTo(64, -1)), between(new(big.Int), twoTo(63, -1)), between(negated(twoTo(63, 0)), twoTo(63, -1)),
+			unsigned(64), unsigned(64), unsigned(64), unsigned(63), between(negated(twoTo(63, 0)), twoTo(63, -1)),
 			between(twoTo(63, -3), twoTo(63, 2)), between(negated(twoTo(61, 0)), twoTo(62, 0)), between(negated(twoTo(63, 1)), new(big.Int)))
 	}
 	for range 3 {
 		g.numbers = append(g.numbers, pick(g, choices...))
 	}
 	g.aggregates = []*typ{g.named(g.array())}
+	if g.oneIn(3) {
+		g.aggregates = append(g.aggregates, g.named(pick(g, g.datatype, g.listType)()))
+	}
 	for range 1 + g.IntN(5) {
 		g.aggregates = append(g.aggregates, g.named(g.aggregate()))
 	}
@@ -169,7 +178,7 @@ func (g *inventor) aggregate() *typ {
 	case 3:
 		return &typ{kind: tuple, parts: some(2+g.IntN(2), g.part)}
 	case 4:
-		return &typ{kind: list, parts: some(1, g.part)}
+		return g.listType()
 	case 5:
 		return g.datatype()
 	case 6:
@@ -212,6 +221,8 @@ func (g *inventor) array() *typ {
 	}
 	return t
 }
+
+func (g *inventor) listType() *typ { return &typ{kind: list, parts: some(1, g.part)} }
 
 func (g *inventor) datatype() *typ {
 	t := &typ{kind: datatype}

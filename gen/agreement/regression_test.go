@@ -1,0 +1,101 @@
+package agreement
+
+import (
+	"strings"
+	"testing"
+
+	"pvsgo/translate/ir"
+)
+
+// agreeOn compares the function f of a theory, in both forms and on both engines, with the oracle.
+func agreeOn(t *testing.T, decls string, runs ...[]string) {
+	t.Helper()
+	spec, err := open(theoryOf(decls))
+	if err != nil {
+		t.Fatal(err)
+	}
+	compile := func(e engine) *ir.Program {
+		p, err := spec.Functions([]string{"f"}, bothForms.options(e))
+		if err != nil {
+			t.Fatalf("%.2000v", err)
+		}
+		return p
+	}
+	outputs, err := native(compile(compiler), runs...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := compile(interpreter)
+	for i, args := range runs {
+		want, err := oracle(spec, "f("+strings.Join(args, ", ")+")", 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for j, f := range p.Entries {
+			if got, err := interpret(p, f, 0, args...); err != nil || got != want || outputs[i][j] != want {
+				t.Errorf("f%q, general %v: interpreted %s, %v; native %s; want %s", args, f.General, got, err, outputs[i][j], want)
+			}
+		}
+	}
+}
+
+// Each of these once went wrong. They share one theory, and so one build for each setting.
+func TestRegressions(t *testing.T) {
+	spec, err := open(theoryOf(`
+		Row: TYPE = [below(4) -> int]
+		Rows: TYPE = [# a, b, c, d: Row #]
+		row(x: int): Row = (LAMBDA (i: below(4)): x + i) WITH [(0) := x]
+
+		% A loop that reads a table, and also updates a copy of it.
+		peek(n: nat, r: Row, sum: int): RECURSIVE int =
+		  IF n = 0 THEN sum ELSE peek(n - 1, r, sum + (r WITH [(3) := r(0)])(mod(n, 4))) ENDIF MEASURE n
+
+		% A value with shared parts prints as any other does.
+		twice(x: int): [Rows, Rows] = LET r = row(x), four = (# a := r, b := r, c := r, d := r #) IN (four, four)`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	const rows = "(# a := [: 1, 2, 3, 4 :], b := [: 1, 2, 3, 4 :], c := [: 1, 2, 3, 4 :], d := [: 1, 2, 3, 4 :] #)"
+	agree(t, spec, []example{
+		{"peek(8, row(10), 0)", "86"},
+		{"twice(1)", "(" + rows + ", " + rows + ")"},
+	}, []setting{allPasses, noPasses, bothForms})
+}
+
+func TestGeneratedCodePassesVet(t *testing.T) {
+	spec, err := open(theoryOf(`
+		Row: TYPE = [below(4) -> int]
+		both(a: bool): bool = a AND a
+		either(a, b: bool): bool = a OR b OR a
+		neither(n: below(9)): bool = n = 1 AND n = 2
+		always(n: below(9)): bool = n /= 1 OR n /= 2
+		idle(n: nat, r: Row): RECURSIVE Row = IF n = 0 THEN r ELSE idle(n - 1, r WITH [(1) := r(1), (2) := n]) ENDIF MEASURE n`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	command, err := spec.Functions([]string{"idle"}, allPasses.options(compiler))
+	if err != nil {
+		t.Fatal(err)
+	}
+	library, err := spec.Functions(nil, bothForms.options(compiler))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := vet(command, library); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestClosuresInAnArrayLiteralAreRetranslated(t *testing.T) {
+	spec, err := open(theoryOf("u: int"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := spec.Expressions([]string{"[: LAMBDA (i: int): u :]"}, nil, onTerms.options(interpreter))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := normalise(p); err != nil || got != "[: LAMBDA (i: int): u :]" {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
