@@ -28,6 +28,7 @@ type (
 	accessorsPart    part[[]*ast.Component]
 	formalsPart      part[[]ast.Decl]
 	declarationsPart part[[]ast.Decl]
+	constantPart     part[constant]
 	subjectPart      part[subject]
 )
 
@@ -46,7 +47,6 @@ func optional[T any](p part[T]) (value T) {
 type grammar struct {
 	module      *participle.Parser[moduleRule]
 	declaration *participle.Parser[declarationRule]
-	constant    *participle.Parser[constantRule]
 	formal      *participle.Parser[formalRule]
 }
 
@@ -66,9 +66,10 @@ func buildGrammar(p *parser) grammar {
 		partProduction[accessorsPart](p, p.accessors),
 		partProduction[formalsPart](p, p.formals),
 		partProduction[declarationsPart](p, p.declarations),
+		partProduction[constantPart](p, p.constant),
 		partProduction[subjectPart](p, p.judgementSubject),
 	)
-	return grammar{entry[moduleRule](rules), entry[declarationRule](rules), entry[constantRule](rules), entry[formalRule](rules)}
+	return grammar{entry[moduleRule](rules), entry[declarationRule](rules), entry[formalRule](rules)}
 }
 
 func entry[Rule any](rules *participle.Parser[entryRules]) *participle.Parser[Rule] {

@@ -48,7 +48,25 @@ func (p *parser) declarationBody() *declarationRule {
 	if isKeyword(p.peek()) {
 		return match(p, p.grammar.declaration)
 	}
-	return &declarationRule{Constant: match(p, p.grammar.constant)}
+	return &declarationRule{Constant: filledPart[constant]{p.constant()}}
+}
+
+// A constant is `Type = Body MEASURE Measure BY Order`, which may stop after any part.
+// It is parsed by hand because it is most of the prelude, which each run waits for.
+type constant struct {
+	Type                 ast.Type
+	Body, Measure, Order ast.Expr
+}
+
+func (p *parser) constant() (c constant) {
+	if c.Type = p.typ(); p.accept("=") {
+		if c.Body = p.expr(); p.accept("MEASURE") {
+			if c.Measure = p.expr(); p.accept("BY") {
+				c.Order = p.expr()
+			}
+		}
+	}
+	return c
 }
 
 // atDirective reports whether a declaration that can have no name comes next.
@@ -70,7 +88,7 @@ func (p *parser) appendNodes(decls []ast.Decl, head ast.DeclHead, rule *declarat
 	case rule.Formula != nil:
 		return append(decls, &ast.FormulaDecl{DeclHead: head, Keyword: rule.FormulaKeyword, Body: rule.Formula})
 	case rule.Constant != nil:
-		return append(decls, p.constDecl(head, constKinds[rule.ConstKeyword], rule.Constant))
+		return append(decls, p.constDecl(head, constKinds[rule.ConstKeyword], rule.Constant.get()))
 	case rule.VarType != nil:
 		return append(decls, &ast.VarDecl{DeclHead: head, Type: rule.VarType})
 	case rule.Type != nil:
@@ -113,7 +131,7 @@ var constKinds = map[string]ast.ConstKind{
 	"INDUCTIVE": ast.Inductive, "COINDUCTIVE": ast.Coinductive, "CORECURSIVE": ast.Corecursive,
 }
 
-func (p *parser) constDecl(head ast.DeclHead, kind ast.ConstKind, rule *constantRule) *ast.ConstDecl {
+func (p *parser) constDecl(head ast.DeclHead, kind ast.ConstKind, rule constant) *ast.ConstDecl {
 	switch {
 	case kind != ast.Plain && rule.Body == nil, p.at(":="):
 		p.expected(`"=" and a definition`)

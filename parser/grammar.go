@@ -109,15 +109,8 @@ type declarationRule struct {
 	RewriteKeyword string         `parser:"| @( 'AUTO_REWRITE' | 'AUTO_REWRITE+' | 'AUTO_REWRITE-' )"`
 	Rewrites       []*rewriteRule `parser:"  @@ ( ',' @@ )*"`
 
-	ConstKeyword string        `parser:"| @( 'RECURSIVE' | 'MACRO' | 'INDUCTIVE' | 'COINDUCTIVE' | 'CORECURSIVE' )?"`
-	Constant     *constantRule `parser:"  @@"`
-}
-
-type constantRule struct {
-	Type    ast.Type `parser:"@@"`
-	Body    ast.Expr `parser:"( '=' @@"`
-	Measure ast.Expr `parser:"  ( 'MEASURE' @@"`
-	Order   ast.Expr `parser:"    ( 'BY' @@ )? )? )?"`
+	ConstKeyword string       `parser:"| @( 'RECURSIVE' | 'MACRO' | 'INDUCTIVE' | 'COINDUCTIVE' | 'CORECURSIVE' )?"`
+	Constant     constantPart `parser:"  @@"`
 }
 
 type typeRule struct {
