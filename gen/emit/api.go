@@ -173,7 +173,10 @@ func (e *emitter) validateBody(x expr, t *types.Type, site expr) (body []jen.Cod
 	if nilTag(t) < 0 && !ir.Unboxed(t) {
 		body = append(body, e.refuseNil(x, t, site))
 	}
-	return append(body, jen.If(not(e.unseen(x, t)).code).Block(jen.Return()),
+	if !ir.Unboxed(t) {
+		body = append(body, jen.If(not(e.unseen(x, t)).code).Block(jen.Return()))
+	}
+	return append(body,
 		jen.Switch(x.method("Tag").code).Block(e.byConstructor(t, func(c types.Constructor, _ int) (checks []jen.Code) {
 			for _, i := range c.Fields {
 				checks = append(checks, field(i)...)
