@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"pvsgo/benchmarks/peak"
 )
 
 // A sample is what one run of a program printed and cost.
@@ -33,7 +35,7 @@ func (l *lab) measure(command *exec.Cmd) (sample, error) {
 		return sample{}, fmt.Errorf("%.200s: %w\n%s", command, err, &stderr)
 	}
 	state := command.ProcessState
-	return sample{strings.TrimSpace(string(output)), (state.UserTime() + state.SystemTime()).Seconds(), peakMegabytes(state)}, nil
+	return sample{strings.TrimSpace(string(output)), (state.UserTime() + state.SystemTime()).Seconds(), peak.Megabytes(state)}, nil
 }
 
 // byTheClock returns the sample of run, with the time that a user waits for it instead of its processor time.

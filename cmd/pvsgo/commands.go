@@ -38,14 +38,15 @@ func (c *checkCommand) Run() error {
 	return problems.Err()
 }
 
-// compileFlags are for looking into the compiler.
+// compileFlags say how to compile.
 type compileFlags struct {
+	Check  bool     `help:"Test every predicate subtype and MEASURE at run time."`
 	Skip   []string `placeholder:"PASS" enum:"${passes}" help:"Leave out optimisations: ${enum}."`
 	DumpIR bool     `name:"dump-ir" help:"Print the IR after each pass, and verify it."`
 }
 
 func (f compileFlags) options(mode passes.Mode) passes.Options {
-	o := passes.Options{Mode: mode, Skip: f.Skip, Native: true}
+	o := passes.Options{Mode: mode, Skip: f.Skip, Native: true, Check: f.Check}
 	if f.DumpIR {
 		o.Dump, o.Verify = os.Stderr, true
 	}
@@ -82,7 +83,7 @@ type normCommand struct {
 	Unfold   uint16   `placeholder:"N" help:"Unfold a recursive call N more times where its measure has no known bound."`
 	Merge    string   `enum:"auto,none" default:"auto" help:"Auto merges paths where they meet. None lists each path with its condition."`
 	MaxPaths uint32   `placeholder:"N" default:"1000000" help:"Stop, with status 3, after N branches of undecided conditions (${default}; 0 for no limit)."`
-	MaxTerms uint32   `placeholder:"N" default:"4000000" help:"Stop, with status 3, on holding N terms (${default}; 0 for no limit)."`
+	MaxTerms uint32   `placeholder:"N" default:"2000000" help:"Stop, with status 3, on holding N terms (${default}; 0 for no limit)."`
 	runFlags
 }
 

@@ -69,7 +69,7 @@ func (w *function) enter() {
 		returning(context.method("Folded", append([]expr{frame}, args...)...))...))
 }
 
-var roleNames = [...]string{sym.Counter: "Counter", sym.Flag: "Flag", sym.Stack: "Stack", sym.Clock: "Clock", sym.Fuel: "Fuel"}
+var roleNames = [...]string{sym.Counter: "Counter", sym.Flag: "Flag", sym.Stack: "Stack", sym.Clock: "Clock", sym.Tally: "Tally"}
 
 // leave ends a recursive function, whose result is a variable. The calls that it has deferred run first.
 func (w *function) leave(result expr) {

@@ -180,6 +180,10 @@ func TestPathsMeet(t *testing.T) {
 		{"sorted(MEM, 100)`1", "4"},
 		{"FORALL (a: subrange(6, 15)): MEM(mem(run(200, search(MEM, 15)))(3)) <= MEM(a)", "TRUE"},
 		{"bisect(MEM, 0, 2)", "IF MEM(1) <= 1 THEN 2 ELSIF MEM(0) <= 1 THEN 1 ELSE 0 ENDIF"},
+		{"hop(MEM, 2, 0)", "IF MEM(2) <= 1 THEN 0 ELSE 2 ENDIF"},
+		// The first branch is infeasible, and its loop endless.
+		{"(IF MEM(0) * MEM(0) = 2 THEN climb(3, 5) ELSE 0 ENDIF, IF MEM(0) = 2 THEN climb(40000, 0) ELSE 0 ENDIF)",
+			"(IF MEM(0) * MEM(0) = 2 THEN climb(3, 16389) ELSE 0 ENDIF, 0)"},
 		{"gcd(MEM(0), MEM(1))", "IF MEM(1) = 0 THEN MEM(0) ELSE gcd(MEM(1), mod(MEM(0), MEM(1))) ENDIF"},
 	}
 	spec := open(t)
@@ -195,9 +199,9 @@ func TestPathsMeet(t *testing.T) {
 func TestControlIsFound(t *testing.T) {
 	spec := open(t)
 	want := map[string]string{
-		"run":      "counter s`pc, flag s`halted, stack s`stk, fuel n",
-		"exec_rec": "counter s`pc, flag s`halted, stack s`stk, fuel n",
-		"sort":     "counter s`at, fuel n",
+		"run":      "counter s`pc, flag s`halted, stack s`stk, tally n",
+		"exec_rec": "counter s`pc, flag s`halted, stack s`stk, tally n",
+		"sort":     "counter s`at, tally n, tally s`i",
 		"scan":     "counter q, clock t",
 		"bisect":   "clock lo, clock hi",
 	}
@@ -206,7 +210,7 @@ func TestControlIsFound(t *testing.T) {
 		var parts []string
 		for _, part := range f.Control {
 			param := f.Body.Params[part.Path[0]]
-			name := []string{"counter", "flag", "stack", "clock", "fuel"}[part.Role] + " " + param.Name
+			name := []string{"counter", "flag", "stack", "clock", "tally"}[part.Role] + " " + param.Name
 			if len(part.Path) > 1 {
 				name += "`" + param.Type.Fields[part.Path[1]].Name
 			}

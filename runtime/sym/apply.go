@@ -143,6 +143,15 @@ type write struct{ hit, v value.Value }
 // maxAsked is the most writes that one read asks the strategy about.
 const maxAsked = 32
 
+// decideRead is Decide, rationed over all the branches of a function that is an IF tree.
+func (c *Context) decideRead(cond value.Value) Verdict {
+	if verdict := c.Recognise(cond); verdict != Undecided || c.reads != nil && c.asked == maxAsked {
+		return verdict
+	}
+	c.asked++
+	return c.Decide(cond)
+}
+
 func (c *Context) readTable(t *value.Table, key value.Value, site string) value.Value {
 	if key.Known() {
 		if !t.Takes(key) {
@@ -191,7 +200,7 @@ func (c *Context) readUpdates(t *value.Term, key value.Value, site string) value
 func (c *Context) resolve(writes []write, base, key value.Value, site string) value.Value {
 	decide := c.Recognise
 	if len(writes) <= maxAsked {
-		decide = c.Decide
+		decide = c.decideRead
 	}
 	var possible []write
 	for _, w := range writes {
@@ -230,7 +239,7 @@ type remembered struct {
 
 func (c *Context) applyEither(f *value.Term, key value.Value, site string) value.Value {
 	if c.reads == nil {
-		c.reads = map[read]remembered{}
+		c.reads, c.asked = map[read]remembered{}, 0
 		defer func() { c.reads = nil }()
 	}
 	if t := key.Term(); t != nil {
@@ -239,7 +248,7 @@ func (c *Context) applyEither(f *value.Term, key value.Value, site string) value
 	r, ok := c.reads[read{f, key}]
 	if !ok || r.facts > len(c.facts) || r.facts > 0 && c.facts[r.facts-1].Serial != r.serial {
 		args := f.Args()
-		switch c.Decide(args[0]) {
+		switch c.decideRead(args[0]) {
 		case True:
 			return c.apply(args[1], key, site)
 		case False:

@@ -52,6 +52,7 @@ type progress struct {
 	rank  rank        // the latest bound on the measure, or nil
 	data  value.Value // the latest measure that was a datatype value
 	extra int         // how many of the unfoldings that no measure allows are spent
+	steps int         // that a worklist has taken one by one
 }
 
 // loosest returns the progress of a state that is merged from two.
@@ -69,6 +70,7 @@ type Frame struct {
 	Forked bool
 	depth  int32
 	level  int32 // of its activation
+	jumps  uint32
 	fn     *Function
 	outer  activation
 }
@@ -79,7 +81,7 @@ func (c *Context) Enter(fn *Function) Frame {
 		c.activations = append(c.activations, make([]activation, fn.index+1-len(c.activations))...)
 	}
 	latest := &c.activations[fn.index]
-	frame := Frame{latest.level != 0 && latest.level <= c.open || c.failure != nil, int32(c.depth), 0, fn, *latest}
+	frame := Frame{Forked: latest.level != 0 && latest.level <= c.open || c.failure != nil, depth: int32(c.depth), fn: fn, outer: *latest}
 	latest.level, latest.work = c.open+1, nil
 	if c.depth++; c.resumed != nil {
 		c.resumed.enter(latest)
@@ -94,9 +96,16 @@ func (c *Context) Leave(frame Frame) {
 	c.activations[frame.fn.index], c.depth = frame.outer, int(frame.depth)
 }
 
-// Settled reports whether every condition met since the call began was decided or has been merged.
-func (c *Context) Settled(frame *Frame) bool {
-	return int(frame.level) > c.open && c.failure == nil
+// Settled reports whether every condition met since the call began was decided or has been
+// merged. Under a fork it denies that now and then, so that the worklist looks at the measure.
+func (c *Context) Settled(frame *Frame) bool { return c.open == 0 || c.settledUnderFork(frame) }
+
+// unwatched is how many decided steps a loop may take under a fork before its measure must have fallen.
+const unwatched = 1 << 14
+
+func (c *Context) settledUnderFork(frame *Frame) bool {
+	frame.jumps++
+	return int(frame.level) > c.open && c.failure == nil && frame.jumps%unwatched != 0
 }
 
 // TooDeep reports whether the next call must go through Deeper.

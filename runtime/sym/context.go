@@ -66,6 +66,7 @@ type place struct {
 	spread      int64        // how many instances the enclosing quantifiers are expanded to
 	reads       map[read]remembered
 	route       *route // nil unless paths are being listed
+	asked       int    // how many questions those reads have put to the strategy
 	inBranch    bool   // a closure is running as the branch of an IF term
 }
 

@@ -16,7 +16,7 @@ const (
 	Flag                // a boolean or an enumerator that guards the exit
 	Stack               // it holds later values of a counter
 	Clock               // the measure depends on it, and states must keep in step
-	Fuel                // the measure depends on it, and it does nothing but run out
+	Tally               // a number that indexes nothing, such as fuel or a count
 )
 
 // A Component is a part of the arguments of a function that calls itself in tail position.
@@ -107,11 +107,17 @@ func (fn *Function) key(args []value.Value) (key []int64) {
 	return key
 }
 
+// maxKey keeps the key of a deep stack short: a hash stands for the rest.
+const maxKey = 128
+
 // appendShape adds the known scalars and constructors of v to key.
 func appendShape(key []int64, v value.Value) []int64 {
 	const unknown = -1
 	switch v.Kind() {
 	case value.KindData, value.KindRecord:
+		if len(key) >= maxKey {
+			return append(key, int64(v.Hash()))
+		}
 		key = append(key, int64(v.Tag()))
 		for _, part := range v.Parts() {
 			key = appendShape(key, part)
@@ -124,16 +130,16 @@ func appendShape(key []int64, v value.Value) []int64 {
 	return append(key, unknown)
 }
 
-// mergeStates returns the arguments that are a if cond holds, and otherwise b. Fuel
+// mergeStates returns the arguments that are a if cond holds, and otherwise b. A tally
 // becomes a sum with an IF for each merge: an IF tree would be copied by every step.
 func (c *Context) mergeStates(fn *Function, cond value.Value, a, b []value.Value) []value.Value {
 	for _, part := range fn.control {
-		if part.Role != Fuel {
+		if part.Role != Tally {
 			continue
 		}
 		if lead := value.Sub(part.of(a), part.of(b)); !lead.IsTerm() {
-			fuel := value.Add(part.of(b), value.If(cond, lead, value.Int(0)))
-			a, b = with(a, part.Path, fuel), with(b, part.Path, fuel)
+			sum := value.Add(part.of(b), value.If(cond, lead, value.Int(0)))
+			a, b = with(a, part.Path, sum), with(b, part.Path, sum)
 		}
 	}
 	return c.mergeAll(cond, a, b)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"pvsgo/runtime/fault"
+	"pvsgo/runtime/table"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 )
@@ -102,7 +103,7 @@ func update(t *value.Term, args []value.Value) value.Value {
 
 // The most cells that are computed to show a function as a table.
 const (
-	maxGroundCells = 1 << 24
+	maxGroundCells = table.MaxTabulated
 	maxCells       = 1 << 12
 )
 

@@ -28,12 +28,13 @@ type spot struct {
 }
 
 type schedule struct {
-	byGraph bool
-	byName  map[string]*spot
-	spots   []*spot // of a machine, in order of discovery
-	queue   []*spot // those at which a state waits
-	stale   bool    // the graph has grown since the positions were set
-	regions int
+	byGraph    bool
+	byName     map[string]*spot
+	spots      []*spot // of a machine, in order of discovery
+	queue      []*spot // those at which a state waits, in order unless stale
+	unexplored []*spot // of those
+	stale      bool    // the graph has grown since the positions were set
+	regions    int
 }
 
 func (s *schedule) spot(key []int64) *spot {
@@ -52,10 +53,22 @@ func (s *schedule) spot(key []int64) *spot {
 }
 
 func (s *schedule) add(st state) {
-	if len(st.at.waiting) == 0 {
-		s.queue = append(s.queue, st.at)
+	at := st.at
+	if at.waiting = append(at.waiting, st); len(at.waiting) > 1 {
+		return
 	}
-	st.at.waiting = append(st.at.waiting, st)
+	place := len(s.queue)
+	if s.byGraph && !s.stale {
+		place, _ = slices.BinarySearchFunc(s.queue, at, sooner)
+	}
+	if s.queue = slices.Insert(s.queue, place, at); s.byGraph && !at.explored {
+		s.unexplored = append(s.unexplored, at)
+	}
+}
+
+// sooner orders spots by position, but a state that is about to end goes first, so that it keeps no other from running alone.
+func sooner(a, b *spot) int {
+	return cmp.Or(cmp.Compare(min(1, len(a.next)), min(1, len(b.next))), cmp.Compare(a.position, b.position))
 }
 
 // record notes that one step led from a spot to some states.
@@ -73,16 +86,10 @@ func (s *schedule) record(from *spot, to []state) {
 
 // take removes the states that are to run next, which are all at one spot.
 func (s *schedule) take() []state {
-	if s.byGraph && len(s.queue) > 1 {
-		if s.stale {
-			s.stale = false
-			s.number(s.spots, len(s.spots))
-		}
-		// A state that is about to end goes first, so that it keeps no other from running alone.
-		first := slices.Index(s.queue, slices.MinFunc(s.queue, func(a, b *spot) int {
-			return cmp.Or(cmp.Compare(min(1, len(a.next)), min(1, len(b.next))), cmp.Compare(a.position, b.position))
-		}))
-		s.queue[0], s.queue[first] = s.queue[first], s.queue[0]
+	if s.stale && len(s.queue) > 1 {
+		s.stale = false
+		s.number(s.spots, len(s.spots))
+		slices.SortFunc(s.queue, sooner)
 	}
 	at := s.queue[0]
 	if s.queue = s.queue[1:]; !s.byGraph {

@@ -67,7 +67,7 @@ func (c *Context) Defer(frame Frame, args ...value.Value) value.Value {
 	}
 	running := &c.activations[frame.fn.index]
 	if running.work == nil {
-		running.work = &worklist{c: c, fn: frame.fn, open: running.level - 1}
+		running.work = &worklist{c: c, fn: frame.fn, open: running.level - 1, alone: true}
 	}
 	// The call is in tail position, so each fork that its step has open has added one fact.
 	w, cond := running.work, value.True
@@ -122,11 +122,12 @@ func (w *worklist) moveTo(g *guard) { w.cursor.moveTo(&w.c.path, g) }
 
 // takeStep merges the states whose turn it is, and runs the result.
 func (w *worklist) takeStep() harvest {
-	for _, at := range w.queue {
-		if w.byGraph && len(w.queue) > 1 && !at.explored {
+	for _, at := range w.unexplored {
+		if len(w.queue) > 1 && !at.explored {
 			w.scout(at.waiting[0])
 		}
 	}
+	w.unexplored = nil
 	states := w.take()
 	merged := states[0]
 	if len(states) > 1 {
@@ -209,16 +210,14 @@ func (w *worklist) divide(s state, result value.Value) (out harvest) {
 	for _, call := range calls {
 		called := guarded{c.child(s.guard, call.cond, ways), call.args}
 		parts, p := w.split(called, w.fn.control, s.at), s.progress
+		c.countPaths(max(0, len(parts)-1))
 		// A split is no reason to stop until it recurs, which is how it could go on for ever.
-		if forked := !call.cond.IsTrue(); forked || len(parts) > 1 {
-			c.countPaths(len(parts) - 1)
-			w.moveTo(called.guard)
-			if !w.falls(&p, call.args) && (forked || s.guard.repeats(s.at) || !w.byGraph && s.guard.depth > 0) && !c.unfoldsAnyway(&p) {
-				if folded, err := c.aside(func() value.Value { return c.fold(w.fn, call.args) }); err == nil {
-					out.results = append(out.results, guarded{called.guard, []value.Value{folded}})
-				}
-				continue
+		recurs := func() bool { return s.guard.repeats(s.at) || !w.byGraph && s.guard.depth > 0 }
+		if w.moveTo(called.guard); !w.unfolds(&p, call, len(parts) > 1, recurs) {
+			if folded, err := c.aside(func() value.Value { return c.fold(w.fn, call.args) }); err == nil {
+				out.results = append(out.results, guarded{called.guard, []value.Value{folded}})
 			}
+			continue
 		}
 		for _, part := range parts {
 			out.next = append(out.next, state{part, p, w.spot(w.fn.key(part.values))})
@@ -246,19 +245,29 @@ func (w *worklist) split(s guarded, control []Component, at *spot) (parts []guar
 	return parts
 }
 
-func (w *worklist) falls(p *progress, args []value.Value) bool {
-	if w.measure == nil {
-		return false
+// unfolds applies the rule for unfolding to a call that is undecided or splits. Any other call goes on,
+// unless its measure is known and has not fallen: the path is then infeasible, and the loop may be endless.
+func (w *worklist) unfolds(p *progress, call tailCall, splits bool, recurs func() bool) bool {
+	c, undecided := w.c, !call.cond.IsTrue()
+	if p.steps++; !undecided && !splits && !w.alone && p.steps%unwatched != 0 {
+		return true
 	}
-	measure, err := w.c.aside(func() value.Value { return w.measure(args) })
-	return err == nil && w.c.falls(p, measure)
+	stalls := false
+	if w.measure != nil {
+		measure, err := c.aside(func() value.Value { return w.measure(call.args) })
+		if err == nil && c.falls(p, measure) {
+			return true
+		}
+		stalls = (err != nil || measure.Kind() == value.KindNumber) && (c.open > 0 || len(w.cursor.guards) > 0)
+	}
+	return !undecided && !stalls && !(splits && recurs()) || c.unfoldsAnyway(p)
 }
 
 // follow is Resume on a path that is being listed, where each step makes one call at most.
 func (w *worklist) follow(p progress) (result value.Value) {
 	for len(w.calls) > 0 {
 		call := w.calls[0]
-		if !call.cond.IsTrue() && !w.falls(&p, call.args) && !w.c.unfoldsAnyway(&p) {
+		if !w.unfolds(&p, call, false, nil) {
 			return w.c.fold(w.fn, call.args)
 		}
 		result = w.call(call.args, p, true)

@@ -31,6 +31,7 @@ type region struct {
 	parent *region
 	depth  int
 	other  *region // the other branch of an IF that is certain in the parent
+	copied bool    // it is written more than once, so it can hold no LET
 	lets   []let   // users before what they use
 }
 
@@ -40,6 +41,13 @@ type let struct {
 }
 
 func (r *region) child() *region { return &region{parent: r, depth: r.depth + 1} }
+
+// within returns a region for a part of what has this use.
+func (u use) within(outer *region) *region {
+	r := outer.child()
+	r.copied = u.copied
+	return r
+}
 
 func (r *region) empty() bool { return r == nil || len(r.lets) == 0 }
 
@@ -53,7 +61,7 @@ type division struct {
 type use struct {
 	in      *region
 	certain bool
-	copied  bool // it is written more than once, so it can hold no LET
+	copied  bool // it is written more than once
 }
 
 // meet returns the one use that stands for several.
@@ -74,6 +82,9 @@ func meet(uses []use) use {
 			}
 		}
 	}
+	for in.copied {
+		in = in.parent
+	}
 	return use{in, certain[in], true}
 }
 
@@ -89,7 +100,7 @@ func strict(v Value) int {
 }
 
 // mayFault reports whether v may lack a value where its operands have one. Types keep no
-// predicates, so that holds of any application, and of any aggregate with a declared type.
+// predicates, so that holds of most applications, and of any aggregate with a declared type.
 func mayFault(v Value) bool {
 	switch v.Op() {
 	case OpSymbol, OpVariable, OpField, OpSum, OpProduct, OpFloor, OpNumerator, OpDenominator, OpIsInteger,
@@ -97,8 +108,16 @@ func mayFault(v Value) bool {
 		return false
 	case OpFloorDiv, OpMod:
 		return !Bounds(v.p.parts[1]).positive()
+	case OpApply:
+		f := v.p.parts[0]
+		return f.Op() != OpSymbol || len(v.p.parts) != 2 || !plainlyIn(v.p.parts[1], f.p.typ.Params[0])
 	}
 	return true
+}
+
+// plainlyIn reports whether t is a basic type of the prelude that x is sure to be of.
+func plainlyIn(x Value, t *types.Type) bool {
+	return t.Text == "bool" || t.Text == "real" || whole(x) && (t.Text == "int" || t.Text == "nat" && Bounds(x).nonNegative())
 }
 
 // classify finds the parts that are safe, and those that are large, repeated and in scope.
@@ -159,12 +178,12 @@ func (s *scope) placeLets(root Value) (*region, map[*node]division) {
 			in.lets = append(in.lets, named)
 		}
 		switch op := v.Op(); {
-		case !u.copied && (op == OpIf || op == OpAnd || op == OpOr):
+		case op == OpIf || op == OpAnd || op == OpOr:
 			d := divide(v, u, func(link Value) bool { return counts[link.p] == 1 })
 			divisions[v.p] = d
 			add(d.operands[0], u)
 			for i, operand := range d.operands[1:] {
-				add(operand, use{in: d.regions[i+1], certain: true})
+				add(operand, use{d.regions[i+1], true, u.copied})
 			}
 		case !u.copied && v.IsTerm() && v.Term().binds() != 0:
 			add(v.p.parts[len(v.p.parts)-1], use{in: u.in.child(), certain: true})
@@ -180,7 +199,7 @@ func (s *scope) placeLets(root Value) (*region, map[*node]division) {
 
 func divide(v Value, u use, isLink func(Value) bool) division {
 	if v.p.op == OpIf {
-		then, otherwise := u.in.child(), u.in.child()
+		then, otherwise := u.within(u.in), u.within(u.in)
 		if u.certain {
 			then.other, otherwise.other = otherwise, then
 		}
@@ -188,7 +207,7 @@ func divide(v Value, u use, isLink func(Value) bool) division {
 	}
 	d := division{operands: chain(v.Term(), isLink), regions: []*region{nil}}
 	for in := u.in; len(d.regions) < len(d.operands); {
-		in = in.child()
+		in = u.within(in)
 		d.regions = append(d.regions, in)
 	}
 	return d
@@ -208,16 +227,12 @@ func chain(t *Term, isLink func(Value) bool) (operands []Value) {
 	return operands
 }
 
-// division returns that of an IF or a connective. One that is written several times has no regions.
+// division returns that of an IF or a connective. One that was not placed has no regions.
 func (p *printer) division(t *Term) division {
-	d, ok := p.divisions[&t.node]
-	if ok {
+	if d, ok := p.divisions[&t.node]; ok {
 		return d
 	}
-	if d.operands = t.parts; t.op != OpIf {
-		d.operands = chain(t, func(link Value) bool { return !p.named(link) })
-	}
-	return division{d.operands, make([]*region, len(d.operands))}
+	return division{t.parts, make([]*region, len(t.parts))}
 }
 
 // body writes all of a value or of what a binder binds.

@@ -208,17 +208,22 @@ func (p *printer) test(t *Term, negated bool, least level) {
 }
 
 func (p *printer) conditional(t *Term) {
+	continues := func(branch Value) bool { return branch.Op() == OpIf && !p.named(branch) }
 	for keyword := "IF "; ; keyword = " ELSIF " {
-		regions, otherwise := p.division(t).regions, t.parts[2]
-		p.list(keyword, t.parts[:1], " THEN ")
-		p.region(regions[1], t.parts[1])
-		if otherwise.Op() != OpIf || p.named(otherwise) || !regions[2].empty() {
+		regions, cond, then, otherwise := p.division(t).regions, t.parts[0], 1, 2
+		// A long chain through the first branches is turned round, to need no nesting.
+		if first := t.parts[1]; continues(first) && !continues(t.parts[2]) && (keyword != "IF " || continues(first.p.parts[1])) {
+			cond, then, otherwise = Not(cond), 2, 1
+		}
+		p.list(keyword, []Value{cond}, " THEN ")
+		p.region(regions[then], t.parts[then])
+		if !continues(t.parts[otherwise]) || !regions[otherwise].empty() {
 			p.write(" ELSE ")
-			p.region(regions[2], otherwise)
+			p.region(regions[otherwise], t.parts[otherwise])
 			p.write(" ENDIF")
 			return
 		}
-		t = otherwise.Term()
+		t = t.parts[otherwise].Term()
 	}
 }
 

@@ -174,7 +174,7 @@ func (a activation) closure(in *instruction) value.Value {
 		return m.run(c, call{routine: body, slots: slots, outer: outer})
 	}
 	if len(in.args) > 0 {
-		if in.remembers {
+		if in.remembers && !slices.ContainsFunc(captured, value.Value.IsTerm) {
 			code = remembering(code, a.slots[in.a], a.slots[in.b])
 		}
 		return sym.LambdaIn(in.signature, a.slots[in.a], a.slots[in.b], code)

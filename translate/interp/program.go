@@ -22,11 +22,16 @@ func Run(p *ir.Program, o program.Options, steps int, stderr io.Writer) (err err
 		return to
 	}
 	linked := &program.Program{Axioms: formulas(p.Axioms), Assumptions: formulas(p.Assumptions), Source: p.Source()}
+	ground := sym.New(sym.Options{Ground: true})
 	for _, f := range p.Entries {
 		linked.Entries = append(linked.Entries, program.Entry{Name: f.Name, Run: func(c *sym.Context, args []value.Value) value.Value {
 			defer m.addCalls()
 			m.site = f.Pos.String()
-			return m.call(c, m.function(f), args)
+			if f.General || c.Options().Ground {
+				return m.call(c, m.function(f), args)
+			}
+			// Its loops cannot take an unknown, so its arrays are listed in full, as native code lists them.
+			return ground.Normal(m.call(ground, m.function(f), args))
 		}})
 	}
 	defer func() {

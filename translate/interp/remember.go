@@ -28,7 +28,7 @@ func remembering(compute rule, first, last value.Value) rule {
 	var there []bool
 	return func(c *sym.Context, key value.Value) value.Value {
 		i, isIndex := key.Index()
-		if !isIndex || i < lo || i > hi || c.Forked() {
+		if !isIndex || i < lo || i > hi {
 			return compute(c, key)
 		}
 		if cells == nil {
@@ -37,7 +37,7 @@ func remembering(compute rule, first, last value.Value) rule {
 		if !there[i-lo] {
 			cell := compute(c, key)
 			value.Share(cell)
-			cells[i-lo], there[i-lo] = cell, true
+			cells[i-lo], there[i-lo] = cell, !cell.IsAbsent()
 		}
 		return cells[i-lo]
 	}

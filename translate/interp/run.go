@@ -81,7 +81,8 @@ func (m *Machine) run(c *sym.Context, now call) value.Value {
 			pc = m.iterate(in.details, slots, in.args)
 		case ir.Continue:
 			if now.fork != nil && now.fork.owner.end <= in.owner.end {
-				fault.Raise(m.site, "this was compiled for known values, but a loop in it depends on an unknown; use pvsgo norm")
+				// Only the variable of a LAMBDA that is being printed brings an unknown to a ground loop.
+				fault.Raise(m.site, "an array in this value has too many cells to be written out in full")
 			}
 			pc = m.iterate(in.owner, slots, in.args)
 		case yield:

@@ -112,11 +112,11 @@ func (t *tracer) control(f *ir.Func) (control []sym.Component) {
 			inStep, measured = true, measured.with(i)
 		}
 	}
-	for i := range t.parts {
+	for i, p := range t.parts {
 		if measured.has(i) && inStep {
 			add(sym.Clock, i)
-		} else if measured.has(i) {
-			add(sym.Fuel, i)
+		} else if p.typ.Kind == types.Number && !p.indexes && !counters.has(i) {
+			add(sym.Tally, i)
 		}
 	}
 	slices.SortStableFunc(control, func(a, b sym.Component) int { return cmp.Compare(a.Role, b.Role) })

@@ -1,6 +1,7 @@
 //go:build unix
 
-package main
+// Package peak tells how much memory a process took.
+package peak
 
 import (
 	"os"
@@ -8,7 +9,8 @@ import (
 	"syscall"
 )
 
-func peakMegabytes(state *os.ProcessState) float64 {
+// Megabytes returns what was resident at the peak.
+func Megabytes(state *os.ProcessState) float64 {
 	peak := float64(state.SysUsage().(*syscall.Rusage).Maxrss)
 	if runtime.GOOS == "darwin" {
 		return peak / (1 << 20)
