@@ -12,6 +12,7 @@ import (
 // Run does what the native program for p would do, with no arguments. Steps is as for Eval.
 func Run(p *ir.Program, o program.Options, steps int, stderr io.Writer) (err error) {
 	m := newMachine(nil)
+	m.tables = p.Tables
 	if steps > 0 {
 		m.steps = steps
 	}
