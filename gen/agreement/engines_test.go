@@ -38,7 +38,9 @@ var (
 	allPasses = setting{}
 	noPasses  = setting{skip: passes.Optional()}
 	bothForms = setting{mode: passes.Both}
-	onTerms   = setting{mode: passes.Symbolic}
+	// What these passes remove would hide a fault in ownership.
+	ownershipAlone = setting{skip: []string{"inline", "explode", "tidy", "sink"}}
+	onTerms        = setting{mode: passes.Symbolic}
 )
 
 // settings lists the first three, and then each optional pass left out alone.

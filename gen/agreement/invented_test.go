@@ -122,7 +122,7 @@ func (s *subject) compare(how any, input int, got string, err error) error {
 }
 
 func interpreted(s *subject) error {
-	for _, how := range []setting{allPasses, bothForms, s.mixed()} {
+	for _, how := range []setting{allPasses, bothForms, ownershipAlone, s.mixed()} {
 		p, err := s.compile(how, interpreter)
 		if err != nil {
 			return fmt.Errorf("%v: %w", how, err)

@@ -72,6 +72,10 @@ func (g *inventor) exprs(types []*typ, size int) *expr {
 func (g *inventor) expr(t *typ, size int) *expr {
 	var e *expr
 	switch choice := g.IntN(20); {
+	case g.aliasing && t.whole && choice < 18:
+		return g.cell(t, size)
+	case g.aliasing && size <= 0 && choice >= 14:
+		return g.fresh(t, 2)
 	case size <= 0 && choice < 16, choice < 4:
 		e = g.read(t, size)
 	case size <= 0:
@@ -115,6 +119,10 @@ func (g *inventor) read(t *typ, size int) *expr {
 	if !ok {
 		return nil
 	}
+	return g.readFrom(v, t, size)
+}
+
+func (g *inventor) readFrom(v variable, t *typ, size int) *expr {
 	e := v.expr()
 	for !e.typ.fits(t) {
 		if step, part := g.step(e.typ, size); leadsTo(part, t) {
@@ -145,11 +153,14 @@ func (t *typ) selector(i int) string {
 
 // index favours the cells that digests read, so that writes and reads meet.
 func (g *inventor) index(t *typ, size int) *expr {
-	if g.oneIn(2) {
+	if g.oneIn(3) {
 		return node(t, pick(g, samples(t)...))
 	}
 	if v, ok := g.variable(func(u *typ) bool { return u.whole }); ok && t.bounded() && g.oneIn(3) {
 		return node(t, "(", numeral(t.lo), " + mod(", v.name, ", ", t.size(), "))")
+	}
+	if g.aliasing || g.oneIn(3) {
+		return node(t, samples(t)[0])
 	}
 	return g.expr(t, min(size-1, 1))
 }
@@ -168,7 +179,7 @@ func (g *inventor) changed(v variable, size int) *expr {
 		return node(t, "(", v.name, pick(g, " + ", " - "), g.expr(t, size-1), ")")
 	case !updatable(t):
 		return g.expr(t, size)
-	case t.kind == array && len(t.domain) == 1 && g.oneIn(3):
+	case t.kind == array && len(t.domain) == 1 && g.oneIn(3) && (size > 0 || t.nesting > 1):
 		return g.shuffle(v, size)
 	}
 	return node(t, "(", v.name, " WITH [", joined(some(pick(g, 1, 1, 2, 3), func() *expr {
@@ -186,7 +197,7 @@ func (g *inventor) changed(v variable, size int) *expr {
 func (g *inventor) shuffle(v variable, size int) *expr {
 	t, index, cell := v.typ, v.typ.domain[0], v.typ.parts[0]
 	return g.let(t, index, g.index(index, size), func(i variable) *expr {
-		return g.with(t, index, size, func(j variable) *expr {
+		return g.let(t, index, pick(g, i.expr(), g.index(index, size), g.index(index, size)), func(j variable) *expr {
 			at := func(k variable) *expr { return node(cell, v.name, "(", k.name, ")") }
 			switch g.IntN(4) {
 			case 0:
@@ -194,8 +205,8 @@ func (g *inventor) shuffle(v variable, size int) *expr {
 			case 1:
 				return node(t, "(", v.name, " WITH [(", i.name, ") := ", at(j), "])")
 			}
-			return g.let(t, cell, at(i), func(variable) *expr {
-				return node(t, "(", v.name, " WITH [(", j.name, ") := ", g.expr(cell, size-1), "])")
+			return g.let(t, cell, at(i), func(taken variable) *expr {
+				return node(t, "(", v.name, " WITH [(", j.name, ") := ", g.changed(taken, max(size-1, 0)), "])")
 			})
 		})
 	})
@@ -280,7 +291,7 @@ func (g *inventor) build(t *typ, size int) *expr {
 			return g.list(t, size)
 		}
 	case array, closure:
-		if t.kind == array && t.cells() > 0 && t.cells() <= 4 && t.domain[0].lo.Sign() == 0 && g.oneIn(4) {
+		if t.kind == array && t.hasLiteral() && g.oneIn(4) {
 			return node(t, "([: ", g.exprs(slices.Repeat(t.parts, t.cells()), size-1), " :] :: ", t, ")")
 		}
 		return g.binder(t, "LAMBDA", t.domain, func() *expr { return g.expr(t.parts[0], size-1) })

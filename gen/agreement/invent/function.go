@@ -61,7 +61,7 @@ func (g *inventor) callOf(f *function, t *typ, given, size int) *expr {
 
 // count is now and then large enough for a shared array to be made flat again.
 func (g *inventor) count(size int) *expr {
-	if !g.repeated && g.oneIn(2) {
+	if !g.repeated && g.oneIn(2) && (!g.aliasing || g.oneIn(4)) {
 		return node(natType, pick(g, 5, 9, 20, 70, 300))
 	}
 	return g.expr(span(0, 3), min(size-1, 1))
@@ -74,7 +74,7 @@ func (g *inventor) declareFunction() {
 		f.params = f.params[:min(1, len(f.params))]
 		f.params, f.curried, f.result = append(f.params, t.domain...), len(f.params), t.parts[0]
 	} else if len(f.params) > 0 && g.oneIn(2) {
-		f.params[0] = f.result
+		f.params[0], f.params[len(f.params)-1] = f.result, f.result
 	}
 	var over *typ // what it recurs on
 	if len(f.params) > 0 && g.oneIn(2) {
@@ -175,7 +175,8 @@ func (g *inventor) next(vars []variable) (values []*expr) {
 		case 0:
 			values = append(values, v.expr())
 		case 1, 2:
-			values = append(values, g.changed(v, 1+g.IntN(2)))
+			alike, _ := g.variable(func(t *typ) bool { return t == v.typ })
+			values = append(values, g.changed(pick(g, v, alike), 1+g.IntN(2)))
 		default:
 			values = append(values, g.expr(v.typ, g.IntN(3)))
 		}
@@ -183,28 +184,36 @@ func (g *inventor) next(vars []variable) (values []*expr) {
 	return values
 }
 
-// declareEntry binds many variables, and reports on some after all have been computed.
-// The others are free to be updated in place.
 func (g *inventor) declareEntry() {
 	g.locals.used, g.repeated = 0, false
 	results := &typ{kind: tuple} // for shrinking, which may drop a LET around them
 	text := g.binding([]*typ{intType, smallType, boolType, rowType}, func(params []variable) *expr {
-		body := g.lets(results, 3+g.IntN(7), 3, func() *expr {
-			var items []*expr
-			for i, v := range slices.Backward(g.scope[len(params):]) {
-				if len(items) < 2 || g.oneIn(2) {
-					results.parts, items = append(results.parts, intType), append(items, g.digestOf(v.expr()))
-				}
-				if printable(v.typ) && i%3 == 0 {
-					results.parts, items = append(results.parts, v.typ), append(items, v.expr())
-				}
-			}
-			return node(results, "(", joined(items...), ")")
-		})
+		var body *expr
+		if g.aliasing {
+			results.parts = slices.Repeat([]*typ{intType}, stories)
+			body = node(results, "(", joined(some(stories, g.story)...), ")")
+		} else {
+			body = g.lets(results, 4+g.IntN(6), 3, func() *expr { return g.report(results, g.scope[len(params):]) })
+		}
 		g.result = "[" + listed(results.parts) + "]"
 		return node(nil, Entry, "(", declared(params), "): ", g.result, " =\n    ", body)
 	})
 	g.declare([]string{Entry}, text)
+}
+
+// report returns a tuple that tells of some of the variables, and fills in its type.
+// The others are free to be updated in place.
+func (g *inventor) report(results *typ, vars []variable) *expr {
+	var items []*expr
+	for i, v := range slices.Backward(vars) {
+		if len(items) < 2 || !g.oneIn(3) {
+			results.parts, items = append(results.parts, intType), append(items, g.digestOf(v.expr()))
+		}
+		if printable(v.typ) && i%3 == 0 {
+			results.parts, items = append(results.parts, v.typ), append(items, v.expr())
+		}
+	}
+	return node(results, "(", joined(items...), ")")
 }
 
 // printable reports whether every value of type t has a short literal.

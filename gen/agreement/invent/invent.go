@@ -100,7 +100,8 @@ func separatesNames(r rune) bool {
 type inventor struct {
 	*rand.Rand
 	Theory
-	huge bool // whether numbers may outgrow a word; without them, word forms run to the end
+	huge     bool // whether numbers may outgrow a word; without them, word forms run to the end
+	aliasing bool // whether to spend little on numbers, and much on arrays within other values
 
 	globals, locals namer
 	numbers         []*typ
@@ -113,13 +114,14 @@ type inventor struct {
 // New returns the theory with the given seed.
 func New(seed uint64) *Theory {
 	g := &inventor{Rand: rand.New(rand.NewPCG(seed, 0))}
-	g.huge = g.oneIn(2)
+	g.aliasing = seed%2 == 1
+	g.huge = !g.aliasing && !g.oneIn(3)
 	g.dealNames()
 	g.declareTypes()
 	for range 1 + g.IntN(6) {
 		g.declareFunction()
 	}
-	if g.oneIn(4) {
+	if g.oneIn(6) {
 		g.declareMachine()
 	}
 	g.declareEntry()

@@ -114,6 +114,9 @@ func (t *typ) cells() int {
 	return 0
 }
 
+// hasLiteral reports whether the array type t is one to write as [: ... :].
+func (t *typ) hasLiteral() bool { return t.cells() > 0 && t.cells() <= 4 && t.domain[0].lo.Sign() == 0 }
+
 func (g *inventor) declareTypes() {
 	g.numbers = []*typ{intType, intType, natType, smallType}
 	choices := []*typ{
@@ -126,27 +129,34 @@ func (g *inventor) declareTypes() {
 			unsigned(64), unsigned(64), unsigned(64), unsigned(63), between(negated(twoTo(63, 0)), twoTo(63, -1)),
 			between(twoTo(63, -3), twoTo(63, 2)), between(negated(twoTo(61, 0)), twoTo(62, 0)), between(negated(twoTo(63, 1)), new(big.Int)))
 	}
-	for range 3 {
-		g.numbers = append(g.numbers, pick(g, choices...))
+	if g.aliasing {
+		g.numbers = g.numbers[:1]
+	} else {
+		g.numbers = append(g.numbers, some(3, func() *typ { return pick(g, choices...) })...)
 	}
 	g.aggregates = []*typ{g.named(g.array())}
+	if g.aliasing {
+		rows := g.array()
+		rows.parts = g.aggregates[:1:1]
+		g.aggregates = append(g.aggregates, g.named(rows))
+	}
 	if g.oneIn(3) {
 		g.aggregates = append(g.aggregates, g.named(pick(g, g.datatype, g.listType)()))
 	}
-	for range 1 + g.IntN(5) {
+	for range g.IntN(5) {
 		g.aggregates = append(g.aggregates, g.named(g.aggregate()))
 	}
 }
 
 func (g *inventor) scalar() *typ {
-	if g.oneIn(6) {
+	if g.oneIn(8) {
 		return boolType
 	}
 	return pick(g, g.numbers...)
 }
 
 func (g *inventor) anyType() *typ {
-	if len(g.aggregates) == 0 || g.oneIn(3) {
+	if len(g.aggregates) == 0 || g.oneIn(3) && (!g.aliasing || g.oneIn(3)) {
 		return g.scalar()
 	}
 	return pick(g, g.aggregates...)
