@@ -36,6 +36,9 @@ func Open(spec string) (*Spec, error) {
 // assumptions are formulas, which matter only to a symbolic run.
 func (s *Spec) Expressions(texts, assumptions []string, o passes.Options) (*ir.Program, error) {
 	l := lower.New(s.Loader, s.Theory)
+	if o.Check {
+		l.Check()
+	}
 	var problems source.ErrorList
 	open := false
 	for _, text := range texts {
@@ -64,6 +67,9 @@ func (s *Spec) Expressions(texts, assumptions []string, o passes.Options) (*ir.P
 // denote, or for every definition of the theory if there are no names.
 func (s *Spec) Functions(names []string, o passes.Options) (*ir.Program, error) {
 	l := lower.New(s.Loader, s.Theory)
+	if o.Check {
+		l.Check()
+	}
 	uses, err := s.definitions(names)
 	if err != nil {
 		return nil, err

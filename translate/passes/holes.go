@@ -21,7 +21,7 @@ func (r *run) makeHoledForms() {
 	}
 	r.holed = map[int]*ir.Func{}
 	for i, f := range r.Entries {
-		if r.Mode == Symbolic && r.err == nil && r.runs("words") && worthHoles(f, r.Tables) {
+		if r.Mode == Symbolic && r.err == nil && !slices.Contains(r.Skip, "words") && worthHoles(f, r.Tables) {
 			r.holed[i] = r.wordForms([]*ir.Func{f}, true)[0]
 		}
 	}

@@ -69,7 +69,8 @@ func table() []pass {
 		{"slots", optional, func(r *run) { represent.Narrow(r.Program, r.inWords) }},
 		{"checks", required, eachFunc(represent.Check)},
 		{"control", required, func(r *run) { control.Run(r.Program) }},
-		{"tailcalls", required, func(r *run) { eachFunc(func(f *ir.Func) { loopTailCalls(f, r.runs("recycle")) })(r) }},
+		{"recycle", native, func(r *run) { r.recycling = true }},
+		{"tailcalls", required, func(r *run) { eachFunc(func(f *ir.Func) { loopTailCalls(f, r.recycling) })(r) }},
 		{"precompute", native, func(r *run) { precompute.Run(r.Program, r.Funcs()) }},
 		{"inline", optional, func(r *run) { simplifyAll(r.Program, true, nil) }},
 		{"explode", optional, func(r *run) { simplifyAll(r.Program, false, simplify.Explode) }},
@@ -80,8 +81,7 @@ func table() []pass {
 		{"sweep", required, eachFunc(func(f *ir.Func) { simplify.Sweep(f.Body) })},
 		{"sink", optional, eachFunc(func(f *ir.Func) { simplify.Sink(f.Body) })},
 		{"split", native, eachFunc(split.Run)},
-		{"recycle", native, func(*run) {}}, // done by tailcalls and ownership
-		{"ownership", optional, func(r *run) { ownership.Run(r.Program, r.runs("recycle")) }},
+		{"ownership", optional, func(r *run) { ownership.Run(r.Program, r.recycling) }},
 		{"copies", required, eachFunc(func(f *ir.Func) { ownership.ShareTheRest(f.Body) })},
 		{"pin", native, func(r *run) { pin.Run(r.Program, r.hot()) }},
 	}
@@ -101,12 +101,13 @@ func Optional() (names []string) {
 type run struct {
 	*ir.Program
 	Options
-	inWords bool                  // the entries are word forms
-	inHoles bool                  // and are to have holes
-	words   map[*ir.Func]*ir.Func // the word forms of the entries, until they join the program
-	holed   map[int]*ir.Func      // the word forms with holes, by the place of their entries
-	inner   []*ir.Program         // of both kinds
-	err     error
+	recycling bool                  // tailcalls builds datatype values from the outside in, and ownership reuses their cells
+	inWords   bool                  // the entries are word forms
+	inHoles   bool                  // and are to have holes
+	words     map[*ir.Func]*ir.Func // the word forms of the entries, until they join the program
+	holed     map[int]*ir.Func      // the word forms with holes, by the place of their entries
+	inner     []*ir.Program         // of both kinds
+	err       error
 }
 
 // Run rewrites p. An error is a fault in a pass, which only Options.Verify finds.
@@ -142,9 +143,6 @@ func (r *run) all() error {
 	}
 	return nil
 }
-
-// runs reports whether a native pass is to run.
-func (r *run) runs(name string) bool { return r.Native && !slices.Contains(r.Skip, name) }
 
 // hot lists the functions that are worth more code: not those that run only when a word form fails.
 func (r *run) hot() []*ir.Func {
