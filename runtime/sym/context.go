@@ -14,6 +14,8 @@
 //   - An epoch is a stretch of the run in which no branch starts or ends. Only a
 //     table that was made in the current epoch is overwritten.
 //
+// The paths of a loop merge on a worklist, which worklist.go describes.
+//
 // A Context is for one goroutine at a time.
 package sym
 
@@ -50,7 +52,8 @@ type Context struct {
 	resumed *worklist // whose step is about to Enter
 
 	assumptions []Fact
-	globals     []value.Value // by index; absent until computed
+	fixed       map[value.Value]value.Value // the symbols that they give a value
+	globals     []value.Value               // by index; absent until computed
 	axioms      []Axiom
 	unstated    []unstatedAxiom
 	reader      value.Reader
@@ -76,7 +79,7 @@ var contexts atomic.Uint64
 // New returns a context with an empty path.
 func New(options Options) *Context {
 	first := contexts.Add(1) << 36
-	c := &Context{options: options, epoch: first, serial: first}
+	c := &Context{options: options, epoch: first, serial: first, fixed: map[value.Value]value.Value{}}
 	c.reader = func(f, key value.Value) value.Value {
 		v, _ := c.aside(func() value.Value { return c.apply(f, key, "") })
 		return v
@@ -105,12 +108,29 @@ func (c *Context) Run(compute func(*Context) value.Value) (v value.Value, err er
 func (c *Context) Assume(cond value.Value) {
 	c.suppose(cond)
 	c.assumptions = append(c.assumptions, c.facts[len(c.facts)-1])
+	c.fixSymbols(cond)
+}
+
+// fixSymbols notes each number that the conjunction cond gives to a symbol.
+func (c *Context) fixSymbols(cond value.Value) {
+	for ; cond.Op() == value.OpAnd; cond = cond.Term().Args()[0] {
+		c.fixSymbols(cond.Term().Args()[1])
+	}
+	if cond.Op() != value.OpEqual {
+		return
+	}
+	if args := cond.Term().Args(); args[0].Op() == value.OpSymbol && args[1].Kind() == value.KindNumber {
+		c.fixed[args[0]] = args[1]
+	}
 }
 
 // Unknown returns a symbol, which value.Symbol has made, as the run reaches it.
 func (c *Context) Unknown(symbol value.Value, site string) value.Value {
 	if c.options.Ground {
 		panic(fault.Undefined(site, symbol.String()))
+	}
+	if v, ok := c.fixed[symbol]; ok {
+		return v
 	}
 	return symbol
 }

@@ -48,6 +48,11 @@ func connect(op Op, decisive, a, b Value) Value {
 	if v, ok := connectComparisons(op, a, b); ok {
 		return v
 	}
+	if a.p.op == op { // the latest link of a chain may imply b, or follow from it
+		if v, ok := connectComparisons(op, a.p.parts[1], b); ok {
+			return connect(op, decisive, a.p.parts[0], v)
+		}
+	}
 	if inner := b.p.parts; b.p.op == OpAnd || b.p.op == OpOr {
 		for i, x := range inner {
 			switch {

@@ -118,6 +118,7 @@ func TestNormalForms(t *testing.T) {
 		{"LAMBDA (i: below(3)): i * i", "[: 0, 1, 4 :]"},
 		{"LAMBDA (i: below(3)): M(i) + i", "[: M(0), M(1) + 1, M(2) + 2 :]"},
 		{"LAMBDA (i: below(30)): M(i) + i", "LAMBDA (i: below(30)): i + M(i)"},
+		{"b AND n > 0 AND n > 1 AND n > 2", "b AND n > 2"},
 		{"append((: 1, 2 :), L)", "cons(1, cons(2, L))"},
 		{"CASES shade OF red: 1, green: x ELSE 3 ENDCASES", "IF shade = red THEN 1 ELSIF shade = green THEN x ELSE 3 ENDIF"},
 		{"CASES shape OF leaf: 0, node(a, c, d): c ENDCASES", "IF leaf?(shape) THEN 0 ELSE key(shape) ENDIF"},
@@ -185,8 +186,8 @@ func TestStepsRunOut(t *testing.T) {
 func TestAssumptionsAreOnThePath(t *testing.T) {
 	s := open(t, unknowns)
 	l := lower.New(s.loader, s.theory)
-	f := l.Expr("expression", s.check(t, "IF x > y THEN 1 ELSE 2 ENDIF", nil))
-	l.Assume("order", s.check(t, "b AND y < x", nil))
+	f := l.Expr("expression", s.check(t, "IF x > y THEN n - 2 ELSE 2 ENDIF", nil))
+	l.Assume("order", s.check(t, "b AND n = 3 AND y < x", nil))
 	if v, err := interp.New(l.Program(), sym.New(sym.Options{})).Call(f, 0); v != value.Int(1) || err != nil {
 		t.Errorf("got %v, %v", v, err)
 	}
