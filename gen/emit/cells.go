@@ -10,12 +10,7 @@ import (
 
 // declareRecycling gives a recycled datatype its two methods.
 func (e *emitter) declareRecycling(t *types.Type, l *layout) {
-	d, last := ident("d"), -1
-	for i, f := range t.Fields {
-		if f.Type == t {
-			last = i
-		}
-	}
+	d, last := ident("d"), lastRecursive(t)
 	mark := []jen.Code{jen.Id("d").Dot("shared").Op("=").True()}
 	for i, f := range t.Fields {
 		if i != last {
@@ -31,6 +26,33 @@ func (e *emitter) declareRecycling(t *types.Type, l *layout) {
 		Func().Params(receiver).Id("spare").Params().Op("*").Id(l.name).Block(
 		jen.If(d.dot("shared").code).Block(jen.Return(jen.New(jen.Id(l.name)))),
 		jen.Return(d.code))
+}
+
+// lastRecursive returns the last field of t that has type t.
+func lastRecursive(t *types.Type) (last int) {
+	for i, f := range t.Fields {
+		if f.Type == t {
+			last = i
+		}
+	}
+	return last
+}
+
+func (w *function) declarePools() {
+	w.pools = map[*types.Type]expr{}
+	w.f.Body.Walk(func(s *ir.Stmt) {
+		var t *types.Type
+		if s.Op == ir.Release {
+			t = s.Args[0].Type
+		} else if s.Op == ir.Construct && s.Proved {
+			t = s.Dst().Type
+		}
+		if _, declared := w.pools[t]; t != nil && !declared {
+			free := w.newLocal("free")
+			free.declaration = w.add(jen.Var().Id(free.name).Add(w.goType(t)))
+			w.pools[t] = free.expr()
+		}
+	})
 }
 
 // A chain is the variables of a value that is built from the outside in.
@@ -51,6 +73,21 @@ func (w *function) cellStatement(s *ir.Stmt) {
 		}
 		cell := variable("cell", w.use(s.Args[last]).method("spare"))
 		set(unary("*", cell), w.cellLiteral(s.Dst().Type, s.Index, fields))
+		w.values[s.Dst()] = cell
+	case ir.Release:
+		d, t := w.use(s.Args[0]), s.Args[0].Type
+		free, next := w.pools[t], d.dot(w.layout(t).fields[lastRecursive(t)])
+		free.local.read = true
+		w.add(jen.If(not(d.dot("shared")).code).Block(jen.List(next.code, free.code).Op("=").List(free.code, d.code)))
+	case ir.Construct:
+		t := s.Dst().Type
+		contents, free := w.cellLiteral(t, s.Index, w.slots(s, 0)), w.pools[t]
+		free.local.read = true
+		cell := variable("cell", free)
+		cell.local.reassigned = true
+		w.add(jen.If(binary(cell, "==", ident("nil")).code).Block(jen.Add(cell.code).Op("=").New(jen.Id(w.layout(t).name))).
+			Else().Block(jen.Add(free.code).Op("=").Add(cell.dot(w.layout(t).fields[lastRecursive(t)]).code)))
+		set(unary("*", cell), contents)
 		w.values[s.Dst()] = cell
 	case ir.Chain:
 		head := w.newLocal("head")

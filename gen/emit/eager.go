@@ -38,7 +38,11 @@ func (w *function) eagerCells(lambda *ir.Stmt) (cells int64, mayFault bool) {
 		return 0, false
 	}
 	lo, hi := lambda.Args[0].Constant(), lambda.Args[1].Constant()
-	if lo.Sign() != 0 || hi.Sign() < 0 || hi.Cmp(big.NewRat(maxEagerRow, 1)) >= 0 {
+	limit := big.NewRat(maxEagerRow, 1)
+	if body := lambda.Blocks[0]; body.Size() == 0 && body.Results[0].Is(ir.Const) {
+		limit.SetInt64(maxEagerCells)
+	}
+	if lo.Sign() != 0 || hi.Sign() < 0 || hi.Cmp(limit) >= 0 {
 		return 0, false
 	}
 	each := int64(1)

@@ -21,6 +21,7 @@ type function struct {
 	locals []*local
 	out    []jen.Code // the statements of the block being written
 	loop   *loop
+	pools  map[*types.Type]expr // each a list of free cells
 	chains map[*ir.Var]chain
 	cells  map[*ir.Var]expr // of the tables that a Flat has tested
 	calls  source.Pos       // of a call nested in the statement being written

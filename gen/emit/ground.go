@@ -19,6 +19,7 @@ func (w *function) groundFunction() *jen.Statement {
 		w.hop()
 	}
 	w.ropeShortcut()
+	w.declarePools()
 	w.block(f.Body, sink{returns: true, types: []*types.Type{f.Result}})
 	return jen.Func().Id(w.funcs[f]).Params(params...).Add(w.goType(f.Result)).Block(w.out...)
 }
@@ -79,7 +80,13 @@ func (w *function) groundStatement(s *ir.Stmt) {
 		w.addAt(s.Pos, jen.Panic(call(w.rt("fault", "Undefined"), w.site(s.Pos), text(s.Symbol.Text)).code))
 	case ir.Share:
 		w.add(w.use(s.Args[0]).method("Share").at(0))
-	case ir.Rebuild, ir.Chain, ir.Link, ir.Close:
+	case ir.Construct:
+		if s.Proved {
+			w.cellStatement(s)
+		} else {
+			w.bind(s, w.groundExpr(s))
+		}
+	case ir.Release, ir.Rebuild, ir.Chain, ir.Link, ir.Close:
 		w.cellStatement(s)
 	case ir.Store:
 		w.store(s)

@@ -94,8 +94,10 @@ func (p *plan) isExpression(s *ir.Stmt) bool {
 	switch s.Op {
 	case ir.If:
 		return p.logical[s]
-	case ir.Switch, ir.Loop, ir.Continue, ir.Fail, ir.Share, ir.Lambda, ir.Store, ir.Rebuild, ir.Chain, ir.Link, ir.Close:
+	case ir.Switch, ir.Loop, ir.Continue, ir.Fail, ir.Share, ir.Lambda, ir.Store, ir.Release, ir.Rebuild, ir.Chain, ir.Link, ir.Close:
 		return false
+	case ir.Construct:
+		return !s.Proved
 	case ir.Load:
 		return inBounds(s)
 	case ir.Check:
@@ -109,7 +111,7 @@ func (p *plan) isExpression(s *ir.Stmt) bool {
 }
 
 func (p *plan) repeatsOperands(s *ir.Stmt) bool {
-	return s.Op == ir.Lambda || s.Op == ir.Link || s.Op == ir.Store && !inBounds(s) || s.Op == ir.Switch && s.Args[0].Type.Kind == types.Number ||
+	return s.Op == ir.Lambda || s.Op == ir.Link || s.Op == ir.Release || s.Op == ir.Store && !inBounds(s) || s.Op == ir.Switch && s.Args[0].Type.Kind == types.Number ||
 		(s.Op == ir.Access || s.Op == ir.Load || s.Op == ir.Check) && !p.isExpression(s)
 }
 
@@ -129,7 +131,7 @@ func (p *plan) isLogical(s *ir.Stmt) bool {
 
 func (p *plan) mayWrite(s *ir.Stmt) bool {
 	switch s.Op {
-	case ir.Update, ir.Share, ir.Rebuild:
+	case ir.Update, ir.Share, ir.Rebuild, ir.Release:
 		return true
 	case ir.Lambda:
 		return false

@@ -130,6 +130,9 @@ const (
 	Store
 	// x = rebuild a b ... d INDEX. Construct, in the cell of d unless that is shared. Nothing uses d again.
 	Rebuild
+	// release d. Keeps the cell of d, unless that is shared, for a Construct with PROVED
+	// in the same function to use. Nothing uses d again.
+	Release
 	// c = chain TYPES[0]. Begins a Data value that is built from the outside in.
 	Chain
 	// x = hole. Stands for the part of a chain that is yet to be built.
@@ -152,7 +155,7 @@ var opNames = [...]string{
 	Lambda: "lambda", Apply: "apply", Update: "update", Forall: "forall", Exists: "exists",
 	Call: "call", Host: "host", If: "if", Switch: "switch", Fail: "fail",
 	Loop: "loop", Continue: "continue", Literal: "literal", Narrow: "narrow", Wrap: "wrap", Settled: "settled", Share: "share",
-	Flat: "flat", Load: "load", Store: "store", Rebuild: "rebuild",
+	Flat: "flat", Load: "load", Store: "store", Rebuild: "rebuild", Release: "release",
 	Chain: "chain", Hole: "hole", Link: "link", Close: "close",
 }
 

@@ -91,6 +91,8 @@ type analysis struct {
 	params        []*ir.Var // its own and its loops'
 	held          map[*ir.Var][]*holding
 	spare         map[*ir.Stmt][]*ir.Var // the cells that each Construct might be built in
+	pooled        map[*ir.Stmt]bool      // the Constructs and Accesses of a loop that has both for a type
+	releases      map[*ir.Stmt]bool      // the Accesses after which their cell is free
 	rebuilds      map[*ir.Stmt]*ir.Var
 	before, after map[any][]marking // by statement, or by block for its results
 	owner         *ir.Block
@@ -150,6 +152,8 @@ func (a *analysis) function(f *ir.Func) (changed bool) {
 	a.receive(f.Body.Params, f.Body, func(*holding) bool { return false })
 	a.assign(f.Body, f.Body)
 	a.findSpares(f.Body, nil)
+	a.pooled, a.releases = map[*ir.Stmt]bool{}, map[*ir.Stmt]bool{}
+	a.findPools(f.Body)
 	if a.constants[f] {
 		a.freeze(f.Body, f.Body.Results, future{})
 	}

@@ -30,6 +30,9 @@ func (a *analysis) rebuiltTypes(funcs []*ir.Func) map[*types.Type]bool {
 		for _, cell := range a.rebuilds {
 			found[cell.Type] = true
 		}
+		for access := range a.releases {
+			found[access.Args[0].Type] = true
+		}
 	}
 	return found
 }
@@ -51,7 +54,54 @@ func (a *analysis) look(s *ir.Stmt, later future) {
 		u.fields = fieldBit(s)
 	}
 	for _, h := range a.held[s.Args[0]] {
+		if _, used := later[h]; h != nil && !used && a.pooled[s] {
+			if h.want(); a.detachable(h, later) {
+				a.releases[s] = true
+			}
+		}
 		later.add(h, u)
+	}
+}
+
+// findPools finds the loops that both take cells apart and build them, perhaps in
+// different rounds, as with a stack. They keep the cells that they have finished with.
+func (a *analysis) findPools(b *ir.Block) {
+	for _, s := range b.Stmts {
+		if s.Branches() {
+			for _, inner := range s.Blocks {
+				a.findPools(inner)
+			}
+		} else if s.Op == ir.Loop {
+			a.pool(s.Blocks[0])
+		}
+	}
+}
+
+func (a *analysis) pool(body *ir.Block) {
+	accesses, constructs := map[*types.Type][]*ir.Stmt{}, map[*types.Type][]*ir.Stmt{}
+	var collect func(*ir.Block)
+	collect = func(b *ir.Block) {
+		for _, s := range b.Stmts {
+			switch {
+			case s.Op == ir.Access && a.recycled[s.Args[0].Type]:
+				accesses[s.Args[0].Type] = append(accesses[s.Args[0].Type], s)
+			case s.Op == ir.Construct && len(s.Args) > 0:
+				constructs[s.Dst().Type] = append(constructs[s.Dst().Type], s)
+			case s.Op != ir.Lambda:
+				for _, inner := range s.Blocks {
+					collect(inner)
+				}
+			}
+		}
+	}
+	collect(body)
+	for t := range accesses {
+		// A Construct with no spare cell of its own, or one of several, needs the pool.
+		if slices.ContainsFunc(constructs[t], func(s *ir.Stmt) bool { return len(a.spare[s]) == 0 }) || len(constructs[t]) > len(accesses[t]) {
+			for _, s := range slices.Concat(accesses[t], constructs[t]) {
+				a.pooled[s] = true
+			}
+		}
 	}
 }
 
@@ -68,6 +118,9 @@ func (a *analysis) construct(s *ir.Stmt, later future) {
 				later[h] = wholly
 			}
 		}
+	}
+	if a.pooled[s] { // its spare cell goes through the pool, and so is not lost on other paths
+		return
 	}
 	for _, cell := range slices.Backward(a.spare[s]) {
 		h := a.held[cell][0]

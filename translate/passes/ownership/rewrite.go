@@ -17,10 +17,15 @@ func (a *analysis) rewrite(b *ir.Block, pos source.Pos) {
 		s.InPlace = s.Op == ir.Update
 		if cell := a.rebuilds[s]; cell != nil {
 			s.Op, s.Args = ir.Rebuild, append(slices.Clip(s.Args), cell)
+		} else if s.Op == ir.Construct {
+			s.Proved = a.pooled[s]
 		}
 		a.share(b, a.before[s], s.Pos)
 		b.Stmts = append(b.Stmts, s)
 		a.share(b, a.after[s], s.Pos)
+		if a.releases[s] {
+			b.Stmts = append(b.Stmts, &ir.Stmt{Op: ir.Release, Args: s.Args[:1:1], Pos: s.Pos})
+		}
 	}
 	if !b.Diverges() {
 		a.share(b, a.before[b], pos)

@@ -32,6 +32,16 @@ func (z *Simplifier) shapeOf(f *ir.Func) shape {
 	return sh
 }
 
+// usesAsStack reports whether f takes apart and builds values of a datatype that it does not return.
+func usesAsStack(f *ir.Func) bool {
+	return f.Body.Has(func(s *ir.Stmt) bool {
+		if s.Op != ir.Construct || len(s.Args) == 0 || f.Result.Contains(func(t *types.Type) bool { return t == s.Dst().Type }) {
+			return false
+		}
+		return f.Body.Has(func(other *ir.Stmt) bool { return other.Op == ir.Access && other.Args[0].Type == s.Dst().Type })
+	})
+}
+
 // loops reports whether running b runs a loop of its own, not counting those of its closures.
 func loops(b *ir.Block) bool {
 	return slices.ContainsFunc(b.Stmts, func(s *ir.Stmt) bool {
@@ -62,6 +72,8 @@ func (c *copier) worthInlining(s *ir.Stmt) bool {
 		return false
 	case slices.ContainsFunc(s.Args, func(v *ir.Var) bool { return v.Is(ir.Lambda) && len(v.Def.Args) == 0 }):
 		return sh.size <= rewardedBody
+	case sh.loops && c.callers[callee] == 1 && sh.size <= rewardedBody/2 && usesAsStack(callee):
+		return true // the cells that it frees then serve its next run too
 	case sh.loops: // a loop has the registers to itself in a function of its own
 		return sh.size <= smallBody && c.callers[callee] == 1 && callee.Result.Scalar()
 	}

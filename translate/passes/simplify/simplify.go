@@ -7,6 +7,7 @@ package simplify
 
 import (
 	"math/big"
+	"slices"
 
 	"pvsgo/parser/source"
 	"pvsgo/runtime/types"
@@ -133,6 +134,10 @@ func (c *copier) statement(out *ir.Block, s, old *ir.Stmt, ctx *context) []*ir.V
 		if args, ok := c.reducible(out, s, old); ok {
 			return c.expand(out, s.Args[0].Def.Blocks[0], args, &context{names: ir.Renaming{}})
 		}
+	case ir.List:
+		if len(s.Args) <= maxSpelledOut && !c.f.General {
+			return c.spellOut(out, s)
+		}
 	case ir.Lambda, ir.Loop:
 		s.Blocks = []*ir.Block{c.nested(s.Blocks[0], ctx, nil)}
 	}
@@ -140,6 +145,17 @@ func (c *copier) statement(out *ir.Block, s, old *ir.Stmt, ctx *context) []*ir.V
 		return []*ir.Var{v}
 	}
 	return c.keep(out, s)
+}
+
+// maxSpelledOut is the length up to which a list literal is built cell by cell, so that each can be folded or recycled.
+const maxSpelledOut = 4
+
+func (c *copier) spellOut(out *ir.Block, list *ir.Stmt) []*ir.Var {
+	rest := c.keep(out, &ir.Stmt{Op: ir.Construct, Dsts: list.Dsts, Pos: list.Pos})
+	for _, item := range slices.Backward(list.Args) {
+		rest = c.keep(out, &ir.Stmt{Op: ir.Construct, Index: 1, Args: []*ir.Var{item, rest[0]}, Dsts: list.Dsts, Pos: list.Pos})
+	}
+	return rest
 }
 
 func (c *copier) expand(out, body *ir.Block, args []*ir.Var, ctx *context) []*ir.Var {

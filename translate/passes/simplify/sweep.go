@@ -58,7 +58,7 @@ func sweepBlock(b *ir.Block, needed map[*ir.Var]bool) {
 		for i, v := range s.Dsts {
 			used[i] = needed[v]
 		}
-		wanted := slices.Contains(used, true) || s.Acts() || s.Asserts || s.Op == ir.Continue || s.Op == ir.Fail || s.Op == ir.Share
+		wanted := slices.Contains(used, true) || s.Acts() || s.Asserts || s.Op == ir.Continue || s.Op == ir.Fail || s.Op == ir.Share || s.Op == ir.Release
 		switch {
 		case s.Branches() || s.Op == ir.Loop && wanted:
 			if !wanted && !s.Continues() {
