@@ -4,7 +4,5 @@
 //
 // A long run on random theories, which prints each failure shrunk:
 //
-//	go test ./gen/agreement -run Invented -timeout 0 -first 1000 -theories 5000
-//
-// Add -native=false to leave out the Go compiler, which takes most of the time.
+//	go test ./gen/agreement -run Invented -timeout 0 -first 1000 -theories 5000 -native 1000
 package agreement

@@ -19,15 +19,15 @@ import (
 )
 
 var (
-	firstSeed  = flag.Uint64("first", 0, "the seed of the first random theory")
-	seeds      = flag.Uint64("theories", 80, "how many random theories to try")
-	withNative = flag.Bool("native", true, "also build the random theories")
-	withTerms  = flag.Bool("symbolic", true, "also run the random theories on unknowns")
-	maxShrunk  = flag.Int64("shrink", 3, "how many failures to shrink")
+	firstSeed = flag.Uint64("first", 0, "the seed of the first random theory")
+	seeds     = flag.Uint64("theories", 80, "how many random theories to try")
+	built     = flag.Uint64("native", 8, "how many of them to build, at about two seconds each")
+	withTerms = flag.Bool("symbolic", true, "also run the random theories on unknowns")
+	maxShrunk = flag.Int64("shrink", 3, "how many failures to shrink")
 )
 
 const (
-	batchSize     = 20      // theories to a build
+	batchSize     = 4       // theories to a build
 	oracleSteps   = 300_000 // a theory that takes more is passed over
 	compiledSteps = 100 * oracleSteps
 	maxTermText   = 50_000
@@ -86,15 +86,15 @@ type trial struct {
 	run  func(subjects ...*subject) error
 }
 
-func trials() []trial {
+func trials(native bool) []trial {
 	all := []trial{{"interpreted", each(interpreted)}}
 	if *withTerms {
 		all = append(all, trial{"symbolic", each(func(s *subject) error { _, err := symbolic(s); return err })})
 	}
-	if *withNative {
+	if native {
 		all = append(all, trial{"native", natively}, trial{"vet", vetted})
 	}
-	if *withNative && *withTerms {
+	if native && *withTerms {
 		all = append(all, trial{"native and symbolic", nativelySymbolic})
 	}
 	return all
@@ -264,7 +264,7 @@ func TestInvented(t *testing.T) {
 	var compared, shrunk atomic.Int64
 	t.Cleanup(func() {
 		t.Logf("compared %d of %d theories, and the native terms of %d", compared.Load(), *seeds, termsChecked.Load())
-		if *seeds >= batchSize && 2*compared.Load() < int64(*seeds) {
+		if *seeds >= 20 && 2*compared.Load() < int64(*seeds) {
 			t.Error("most theories were passed over")
 		}
 	})
@@ -292,7 +292,7 @@ func TestInvented(t *testing.T) {
 				}
 			}
 			compared.Add(int64(len(subjects)))
-			for _, trial := range trials() {
+			for _, trial := range trials(first-*firstSeed < *built) {
 				try := func(subjects ...*subject) error { return caught(func() error { return trial.run(subjects...) }) }
 				s, err := culprit(subjects, try)
 				if s != nil {
