@@ -80,6 +80,7 @@ func table() []pass {
 		{"wrap", native, eachFunc(wrap.Run)},
 		{"sweep", required, eachFunc(func(f *ir.Func) { simplify.Sweep(f.Body) })},
 		{"sink", optional, eachFunc(func(f *ir.Func) { simplify.Sink(f.Body) })},
+		{"fill", native, eachFunc(func(f *ir.Func) { simplify.FillEarly(f.Body) })},
 		{"split", native, eachFunc(split.Run)},
 		{"ownership", optional, func(r *run) { ownership.Run(r.Program, r.recycling) }},
 		{"copies", required, eachFunc(func(f *ir.Func) { ownership.ShareTheRest(f.Body) })},
