@@ -20,6 +20,9 @@ import (
 type Spec struct {
 	Loader *load.Loader
 	Theory *typed.Theory
+
+	lemmas []typed.Use
+	opaque map[*typed.Decl]bool
 }
 
 // Open checks the theory that FILE[@THEORY] names.
@@ -29,16 +32,13 @@ func Open(spec string) (*Spec, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Spec{loader, theory}, nil
+	return &Spec{Loader: loader, Theory: theory}, nil
 }
 
 // Expressions returns a program with one entry for each expression. The
 // assumptions are formulas, which matter only to a symbolic run.
 func (s *Spec) Expressions(texts, assumptions []string, o passes.Options) (*ir.Program, error) {
-	l := lower.New(s.Loader, s.Theory)
-	if o.Check {
-		l.Check()
-	}
+	l := s.lowerer(o)
 	var problems source.ErrorList
 	open := false
 	for _, text := range texts {
@@ -66,10 +66,7 @@ func (s *Spec) Expressions(texts, assumptions []string, o passes.Options) (*ir.P
 // Functions returns a program with an entry for each definition that the names
 // denote, or for every definition of the theory if there are no names.
 func (s *Spec) Functions(names []string, o passes.Options) (*ir.Program, error) {
-	l := lower.New(s.Loader, s.Theory)
-	if o.Check {
-		l.Check()
-	}
+	l := s.lowerer(o)
 	uses, err := s.definitions(names)
 	if err != nil {
 		return nil, err
@@ -82,9 +79,18 @@ func (s *Spec) Functions(names []string, o passes.Options) (*ir.Program, error) 
 	return s.finish(l, o, o.Mode != passes.Ground)
 }
 
+func (s *Spec) lowerer(o passes.Options) *lower.Lowerer {
+	l := lower.New(s.Loader, s.Theory)
+	if o.Check {
+		l.Check()
+	}
+	l.Opaque(s.opaque)
+	return l
+}
+
 func (s *Spec) finish(l *lower.Lowerer, o passes.Options, symbolic bool) (*ir.Program, error) {
 	if symbolic {
-		l.Axioms(s.Loader.Axioms(s.Theory))
+		l.Axioms(append(s.Loader.Axioms(s.Theory), s.lemmas...))
 	}
 	p := l.Program()
 	return p, passes.Run(p, o)

@@ -75,6 +75,13 @@ func (c *evalCommand) Run(ctx context.Context) error {
 	return job.Run(ctx, c.Engine)
 }
 
+// steerFlags shape a symbolic run.
+type steerFlags struct {
+	Use    []string `placeholder:"LEMMA" sep:"none" help:"Let the solver assume a formula of the spec, which is not proved here. May be repeated."`
+	Opaque []string `placeholder:"NAME" sep:"none" help:"Leave a definition folded. May be repeated."`
+	Solver string   `placeholder:"COMMAND" help:"The solver to run instead of z3 -in. It reads SMT-LIB on standard input."`
+}
+
 type normCommand struct {
 	Spec     string   `arg:"" help:"FILE[@THEORY]."`
 	Expr     string   `arg:"" help:"A PVS expression, read at the end of the theory."`
@@ -84,6 +91,7 @@ type normCommand struct {
 	Merge    string   `enum:"auto,none" default:"auto" help:"Auto merges paths where they meet. None lists each path with its condition."`
 	MaxPaths uint32   `placeholder:"N" default:"1000000" help:"Stop, with status 3, after N branches of undecided conditions (${default}; 0 for no limit)."`
 	MaxTerms uint32   `placeholder:"N" default:"2000000" help:"Stop, with status 3, on holding N terms (${default}; 0 for no limit)."`
+	steerFlags
 	runFlags
 }
 
@@ -93,6 +101,10 @@ func (c *normCommand) Run(ctx context.Context) error {
 		return err
 	}
 	options := program.Options{JSON: c.JSON, Seed: c.Seed, Symbolic: true, Strategy: strings.TrimPrefix(c.Strategy, "auto"), Unfold: int(c.Unfold)}
+	if err := spec.Steer(c.Use, c.Opaque); err != nil {
+		return err
+	}
+	options.Solver = strings.Fields(c.Solver)
 	options.ListPaths, options.MaxPaths, options.MaxTerms = c.Merge == "none", int64(c.MaxPaths), int64(c.MaxTerms)
 	job := evaluate.Job{Spec: spec, Exprs: []string{c.Expr}, Assume: c.Assume, Compile: c.options(passes.Symbolic), Options: options}
 	return job.Run(ctx, c.Engine)

@@ -9,11 +9,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os/exec"
 	"strconv"
 
 	"pvsgo/runtime/decide"
 	"pvsgo/runtime/fault"
 	"pvsgo/runtime/host"
+	"pvsgo/runtime/smt"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
@@ -62,12 +64,27 @@ type Formula struct {
 type Options struct {
 	JSON     bool
 	Seed     *int64
-	Symbolic bool   // unknowns stay terms, instead of being faults
-	Strategy string // as for decide.ByName
+	Symbolic bool     // unknowns stay terms, instead of being faults
+	Strategy string   // as for decide.ByName
+	Solver   []string // the command and its arguments, if not Z3
 	Unfold   int
 
 	ListPaths          bool  // print each path with its condition, instead of merging them
 	MaxPaths, MaxTerms int64 // 0 sets no limit
+}
+
+// NewStrategy returns the strategy that o asks for. Pass it to decide.Close when done.
+func (o Options) NewStrategy() (sym.Strategy, error) {
+	switch {
+	case len(o.Solver) == 0:
+		return decide.ByName(o.Strategy)
+	case o.Strategy != "" && o.Strategy != "smt":
+		return nil, fmt.Errorf("the strategy %s uses no solver", o.Strategy)
+	}
+	if _, err := exec.LookPath(o.Solver[0]); err != nil {
+		return nil, fmt.Errorf("there is no solver %s to run", o.Solver[0])
+	}
+	return decide.WithSolver(smt.Options{Command: o.Solver}), nil
 }
 
 // NewContext returns a context that knows the axioms.
@@ -88,7 +105,7 @@ func (p *Program) Run(o Options, args []value.Value, stderr io.Writer) error {
 	options := sym.Options{Ground: !o.Symbolic, Unfold: o.Unfold, MaxPaths: o.MaxPaths}
 	value.LimitTerms(int(o.MaxTerms))
 	if o.Symbolic {
-		strategy, err := decide.ByName(o.Strategy)
+		strategy, err := o.NewStrategy()
 		if err != nil {
 			fmt.Fprintln(stderr, "pvsgo:", err)
 			return Status(ExitUsage)

@@ -146,7 +146,7 @@ func (l *Lowerer) callee(ref *typed.Ref, want *types.Type) callee {
 		return strict(2, func(b *builder, x []*ir.Var) *ir.Var { return b.power(x[0], x[1]) })
 	case runnable(d) && d.Macro:
 		return l.macro(ref)
-	case runnable(d):
+	case runnable(d) && !l.opaque[d]:
 		if inst, captured := l.definition(ref); !inst.endless || isInternal(d) {
 			return inst.callee(captured)
 		}

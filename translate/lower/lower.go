@@ -45,6 +45,7 @@ type Lowerer struct {
 	gaps      map[*ir.Func]bool // see builder.gap
 
 	checked         bool // see Check
+	opaque          map[*typed.Decl]bool
 	describeSymbols bool
 	undescribed     []*instance // symbols whose types are not yet among the axioms
 }
@@ -112,6 +113,9 @@ func (l *Lowerer) Axioms(axioms []typed.Use) {
 		}
 	}
 }
+
+// Opaque makes the definitions unknowns, as if they had no bodies. It comes before any entry.
+func (l *Lowerer) Opaque(decls map[*typed.Decl]bool) { l.opaque = decls }
 
 // Program returns what has been added. The passes change it, so it is the last call.
 func (l *Lowerer) Program() *ir.Program {
