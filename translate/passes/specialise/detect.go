@@ -14,7 +14,7 @@ const minDispatch = 4
 type machine struct {
 	loop    *ir.Stmt
 	pc      int        // which parameter
-	fetches []*ir.Stmt // reads of a table at an index that depends on nothing else
+	fetches []*ir.Stmt // reads of the program at an address that depends on nothing else
 }
 
 // pure reports whether s gives the same scalars and records whenever its operands are the same.
@@ -37,7 +37,7 @@ func detect(loop *ir.Stmt, tables map[*types.Type]bool) *machine {
 			continue
 		}
 		m := &machine{loop: loop, pc: i}
-		d := &dependence{m: m, tables: tables, outside: body.Free(), on: map[*ir.Var]source{param: counter}}
+		d := &dependence{m: m, tables: tables, outside: body.Free(), jumps: jumps(body, i), on: map[*ir.Var]source{param: counter}}
 		if d.block(body, true); d.ways >= minDispatch {
 			return m
 		}
@@ -60,6 +60,7 @@ type dependence struct {
 	tables  map[*types.Type]bool
 	outside []*ir.Var
 	on      map[*ir.Var]source
+	jumps   bool // the program counter does more than count
 	ways    int
 }
 
@@ -78,17 +79,21 @@ func (d *dependence) of(vs []*ir.Var) source {
 	return all
 }
 
-// block looks for fetches only on the spine: the blocks from which the loop continues.
+// block looks for fetches only on the spine: the blocks from which the loop
+// continues, and those that a flag chooses, as in a step that tests for a halt itself.
 func (d *dependence) block(b *ir.Block, spine bool) {
 	for _, s := range b.Stmts {
 		from := d.of(s.Args)
 		switch {
+		case spine && d.isFetch(s):
+			d.m.fetches, from = append(d.m.fetches, s), instruction
 		case s.Branches():
+			onFlag := s.Op == ir.If && d.isFlag(s.Args[0]) && b.Continues()
 			if from == instruction {
 				d.ways += len(s.Blocks) - 1
 			}
 			for _, inner := range s.Blocks {
-				d.block(inner, spine && inner.Continues() && from != instruction)
+				d.block(inner, spine && (inner.Continues() || onFlag) && from != instruction)
 				if from != anything && !inner.Diverges() {
 					if yielded := d.of(inner.Results); yielded == anything {
 						from = anything
@@ -97,8 +102,6 @@ func (d *dependence) block(b *ir.Block, spine bool) {
 					}
 				}
 			}
-		case spine && d.isFetch(s):
-			d.m.fetches, from = append(d.m.fetches, s), instruction
 		case !pure(s):
 			from = anything
 		}
@@ -108,12 +111,43 @@ func (d *dependence) block(b *ir.Block, spine bool) {
 	}
 }
 
+func (d *dependence) isFlag(v *ir.Var) bool {
+	if v.Is(ir.Not) {
+		v = v.Def.Args[0]
+	}
+	return slices.Contains(d.m.loop.Blocks[0].Params, v)
+}
+
+// isFetch reports whether s reads the program: from a table, by a call such as nth, or by cases on the address.
 func (d *dependence) isFetch(s *ir.Stmt) bool {
-	if s.Op != ir.Apply || s.Effect || len(s.Args) != 2 || d.of(s.Args[1:]) != counter {
+	unwritable := func(t *types.Type) bool { return t.Kind == types.Func || t.Kind == types.Opaque }
+	if s.Effect || len(s.Dsts) != 1 || s.Op != ir.Apply && s.Op != ir.Call && !s.Branches() || s.Dst().Type.Contains(unwritable) {
 		return false
 	}
-	code := s.Args[0]
-	unwritable := func(t *types.Type) bool { return t.Kind == types.Func || t.Kind == types.Opaque }
-	return d.tables[code.Type] && !s.Dst().Type.Contains(unwritable) &&
-		(slices.Contains(d.outside, code) || slices.Contains(d.m.loop.Blocks[0].Params, code))
+	if s.Op == ir.Apply {
+		code := s.Args[0]
+		return len(s.Args) == 2 && d.of(s.Args[1:]) == counter && d.tables[code.Type] &&
+			(d.fixed(code) || slices.Contains(d.m.loop.Blocks[0].Params, code))
+	}
+	if kind := s.Dst().Type.Kind; kind != types.Data && kind != types.Record || !d.jumps {
+		return false
+	}
+	if s.Branches() && (d.of(s.Args) != counter || s.Continues()) {
+		return false
+	}
+	alone := &ir.Block{Stmts: []*ir.Stmt{s}}
+	return d.of(slices.DeleteFunc(alone.Free(), d.fixed)) == counter
+}
+
+// fixed reports whether v is plainly the same in every round.
+func (d *dependence) fixed(v *ir.Var) bool {
+	return slices.Contains(d.outside, v) || v.Is(ir.Global) && !v.Def.Effect || v.Is(ir.Field) && d.fixed(v.Def.Args[0])
+}
+
+// jumps reports whether a loop does more with its parameter i than count.
+func jumps(body *ir.Block, i int) bool {
+	return slices.ContainsFunc(body.Jumps(), func(jump *ir.Stmt) bool {
+		v := unchecked(jump.Args[i])
+		return !v.Is(ir.Add) && !v.Is(ir.Sub) || !slices.Contains(v.Def.Args, body.Params[i])
+	})
 }

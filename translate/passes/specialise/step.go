@@ -80,6 +80,10 @@ func (u *unroller) simplified(step *ir.Block) *ir.Block {
 func assumeFetched(b *ir.Block, params []*ir.Var, x *ir.Var, v value.Value, guessed bool) {
 	at := slices.Index(b.Stmts, x.Def)
 	if at < 0 {
+		holds := func(inner *ir.Block) bool { return slices.Contains(inner.Stmts, x.Def) }
+		if at = slices.IndexFunc(b.Stmts, func(s *ir.Stmt) bool { return slices.ContainsFunc(s.Blocks, holds) }); at >= 0 && at < len(b.Stmts)-1 {
+			endInBranches(b, at)
+		}
 		for _, inner := range b.Last().Blocks {
 			assumeFetched(inner, params, x, v, guessed)
 		}
@@ -115,25 +119,30 @@ func (u *unroller) exposeJumps(step *ir.Block) (moved bool) {
 		if at < 0 || jump.Index == giveUp {
 			return
 		}
-		choice, rest := leaf.Stmts[at], &ir.Block{Stmts: leaf.Stmts[at+1:]}
-		if rest.Size() > maxDuplicated || step.Size() > maxStatements {
-			return
+		if rest := (&ir.Block{Stmts: leaf.Stmts[at+1:]}); rest.Size() <= maxDuplicated && step.Size() <= maxStatements {
+			endInBranches(leaf, at)
+			moved = true
 		}
-		for _, branch := range choice.Blocks {
-			if branch.Diverges() {
-				branch.Last().Dsts = nil
-			} else {
-				names := ir.Renaming{}
-				for i, dst := range choice.Dsts {
-					names[dst] = branch.Results[i]
-				}
-				branch.Stmts = append(branch.Stmts, names.Clone(rest).Stmts...)
-			}
-			branch.Results = nil
-		}
-		choice.Dsts, leaf.Stmts, moved = nil, leaf.Stmts[:at+1], true
 	})
 	return moved
+}
+
+// endInBranches moves what follows b.Stmts[at], a branch, into each of its blocks.
+func endInBranches(b *ir.Block, at int) {
+	choice, rest := b.Stmts[at], &ir.Block{Stmts: b.Stmts[at+1:]}
+	for _, branch := range choice.Blocks {
+		if branch.Diverges() {
+			branch.Last().Dsts = nil
+		} else {
+			names := ir.Renaming{}
+			for i, dst := range choice.Dsts {
+				names[dst] = branch.Results[i]
+			}
+			branch.Stmts = append(branch.Stmts, names.Clone(rest).Stmts...)
+		}
+		branch.Results = nil
+	}
+	choice.Dsts, b.Stmts = nil, b.Stmts[:at+1]
 }
 
 // findFlags finds the booleans that stop the machine, such as halted, with the tag that each has while it runs.
@@ -146,7 +155,8 @@ func (u *unroller) findFlags() {
 			names := ir.Renaming{param: trial.Int(u.loop.Pos, types.Boolean, tag)}
 			copied := names.Clone(&ir.Block{Stmts: body.Stmts, Results: body.Results})
 			trial.Stmts, trial.Results = append(trial.Stmts, copied.Stmts...), copied.Results
-			if !u.simplified(trial).Continues() {
+			moves := func(jump *ir.Stmt) bool { return unchecked(jump.Args[u.pc]) != body.Params[u.pc] }
+			if !slices.ContainsFunc(u.simplified(trial).Jumps(), moves) { // the loop ends, or idles
 				u.flags[i] = 1 - tag
 			}
 		}

@@ -1,0 +1,45 @@
+package passes_test
+
+import (
+	"testing"
+
+	"pvsgo/translate/ir"
+	"pvsgo/translate/passes"
+)
+
+const counterMachine = `
+  instr: DATATYPE BEGIN
+    load(k: int): load?  plus: plus?  down: down?  again(target: nat): again?  stop: stop?
+  END instr
+  State: TYPE = [# pc: nat, a, b: int, done: bool #]
+  exec(i: instr, s: State): State = LET t = s WITH [pc := pc(s) + 1] IN CASES i OF
+    load(k): t WITH [b := k], plus: t WITH [b := a(s) + b(s)], down: t WITH [a := a(s) - 1],
+    again(to): IF a(s) = 0 THEN t ELSE s WITH [pc := to] ENDIF, stop: s WITH [done := TRUE] ENDCASES
+  listed: list[instr] = (: load(3), plus, down, again(1), stop :)
+  sequenced: finseq[instr] = list2finseq(listed)
+  tabled: [below(5) -> instr] = LAMBDA (i: below(5)): nth(listed, i)
+  cased(i: nat): instr = COND i = 0 -> load(3), i = 1 -> plus, i = 2 -> down, i = 3 -> again(1), ELSE -> stop ENDCOND
+  start(n: nat): State = (# pc := 0, a := n, b := 0, done := FALSE #)
+`
+
+func TestProgramsAreCompiled(t *testing.T) {
+	for _, fetch := range []string{"nth(listed, pc(s))", "sequenced(pc(s))", "tabled(pc(s))", "cased(pc(s))"} {
+		for style, run := range map[string]string{
+			"the loop halts": `run(s: State, n: nat): RECURSIVE State =
+				IF n = 0 OR done(s) THEN s ELSE run(exec(` + fetch + `, s), n - 1) ENDIF MEASURE n`,
+			"the step idles": `step(s: State): State = IF done(s) THEN s ELSE exec(` + fetch + `, s) ENDIF
+				run(s: State, n: nat): State = iterate(step, n)(s)`,
+		} {
+			t.Run(fetch+", "+style, func(t *testing.T) {
+				decls := counterMachine + run + "\nf(n: nat): int = b(run(start(n), 4 * n))"
+				loops := func(skip ...string) int {
+					words := compile(t, decls, passes.Options{Native: true, Skip: skip}).Entries[0].Words
+					return count(&ir.Program{Entries: []*ir.Func{words}}, ir.Loop)
+				}
+				if loops() <= loops("specialise") {
+					t.Error("the program has no loop of its own")
+				}
+			})
+		}
+	}
+}
