@@ -22,6 +22,9 @@ func (w *function) hostOp(s *ir.Stmt) expr {
 		if w.general && !s.Effect {
 			fields = append(fields, field("Text", jen.Lit(op.Text)))
 		}
+		if op.Groups != nil {
+			fields = append(fields, field("Groups", ints(op.Groups)))
+		}
 		if op.Subject != nil {
 			fields = append(fields, field("Subject", w.descriptor(op.Subject).code))
 		}

@@ -14,6 +14,9 @@ import (
 // A Step is what Try and Finally run: a function from box to box.
 type Step = func(value.Value) value.Value
 
+// HideHelpers names the operation that ends a library function's general form. It takes the result, then the arguments.
+const HideHelpers = "pvsgo_hide_helpers"
+
 // exit is what the fault of pvsgo_exit carries.
 type exit struct{}
 
@@ -31,6 +34,9 @@ var controlOperations = map[string]definition{
 		err := op.fault("the specification called exit")
 		err.Thrown = exit{}
 		panic(err)
+	}},
+	HideHelpers: {nature: pure, general: func(op *Op, c *sym.Context, args []value.Value) value.Value {
+		return c.HideHelpers(args[0], op.Text, op.Groups, op.Result, args[1:])
 	}},
 	"pvsgo_throw_box": {nature: acting, run: throw},
 	"pvsgo_try_box": {nature: ordered, general: func(op *Op, c *sym.Context, args []value.Value) value.Value {

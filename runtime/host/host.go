@@ -29,6 +29,7 @@ type Op struct {
 	Name, Site string
 	Result     *types.Type
 	Text       string      // PVS syntax for the operation, for when it stays a term
+	Groups     []int       // how many arguments each curried list of Text has, for HideHelpers
 	Subject    *types.Type // the type actual of an operation that has one
 	Shape      int         // of a boxed value: the same for just the compatible types
 

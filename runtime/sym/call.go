@@ -2,6 +2,7 @@ package sym
 
 import (
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"pvsgo/runtime/fault"
@@ -129,7 +130,21 @@ func (c *Context) Folded(frame Frame, args ...value.Value) value.Value {
 }
 
 func (c *Context) fold(fn *Function, args []value.Value) value.Value {
+	c.helperFolded = c.helperFolded || IsHelper(fn.text)
 	return value.Call(fn.text, fn.groups, fn.result, c.normalAll(args)...)
+}
+
+// IsHelper reports whether name is that of a part of our library that PVS's lacks.
+func IsHelper(name string) bool { return strings.HasPrefix(name, "pvsgo_") }
+
+// HideHelpers ends a call of the library function that text denotes. It returns the
+// result, or the call as a term if a helper has stayed folded, which PVS could not read.
+func (c *Context) HideHelpers(result value.Value, text string, groups []int, t *types.Type, args []value.Value) value.Value {
+	folded := c.helperFolded
+	if c.helperFolded = false; !folded || result.Known() {
+		return result
+	}
+	return value.Call(text, groups, t, c.normalAll(args)...)
 }
 
 // Unfolds reports whether a call that is Forked may run its body. It may while the measure has

@@ -51,6 +51,8 @@ type Context struct {
 	paths   atomic.Int64
 	resumed *worklist // whose step is about to Enter
 
+	helperFolded bool // since HideHelpers last ran
+
 	assumptions []Fact
 	fixed       map[value.Value]value.Value // the symbols that they give a value
 	globals     []value.Value               // by index; absent until computed

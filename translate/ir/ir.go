@@ -126,4 +126,6 @@ func (s *Stmt) Dst() *Var { return s.Dsts[0] }
 type Symbol struct {
 	Text string // PVS syntax that denotes it in the user's theory
 	Type *types.Type
+
+	Groups []int // of the function that a host.HideHelpers statement ends
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"pvsgo/runtime/host"
+	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
 )
@@ -90,7 +91,24 @@ func (g generaliser) general(f *ir.Func, entry bool) *ir.Func {
 		}
 		s.Func = g.general(s.Func, false)
 	})
+	if f.Library && f.Text != "" && !sym.IsHelper(f.Name) && len(f.Body.Params) > 0 && mayFoldHelper(f) {
+		body := form.Body
+		hide := &ir.Stmt{
+			Op: ir.Host, Text: host.HideHelpers, Pos: f.Pos, Args: slices.Concat(body.Results, body.Params),
+			Symbol: &ir.Symbol{Text: f.Text, Type: f.Result, Groups: f.Groups},
+		}
+		body.Results = []*ir.Var{body.Append(hide, f.Result)}
+	}
 	return form
+}
+
+// mayFoldHelper reports whether f only computes, and calls a recursive helper of the library, maybe through others.
+func mayFoldHelper(f *ir.Func) bool {
+	if f.Recursive() {
+		return sym.IsHelper(f.Name)
+	}
+	return !f.Body.Has(func(s *ir.Stmt) bool { return s.Effect }) &&
+		f.Body.Has(func(s *ir.Stmt) bool { return s.Op == ir.Call && sym.IsHelper(s.Func.Name) && mayFoldHelper(s.Func) })
 }
 
 // yieldsClosure reports whether the result of f may hold a function that can be
