@@ -23,6 +23,7 @@ type slot struct {
 	demanded typed.Type // from the domain of a function that is expected
 	upper    typed.Type // expected of the result
 	expr     typed.Expr // for a constant
+	loose    bool       // expr is from the predicate of an argument's type, which may be narrower than is asked for
 }
 
 // A side says what a matched type tells about a formal.
@@ -86,7 +87,7 @@ func (inf inference) matchStructure(pattern, t typed.Type, s side) bool {
 	if sub, ok := pattern.(*typed.Subtype); ok {
 		for level := t; level != nil && !s.blurred; level = typed.Super(level) {
 			if other, ok := level.(*typed.Subtype); ok && compatible(other, inf.approximate(sub.Super)) {
-				if trial := inf.clone(); trial.matchExpr(sub.Pred, other.Pred, &pairing{side: s}) && trial.match(sub.Super, other.Super, s) {
+				if trial := inf.clone(); trial.matchExpr(sub.Pred, other.Pred, &pairing{side: s, loose: !s.rigid && !s.expected}) && trial.match(sub.Super, other.Super, s) {
 					copy(inf.slots, trial.slots)
 					return true
 				}
@@ -194,6 +195,7 @@ func (inf inference) record(i int, t typed.Type, s side) bool {
 // A pairing holds the variables that the two expressions being matched have bound so far.
 type pairing struct {
 	side         side
+	loose        bool // as in a slot
 	pattern, use []*typed.Var
 }
 
@@ -278,13 +280,14 @@ func (inf inference) recordExpr(i int, x typed.Expr, p *pairing) bool {
 		}
 		return true
 	}
-	if slot.expr != nil && (p.side.expected || slot.upper == nil) {
+	overrules := slot.upper != nil || slot.loose && p.side.rigid && !p.loose
+	if slot.expr != nil && (p.side.expected || !overrules) {
 		return true
 	}
 	if !inf.match(inf.open[i].Type, x.Type(), side{}) {
 		return false
 	}
-	slot.expr, slot.upper = x, nil
+	slot.expr, slot.upper, slot.loose = x, nil, p.loose
 	if p.side.expected {
 		slot.upper = anyType // an argument may overrule it
 	}
