@@ -25,7 +25,7 @@ func (w *function) eagerTable(s *ir.Stmt, rule expr) (expr, bool) {
 	switch c := body.Results[0].Constant(); {
 	case c != nil && c.Sign() == 0 && body.Size() == 0:
 		return made, true
-	case mayFault:
+	case mayFault && !w.attempted:
 		return call(w.rt("table", "TryFill"), made, rule), true
 	}
 	return call(w.rt("table", "Fill"), made, rule), true

@@ -83,7 +83,7 @@ func (e *emitter) functions() {
 		e.funcs[f], e.recursive[f] = e.globals.fresh(name), f.Recursive()
 	}
 	for _, f := range funcs {
-		w := &function{emitter: e, plan: newPlan(f, e.program), f: f, names: newScope(e.globals), values: map[*ir.Var]expr{}}
+		w := &function{emitter: e, plan: newPlan(f, e.program), f: f, attempted: inWords[f], names: newScope(e.globals), values: map[*ir.Var]expr{}}
 		e.code.Line()
 		if f.Pos.IsValid() {
 			e.code.Add(e.lineDirective(f.Pos))

@@ -15,16 +15,17 @@ import (
 type function struct {
 	*emitter
 	*plan
-	f      *ir.Func
-	names  *scope
-	values map[*ir.Var]expr
-	locals []*local
-	out    []jen.Code // the statements of the block being written
-	loop   *loop
-	pools  map[*types.Type]expr // each a list of free cells
-	chains map[*ir.Var]chain
-	cells  map[*ir.Var]expr // of the tables that a Flat has tested
-	calls  source.Pos       // of a call nested in the statement being written
+	f         *ir.Func
+	attempted bool // it is part of a word form, where a fault only costs time
+	names     *scope
+	values    map[*ir.Var]expr
+	locals    []*local
+	out       []jen.Code // the statements of the block being written
+	loop      *loop
+	pools     map[*types.Type]expr // each a list of free cells
+	chains    map[*ir.Var]chain
+	cells     map[*ir.Var]expr // of the tables that a Flat has tested
+	calls     source.Pos       // of a call nested in the statement being written
 }
 
 // A local is a Go variable.
