@@ -31,15 +31,31 @@ func TestProgramsAreCompiled(t *testing.T) {
 				run(s: State, n: nat): State = iterate(step, n)(s)`,
 		} {
 			t.Run(fetch+", "+style, func(t *testing.T) {
-				decls := counterMachine + run + "\nf(n: nat): int = b(run(start(n), 4 * n))"
-				loops := func(skip ...string) int {
-					words := compile(t, decls, passes.Options{Native: true, Skip: skip}).Entries[0].Words
-					return count(&ir.Program{Entries: []*ir.Func{words}}, ir.Loop)
-				}
-				if loops() <= loops("specialise") {
-					t.Error("the program has no loop of its own")
-				}
+				wantCompiled(t, counterMachine+run+"\nf(n: nat): int = b(run(start(n), 4 * n))")
 			})
 		}
+	}
+}
+
+func TestOpcodesAndStatusMayBeEnumerations(t *testing.T) {
+	wantCompiled(t, `
+		Opcode: TYPE = {plus, down, again, trade, stop}
+		Status: TYPE = {running, halted, failed}
+		State: TYPE = [# pc: nat, a, b: int, status: Status #]
+		opcode(i: nat): Opcode = COND i = 0 -> plus, i = 1 -> down, i = 2 -> again, ELSE -> stop ENDCOND
+		step(s: State): State = IF status(s) /= running THEN s ELSE LET t = s WITH [pc := pc(s) + 1] IN CASES opcode(pc(s)) OF
+		  plus: t WITH [b := a(s) + b(s)], down: t WITH [a := a(s) - 1], again: IF a(s) = 0 THEN t ELSE s WITH [pc := 0] ENDIF,
+		  trade: s WITH [status := failed], stop: s WITH [status := halted] ENDCASES ENDIF
+		f(n: nat): int = b(iterate(step, 4 * n)((# pc := 0, a := n, b := 0, status := running #)))`)
+}
+
+func wantCompiled(t *testing.T, decls string) {
+	t.Helper()
+	loops := func(skip ...string) int {
+		words := compile(t, decls, passes.Options{Native: true, Skip: skip}).Entries[0].Words
+		return count(&ir.Program{Entries: []*ir.Func{words}}, ir.Loop)
+	}
+	if loops() <= loops("specialise") {
+		t.Error("the program has no loop of its own")
 	}
 }

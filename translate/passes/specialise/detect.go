@@ -88,7 +88,7 @@ func (d *dependence) block(b *ir.Block, spine bool) {
 		case spine && d.isFetch(s):
 			d.m.fetches, from = append(d.m.fetches, s), instruction
 		case s.Branches():
-			onFlag := s.Op == ir.If && d.isFlag(s.Args[0]) && b.Continues()
+			onFlag := d.isFlag(s.Args[0]) && b.Continues()
 			if from == instruction {
 				d.ways += len(s.Blocks) - 1
 			}
@@ -111,11 +111,19 @@ func (d *dependence) block(b *ir.Block, spine bool) {
 	}
 }
 
+// isFlag reports whether v tests a parameter that may stop the machine.
 func (d *dependence) isFlag(v *ir.Var) bool {
-	if v.Is(ir.Not) {
-		v = v.Def.Args[0]
+	if v.Is(ir.Not) || v.Is(ir.Equal) {
+		return slices.ContainsFunc(v.Def.Args, d.isFlag)
 	}
-	return slices.Contains(d.m.loop.Blocks[0].Params, v)
+	return mayBeFlag(v) && slices.Contains(d.m.loop.Blocks[0].Params, v)
+}
+
+// maxStatuses is the most values that an enumeration may have, to be tried as a flag.
+const maxStatuses = 8
+
+func mayBeFlag(v *ir.Var) bool {
+	return v.Type.Kind == types.Bool || v.Type.Kind == types.Enum && len(v.Type.Constructors) <= maxStatuses
 }
 
 // isFetch reports whether s reads the program: from a table, by a call such as nth, or by cases on the address.
@@ -129,7 +137,7 @@ func (d *dependence) isFetch(s *ir.Stmt) bool {
 		return len(s.Args) == 2 && d.of(s.Args[1:]) == counter && d.tables[code.Type] &&
 			(d.fixed(code) || slices.Contains(d.m.loop.Blocks[0].Params, code))
 	}
-	if kind := s.Dst().Type.Kind; kind != types.Data && kind != types.Record || !d.jumps {
+	if kind := s.Dst().Type.Kind; kind == types.Number || kind == types.Bool || !d.jumps {
 		return false
 	}
 	if s.Branches() && (d.of(s.Args) != counter || s.Continues()) {

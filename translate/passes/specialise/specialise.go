@@ -187,11 +187,10 @@ func (u *unroller) install() {
 	outer := ir.Like(body.Params, nil)
 	attempt := choose(&ir.Block{}, &ir.Stmt{Op: ir.Loop, Args: slices.Clone(outer), Blocks: []*ir.Block{inner}, Proved: true, Pos: pos}, state)
 	for _, i := range slices.Sorted(maps.Keys(u.flags)) {
+		test := &ir.Block{}
+		runs := test.Emit(pos, ir.Equal, types.Boolean, outer[i], test.Int(pos, outer[i].Type, u.flags[i]))
 		ways := []*ir.Block{attempt, {Results: slices.Clone(outer)}}
-		if u.flags[i] == 0 {
-			slices.Reverse(ways)
-		}
-		attempt = choose(&ir.Block{}, &ir.Stmt{Op: ir.If, Args: outer[i : i+1 : i+1], Blocks: ways, Pos: pos}, state)
+		attempt = choose(test, &ir.Stmt{Op: ir.If, Args: []*ir.Var{runs}, Blocks: ways, Pos: pos}, state)
 	}
 	after := ir.Renaming{}
 	for i, param := range body.Params {

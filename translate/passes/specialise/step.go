@@ -59,7 +59,7 @@ func (u *unroller) stepAt(pc int64, instruction []value.Value) *ir.Block {
 	known := &ir.Block{}
 	fixed := ir.Renaming{step.Params[u.pc]: precompute.Literal(known, value.Int(pc), types.Int)}
 	for i, running := range u.flags {
-		fixed[step.Params[i]] = known.Int(u.loop.Pos, types.Boolean, running)
+		fixed[step.Params[i]] = known.Int(u.loop.Pos, step.Params[i].Type, running)
 	}
 	fixed.Apply(step)
 	step.Stmts = append(known.Stmts, step.Stmts...)
@@ -145,20 +145,27 @@ func endInBranches(b *ir.Block, at int) {
 	choice.Dsts, b.Stmts = nil, b.Stmts[:at+1]
 }
 
-// findFlags finds the booleans that stop the machine, such as halted, with the tag that each has while it runs.
+// findFlags finds the booleans and enumerations that stop the machine, such as halted, with the tag that each has while it runs.
 func (u *unroller) findFlags() {
 	u.flags = map[int]int64{}
 	body := u.loop.Blocks[0]
+	moves := func(jump *ir.Stmt) bool { return unchecked(jump.Args[u.pc]) != body.Params[u.pc] }
 	for i, param := range body.Params {
-		for tag := int64(0); tag < 2 && param.Type.Kind == types.Bool; tag++ {
+		if !mayBeFlag(param) {
+			continue
+		}
+		var running []int64
+		for tag := range int64(len(param.Type.Constructors)) {
 			trial := &ir.Block{}
-			names := ir.Renaming{param: trial.Int(u.loop.Pos, types.Boolean, tag)}
+			names := ir.Renaming{param: trial.Int(u.loop.Pos, param.Type, tag)}
 			copied := names.Clone(&ir.Block{Stmts: body.Stmts, Results: body.Results})
 			trial.Stmts, trial.Results = append(trial.Stmts, copied.Stmts...), copied.Results
-			moves := func(jump *ir.Stmt) bool { return unchecked(jump.Args[u.pc]) != body.Params[u.pc] }
-			if !slices.ContainsFunc(u.simplified(trial).Jumps(), moves) { // the loop ends, or idles
-				u.flags[i] = 1 - tag
+			if slices.ContainsFunc(u.simplified(trial).Jumps(), moves) { // else the loop ends, or idles
+				running = append(running, tag)
 			}
+		}
+		if len(running) == 1 {
+			u.flags[i] = running[0]
 		}
 	}
 }
