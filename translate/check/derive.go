@@ -116,6 +116,9 @@ func (d *derivation) byCases(x *typed.Var, result typed.Type, body func(v *typed
 func (d *derivation) declareBasics(syntax *ast.Datatype) {
 	u := d.owner.unit
 	d.declare(u, "ord", d.planOrd)
+	for _, subtype := range syntax.Subtypes {
+		d.declare(u, subtype.Name, func() *blueprint { return d.planSubtype(syntax, subtype.Name) })
+	}
 	if len(syntax.Formals)+len(u.theory.Formals) > 0 {
 		d.declareBoth(u, "every", func() *blueprint { return d.planEvery("every") })
 		d.declareBoth(u, "some", func() *blueprint { return d.planEvery("some") })
@@ -137,6 +140,16 @@ func (d *derivation) planOrd() *blueprint {
 	result := typed.TypeOf(c.required("naturalnumbers", "upto"), nil, c.numeral(d.pos(), len(d.decl().Data.Variants)-1))
 	return &blueprint{params: [][]*typed.Var{{x}}, result: result, body: func(*typed.Ref) typed.Expr {
 		return d.byCases(x, result, func(v *typed.Variant, _ []typed.Expr) typed.Expr { return c.numeral(d.pos(), v.Index) })
+	}}
+}
+
+// planSubtype plans the predicate that has the name of one of the types after WITH SUBTYPES.
+func (d *derivation) planSubtype(syntax *ast.Datatype, name string) *blueprint {
+	c, x := d.c, d.variable("x", d.self())
+	return &blueprint{params: [][]*typed.Var{{x}}, result: c.boolType(), body: func(*typed.Ref) typed.Expr {
+		return d.byCases(x, c.boolType(), func(v *typed.Variant, _ []typed.Expr) typed.Expr {
+			return c.orTruth(nil, d.pos(), syntax.Constructors[v.Index].Subtype.Name == name)
+		})
 	}}
 }
 
