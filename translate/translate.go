@@ -150,8 +150,11 @@ func (s *Spec) Function(name string, o passes.Options) (*ir.Program, error) {
 		}
 		return nil, problem
 	}
+	unreadable := func(t *types.Type) bool {
+		return t.Kind == types.Opaque || t.Kind == types.Func && (!p.Tables[t] || len(t.Params) > 1 || !t.Params[0].Scalar())
+	}
 	for _, param := range f.Body.Params {
-		if param.Type.Contains(func(t *types.Type) bool { return t.Kind == types.Opaque || t.Kind == types.Func && !p.Tables[t] }) {
+		if param.Type.Contains(unreadable) {
 			return nil, source.Errorf(f.Pos, "the parameter %s of %s has type %s, which no argument on a command line can have", param.Name, name, param.Type)
 		}
 	}
