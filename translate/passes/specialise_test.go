@@ -3,6 +3,7 @@ package passes_test
 import (
 	"testing"
 
+	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
 	"pvsgo/translate/passes"
 )
@@ -47,6 +48,18 @@ func TestOpcodesAndStatusMayBeEnumerations(t *testing.T) {
 		  plus: t WITH [b := a(s) + b(s)], down: t WITH [a := a(s) - 1], again: IF a(s) = 0 THEN t ELSE s WITH [pc := 0] ENDIF,
 		  trade: s WITH [status := failed], stop: s WITH [status := halted] ENDCASES ENDIF
 		f(n: nat): int = b(iterate(step, 4 * n)((# pc := 0, a := n, b := 0, status := running #)))`)
+}
+
+func TestAProgramIsNotCountedAtEachStep(t *testing.T) {
+	p := compile(t, counterMachine+`
+		run(code: list[instr], s: State, n: nat): RECURSIVE State =
+		  IF n = 0 OR done(s) OR pc(s) >= length(code) THEN s ELSE run(code, exec(nth(code, pc(s)), s), n - 1) ENDIF MEASURE n
+		f(n: nat): int = b(run(listed, start(n), 4 * n))`, passes.Options{Native: true})
+	for _, f := range ir.Reachable(p.Entries[0].Words) {
+		if f.Name != "nth" && f.Body.Has(func(s *ir.Stmt) bool { return s.Op == ir.Is && s.Args[0].Type.Notation == types.List }) {
+			t.Errorf("%s walks the list in\n%s", f.Name, p)
+		}
+	}
 }
 
 func wantCompiled(t *testing.T, decls string) {

@@ -15,6 +15,7 @@ type machine struct {
 	loop    *ir.Stmt
 	pc      int        // which parameter
 	fetches []*ir.Stmt // reads of the program at an address that depends on nothing else
+	counts  []*ir.Stmt // loops and calls that give the same number in each round, such as the program's length
 }
 
 // pure reports whether s gives the same scalars and records whenever its operands are the same.
@@ -102,6 +103,8 @@ func (d *dependence) block(b *ir.Block, spine bool) {
 					}
 				}
 			}
+		case d.isCount(s):
+			d.m.counts, from = append(d.m.counts, s), anything
 		case !pure(s):
 			from = anything
 		}
@@ -145,6 +148,15 @@ func (d *dependence) isFetch(s *ir.Stmt) bool {
 	}
 	alone := &ir.Block{Stmts: []*ir.Stmt{s}}
 	return d.of(slices.DeleteFunc(alone.Free(), d.fixed)) == counter
+}
+
+func (d *dependence) isCount(s *ir.Stmt) bool {
+	if s.Op != ir.Loop && s.Op != ir.Call || s.Effect || len(s.Dsts) != 1 || s.Dst().Type.Kind != types.Number {
+		return false
+	}
+	alone := &ir.Block{Stmts: []*ir.Stmt{s}}
+	free := alone.Free()
+	return slices.ContainsFunc(free, d.fixed) && d.of(slices.DeleteFunc(free, d.fixed)) == constants
 }
 
 // fixed reports whether v is plainly the same in every round.

@@ -91,6 +91,17 @@ func readProgram(m *machine) *program {
 	return p
 }
 
+// foldCounts makes a constant of each of m's counts that is known at compile time.
+func (p *program) foldCounts(m *machine) {
+	for _, count := range m.counts {
+		if s := newSlice(m, count.Dst()); !s.failed && !s.guessed {
+			if v, err := p.run.Call(s.f, maxSteps, value.Int(p.start)); err == nil && v.Known() {
+				*count = ir.Stmt{Op: ir.Const, Number: v.Num().Rat(), Dsts: count.Dsts, Pos: count.Pos}
+			}
+		}
+	}
+}
+
 func (p *program) evaluate(s *slice, pc int64) (value.Value, bool) {
 	if p.tired {
 		return value.Value{}, false

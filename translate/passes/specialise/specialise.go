@@ -72,6 +72,7 @@ func compileMachines(p *ir.Program, f *ir.Func, z *simplify.Simplifier) (result 
 	for _, m := range machines {
 		result = needsProgram
 		if program := readProgram(m); program != nil {
+			program.foldCounts(m)
 			u := &unroller{machine: m, program: program, simplifier: z, steps: map[int64]*ir.Block{}, entries: map[int64]int{}}
 			if u.compile() {
 				z.Func(f)
