@@ -61,7 +61,7 @@ type dependence struct {
 	tables  map[*types.Type]bool
 	outside []*ir.Var
 	on      map[*ir.Var]source
-	jumps   bool // the program counter does more than count
+	jumps   bool // the next program counter is chosen, not just computed
 	ways    int
 }
 
@@ -164,10 +164,34 @@ func (d *dependence) fixed(v *ir.Var) bool {
 	return slices.Contains(d.outside, v) || v.Is(ir.Global) && !v.Def.Effect || v.Is(ir.Field) && d.fixed(v.Def.Args[0])
 }
 
-// jumps reports whether a loop does more with its parameter i than count.
+// jumps reports whether a loop treats its parameter i as an address: it sometimes advances, and sometimes
+// goes elsewhere. A counter only advances, and the seed of a random generator never does.
 func jumps(body *ir.Block, i int) bool {
-	return slices.ContainsFunc(body.Jumps(), func(jump *ir.Stmt) bool {
-		v := unchecked(jump.Args[i])
-		return !v.Is(ir.Add) && !v.Is(ir.Sub) || !slices.Contains(v.Def.Args, body.Params[i])
-	})
+	var advances, leaps bool
+	pc, seen := body.Params[i], map[*ir.Var]bool{}
+	var trace func(v *ir.Var)
+	trace = func(v *ir.Var) {
+		if v = unchecked(v); v == pc || seen[v] {
+			return
+		}
+		seen[v] = true
+		switch {
+		case v.Is(ir.Mod):
+			trace(v.Def.Args[0])
+		case v.Def != nil && v.Def.Branches():
+			for _, way := range v.Def.Blocks {
+				if !way.Diverges() {
+					trace(way.Results[slices.Index(v.Def.Dsts, v)])
+				}
+			}
+		case v.Is(ir.Add) && slices.Contains(v.Def.Args, pc) && (v.Def.Args[0].Is(ir.Const) || v.Def.Args[1].Is(ir.Const)):
+			advances = true
+		default:
+			leaps = true
+		}
+	}
+	for _, jump := range body.Jumps() {
+		trace(jump.Args[i])
+	}
+	return advances && leaps
 }
