@@ -62,13 +62,28 @@ func TestAProgramIsNotCountedAtEachStep(t *testing.T) {
 	}
 }
 
+func TestARandomSeedIsNoAddress(t *testing.T) {
+	if compiles(t, counterMachine+`
+		run(s: State, seed: below(2 ^ 31), n: nat): RECURSIVE State =
+		  IF n = 0 THEN s ELSE run(exec(cased(mod(seed, 5)), s), mod(1103515245 * seed + 12345, 2 ^ 31), n - 1) ENDIF MEASURE n
+		f(n: nat): int = b(run(start(n), 1, n))`) {
+		t.Error("random events were compiled as a program")
+	}
+}
+
 func wantCompiled(t *testing.T, decls string) {
+	t.Helper()
+	if !compiles(t, decls) {
+		t.Error("the program has no loop of its own")
+	}
+}
+
+// compiles reports whether specialise adds a loop to the word form of f.
+func compiles(t *testing.T, decls string) bool {
 	t.Helper()
 	loops := func(skip ...string) int {
 		words := compile(t, decls, passes.Options{Native: true, Skip: skip}).Entries[0].Words
 		return count(&ir.Program{Entries: []*ir.Func{words}}, ir.Loop)
 	}
-	if loops() <= loops("specialise") {
-		t.Error("the program has no loop of its own")
-	}
+	return loops() > loops("specialise")
 }
