@@ -15,6 +15,7 @@ import (
 	"pvsgo/runtime/program"
 	"pvsgo/translate"
 	"pvsgo/translate/interp"
+	"pvsgo/translate/ir"
 	"pvsgo/translate/passes"
 )
 
@@ -28,8 +29,14 @@ const (
 	Interpreter Engine = "interp"
 )
 
-// patience is how many statements Auto interprets: about as long as a build takes to start paying.
-const patience = 3_000_000
+// patience returns how many statements of p Auto interprets: a fair part of the time that building p takes.
+func patience(p *ir.Program) int {
+	steps := 2_000_000
+	for _, f := range p.Funcs() {
+		steps += 3000 * f.Body.Size()
+	}
+	return steps
+}
 
 // A Job is expressions to evaluate.
 type Job struct {
@@ -59,7 +66,7 @@ func (j Job) Run(ctx context.Context, engine Engine) error {
 	}
 	// An attempt that does not finish leaves no trace, so no effect happens twice.
 	stopped := host.Attempt(func() bool {
-		err = interp.Run(p, j.Options, patience, host.Stderr)
+		err = interp.Run(p, j.Options, patience(p), host.Stderr)
 		return !errors.Is(err, interp.ErrSteps)
 	})
 	if errors.Is(stopped, host.ErrIrreversible) || errors.Is(err, interp.ErrSteps) {
