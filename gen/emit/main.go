@@ -35,8 +35,8 @@ func (e *emitter) entry(f *ir.Func) jen.Code {
 	fields := []jen.Code{field("Name", jen.Lit(f.Name))}
 	if len(f.Body.Params) > 0 {
 		fields = append(fields, field("Params", jen.Index().Add(e.rt("program", "Param")).ValuesFunc(func(g *jen.Group) {
-			for _, param := range f.Body.Params {
-				g.Values(field("Name", jen.Lit(param.Name)), field("Type", e.descriptor(param.Type).code))
+			for i, param := range f.Body.Params {
+				g.Values(field("Name", jen.Lit(param.Name)), field("Type", e.descriptor(f.Argument(i)).code))
 			}
 		})))
 	}

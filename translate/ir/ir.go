@@ -58,8 +58,11 @@ type Func struct {
 	Library bool  // declared in the embedded library, so faults are reported at its caller
 	Groups  []int // how many parameters each curried list has
 
-	Body    *Block // its Params are the function's; it yields one value
-	Result  *types.Type
+	Body   *Block // its Params are the function's; it yields one value
+	Result *types.Type
+	// Written, on an entry, has each parameter's type as the spec gives it, which may say more
+	// than its slot. Arguments are read at these types. It is nil if the slots must serve.
+	Written []*types.Type
 	Measure *Func // of a RECURSIVE definition: same parameters; nil if there is none to compute
 
 	// Packed, if set, is the same function on bit vectors that are kept as numbers.

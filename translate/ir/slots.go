@@ -90,3 +90,11 @@ func (p *Program) Markable(t *types.Type) bool {
 	return p.Tables[t] || p.Recycled[t] ||
 		t.Kind == types.Record && slices.ContainsFunc(t.Fields, func(f types.Field) bool { return p.Markable(f.Type) })
 }
+
+// Argument returns the type at which argument i of the entry f is read.
+func (f *Func) Argument(i int) *types.Type {
+	if f.Written != nil {
+		return f.Written[i]
+	}
+	return f.Body.Params[i].Type
+}

@@ -83,7 +83,13 @@ func (l *Lowerer) Function(e typed.Expr) *ir.Func {
 		return l.Expr(ref.Decl.Name, e)
 	}
 	inst, _ := l.definition(ref)
-	return l.entry(l.guarded(inst))
+	f := l.guarded(inst)
+	if params := slices.Concat(inst.lists...); len(params) == len(f.Body.Params) && f.Written == nil {
+		for _, param := range params {
+			f.Written = append(f.Written, l.slotAs(param.Type, exact))
+		}
+	}
+	return l.entry(f)
 }
 
 // Decl adds an entry for a constant or a formula, as Function does.

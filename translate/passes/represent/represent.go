@@ -94,8 +94,9 @@ func tables(p *ir.Program, funcs []*ir.Func) map[*types.Type]bool {
 	}
 	for _, f := range p.Entries {
 		crosses(f.Result)
-		for _, param := range f.Body.Params {
+		for i, param := range f.Body.Params {
 			crosses(param.Type)
+			markArrays(f.Argument(i), param.Type, found, map[[2]*types.Type]bool{})
 		}
 	}
 	for _, f := range funcs {
@@ -116,4 +117,17 @@ func tables(p *ir.Program, funcs []*ir.Func) map[*types.Type]bool {
 		})
 	}
 	return found
+}
+
+// markArrays adds to found the parts of slot that are arrays as the spec writes them, such as a set[below(10)].
+func markArrays(written, slot *types.Type, found map[*types.Type]bool, seen map[[2]*types.Type]bool) {
+	if pair := [2]*types.Type{written, slot}; !seen[pair] {
+		seen[pair] = true
+		if written.Kind == types.Func && len(written.Params) == 1 && written.Params[0].Word() {
+			found[slot] = true
+		}
+		for i, part := range written.Parts() {
+			markArrays(part, slot.Parts()[i], found, seen)
+		}
+	}
 }
