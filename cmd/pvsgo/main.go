@@ -22,6 +22,7 @@ type commands struct {
 	Norm    normCommand    `cmd:"" help:"Print the symbolic normal form of an expression."`
 	Build   buildCommand   `cmd:"" help:"Compile a function to a program that prints its value on the arguments."`
 	Gen     genCommand     `cmd:"" help:"Compile definitions to a Go package."`
+	Test    testCommand    `cmd:"" help:"Prove or test each lemma, and print counterexamples."`
 	Library libraryCommand `cmd:"" help:"Write out the theories that are built in."`
 }
 

@@ -8,7 +8,10 @@ import (
 )
 
 // Main writes p as a main package, which runs its entries through package program.
-func Main(p *ir.Program) (Files, error) {
+func Main(p *ir.Program) (Files, error) { return MainFor(p, runtime.Prefix+"/program") }
+
+// MainFor writes p as a main package that hands it to the function Main of the package with this import path.
+func MainFor(p *ir.Program, driver string) (Files, error) {
 	e := newEmitter(p, "main", runtime.Prefix)
 	e.functions()
 	var entries []jen.Code
@@ -20,7 +23,7 @@ func Main(p *ir.Program) (Files, error) {
 		fields = append(fields, field("Axioms", e.formulas(p.Axioms)), field("Assumptions", e.formulas(p.Assumptions)))
 	}
 	fields = append(fields, field("Source", e.source()))
-	e.edge.Func().Id("main").Params().Block(e.rt("program", "Main").Call(lines(jen.Op("&").Add(e.rt("program", "Program")), fields)))
+	e.edge.Func().Id("main").Params().Block(jen.Qual(driver, "Main").Call(lines(jen.Op("&").Add(e.rt("program", "Program")), fields)))
 	return e.render("main")
 }
 

@@ -39,6 +39,8 @@ type Options struct {
 	// MaxPaths, unless 0, is how many branches of undecided choices
 	// may be begun. One more is a panic with a *fault.Limit.
 	MaxPaths int64
+	// Interpret, if set, gives the value of each symbol that the run reaches, which may be the symbol.
+	Interpret func(symbol value.Value) value.Value
 }
 
 // A Context is the state of a run.
@@ -128,6 +130,9 @@ func (c *Context) fixSymbols(cond value.Value) {
 
 // Unknown returns a symbol, which value.Symbol has made, as the run reaches it.
 func (c *Context) Unknown(symbol value.Value, site string) value.Value {
+	if c.options.Interpret != nil {
+		return c.options.Interpret(symbol)
+	}
 	if c.options.Ground {
 		panic(fault.Undefined(site, symbol.String()))
 	}

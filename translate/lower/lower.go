@@ -145,7 +145,7 @@ func (l *Lowerer) describe(inst *instance) {
 }
 
 func (l *Lowerer) axiom(f *ir.Func) {
-	if !l.effects[f] && !slices.ContainsFunc(ir.Reachable(f), func(g *ir.Func) bool { return l.gaps[g] }) {
+	if !l.effects[f] && !l.Incomplete(f) {
 		l.program.Axioms = append(l.program.Axioms, ir.Formula{Name: f.Name, Func: f})
 	}
 }

@@ -1,0 +1,237 @@
+package kernel
+
+import (
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"pvsgo/runtime/fault"
+	"pvsgo/runtime/num"
+	"pvsgo/runtime/sym"
+	"pvsgo/runtime/types"
+	"pvsgo/runtime/value"
+)
+
+// An input is the symbol that a sample stands in for.
+type input struct {
+	symbol value.Value
+	term   *value.Term // nil if its type has one value, which the compiler has put in its place
+}
+
+func (s *session) findInputs() {
+	c := sym.New(sym.Options{})
+	for _, entry := range s.Inputs {
+		symbol := s.program.Entries[entry].Run(c, nil)
+		s.inputs = append(s.inputs, input{symbol, symbol.Whole().Term()})
+	}
+}
+
+func (in input) typ() *types.Type {
+	switch {
+	case in.term != nil:
+		return in.term.Type()
+	case in.symbol.Kind() == value.KindNumber:
+		return types.Range(in.symbol.Num().Big(), in.symbol.Num().Big())
+	}
+	return in.symbol.Type()
+}
+
+// An outcome is what one case comes to.
+type outcome int
+
+const (
+	excluded outcome = iota // it does not count
+	holds
+	holdsRounded
+	fails
+	faults
+	open
+	failsRounded
+	tooLarge // it met a limit of the runtime, which says nothing about the formula
+)
+
+// An evaluator runs a formula on cases.
+type evaluator struct {
+	strategy sym.Strategy
+	given    map[*value.Term]value.Value
+	context  *sym.Context // that of the last case, if the next can use it
+	asked    bool         // the strategy has been
+}
+
+// Decide is that of the strategy.
+func (e *evaluator) Decide(c *sym.Context, cond value.Value) sym.Verdict {
+	e.asked = true
+	return e.strategy.Decide(c, cond)
+}
+
+func (e *evaluator) interpret(symbol value.Value) value.Value {
+	term := symbol.Whole().Term()
+	if v, ok := e.given[term]; ok {
+		return v
+	}
+	if term == nil || term.Text() != "rational_pred" {
+		return symbol
+	}
+	return sym.Lambda1(&value.Signature{Type: term.Type()}, func(_ *sym.Context, x value.Value) value.Value {
+		if x.Known() {
+			return value.True
+		}
+		return value.Application(symbol, x)
+	})
+}
+
+// evaluate runs one case. It is exact: an approximate function stays a term, and
+// is computed only if that leaves the case open.
+func (s *session) evaluate(samples []*sample) (outcome, *fault.Error) {
+	if slices.Contains(samples, nil) {
+		return excluded, nil
+	}
+	s.update(func(*Report) { s.current = time.Now() })
+	var m maker
+	s.given = map[*value.Term]value.Value{}
+	for i, in := range s.inputs {
+		if in.term != nil {
+			s.given[in.term] = m.value(samples[i])
+			value.Share(s.given[in.term])
+		}
+	}
+	// A context remembers the values of definitions, which may depend on constants.
+	if s.context == nil || len(s.inputs) > s.Variables || len(m.elements) > 0 {
+		s.context = sym.New(sym.Options{Strategy: &s.evaluator, Unfold: s.Unfold, Interpret: s.interpret})
+	}
+	assumeDistinct(s.context, m.elements)
+	result, failure := s.evaluateIn(s.context)
+	if result != open || !s.Approximate {
+		return result, failure
+	}
+	switch rounded, _ := s.evaluateIn(sym.New(sym.Options{Ground: true, Interpret: s.interpret})); rounded {
+	case holds:
+		return holdsRounded, nil
+	case fails:
+		return failsRounded, nil
+	case excluded:
+		return excluded, nil
+	}
+	return open, nil
+}
+
+func assumeDistinct(c *sym.Context, elements []value.Value) {
+	for i, x := range elements {
+		for _, y := range elements[:i] {
+			if x.Type().Family == y.Type().Family {
+				c.Assume(value.Not(value.Equal(x, y)))
+			}
+		}
+	}
+}
+
+func (s *session) entry(i int) func(*sym.Context) value.Value {
+	return func(c *sym.Context) value.Value { return s.program.Entries[i].Run(c, nil) }
+}
+
+func normal(c *sym.Context, compute func(*sym.Context) value.Value) (value.Value, error) {
+	return c.Run(func(c *sym.Context) value.Value { return c.Normal(compute(c)) })
+}
+
+func (s *session) evaluateIn(c *sym.Context) (outcome, *fault.Error) {
+	steps := each(s.Axioms, func(i int) func(*sym.Context) value.Value { return s.program.Axioms[i].Compute })
+	steps = append(steps, s.entry(s.Hypothesis), s.entry(s.Goal))
+	for i, step := range steps {
+		v, err := normal(c, step)
+		failure, faulted := errors.AsType[*fault.Error](err)
+		switch {
+		case faulted && isLimit(failure):
+			return tooLarge, failure
+		case faulted && i >= len(s.Axioms):
+			return faults, failure
+		case faulted || !v.Known():
+			return open, nil
+		case v.IsFalse() && i < len(steps)-1:
+			return excluded, nil
+		case v.IsFalse():
+			return fails, nil
+		}
+	}
+	return holds, nil
+}
+
+// isLimit reports whether a fault is that of a recursion too deep, or a power too large, to compute.
+func isLimit(failure *fault.Error) bool {
+	return strings.Contains(failure.Message, "calls; does it end?") || strings.HasPrefix(failure.Message, "the power is too large")
+}
+
+const (
+	maxDraws = 100 // to find one random case that counts
+	maxOpen  = 10  // cases, after which a search that has passed fewer gives up
+)
+
+// search tries the job's cases until one fails. It returns why it stopped early, if it did.
+func (s *session) search() (stopped string) {
+	ts := each(s.inputs, input.typ)
+	g := generator{reach: s.Reach, ends: s.Ends, mentioned: each(s.Numbers, num.MustParse)}
+	for k := s.First; k < s.Count; k += s.Stride {
+		var samples []*sample
+		var failure *fault.Error
+		result := excluded
+		if s.Method == Exhaust {
+			samples = combination(ts, k)
+			result, failure = s.evaluate(samples)
+		} else {
+			// A case depends on its number alone, whichever process tries it.
+			g.Rand = rand.New(rand.NewPCG(s.Seed[0]^s.Seed[1], (uint64(k)+1)*0x9e3779b97f4a7c15))
+			for draws := 0; draws < maxDraws && result == excluded; draws++ {
+				samples = g.draw(ts)
+				result, failure = s.evaluate(samples)
+			}
+		}
+		switch result {
+		case tooLarge:
+			return "met a limit: " + failure.Message
+		case fails, faults:
+			s.refuted(k, samples, result, failure)
+			return ""
+		}
+		s.update(func(r *Report) { r.tally(result, s.asked) })
+		if s.report.Open >= maxOpen && s.report.Open > s.report.Passed {
+			break
+		}
+	}
+	return ""
+}
+
+func (r *Report) tally(result outcome, reasoned bool) {
+	r.Reasoned = reasoned
+	switch result {
+	case holds:
+		r.Passed++
+	case holdsRounded:
+		r.Passed++
+		r.Rounded++
+	case open:
+		r.Open++
+	case failsRounded:
+		r.Open++
+		r.Doubt = "it is false in a case where functions such as sqrt are only approximate"
+	}
+}
+
+// refuted reports a case, and then each smaller one that fails in the same way.
+func (s *session) refuted(k int, samples []*sample, result outcome, failure *fault.Error) {
+	record := func(samples []*sample, failure *fault.Error) {
+		found := &Failure{Case: k, Values: each(samples, (*sample).text)}
+		if failure != nil {
+			found.Fault = s.program.Source.Locate(failure).Error()
+		}
+		s.update(func(r *Report) { r.Failure = found })
+	}
+	record(samples, failure)
+	shrink(samples, func(smaller []*sample) bool {
+		again, failure := s.evaluate(smaller)
+		if again == result {
+			record(smaller, failure)
+		}
+		return again == result
+	})
+}

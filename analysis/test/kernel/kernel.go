@@ -1,0 +1,154 @@
+// Package kernel is the part of pvsgo test that is linked into the built program.
+// One process does one Job, so a job that does not end can be abandoned.
+//
+// Vocabulary:
+//
+//   - An input is a variable of the formula, or an uninterpreted constant that it depends on.
+//   - A sample is a value for one input, and a case has one for each.
+//   - A case counts if it meets the hypotheses, the inputs' types and the axioms.
+package kernel
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"runtime/metrics"
+	"sync"
+	"time"
+
+	"pvsgo/runtime/decide"
+	"pvsgo/runtime/host"
+	"pvsgo/runtime/program"
+)
+
+// A Formula says where the parts of one formula are in the program.
+type Formula struct {
+	Hypothesis, Goal int   // entries
+	Inputs           []int // entries that give the symbols; the variables come first
+	Variables        int
+	Axioms           []int    // that constrain the inputs
+	Background       []int    // axioms that mention no input, and may still help a proof
+	Numbers          []string // that the spec mentions
+	Approximate      bool     // it may call a function such as sqrt
+}
+
+// A Method is a way to look at a formula.
+type Method int
+
+// The methods.
+const (
+	Exhaust Method = iota // try every case, in order
+	Random
+	Prove // run it symbolically, then ask the solver for a counterexample
+)
+
+// A Job is what a process reads from its standard input.
+type Job struct {
+	Formula
+	Method Method
+	// The cases to try are First, First+Stride and so on, below Count.
+	First, Stride, Count int
+	Seed                 [2]uint64
+	// Reach, unless 0, is the greatest magnitude of a random number, but for the ends of its type if Ends is set.
+	Reach int64
+	Ends  bool
+
+	Strategy           string
+	Unfold             int
+	Timeout, CaseLimit time.Duration
+}
+
+// A Report is what a process writes to its standard output.
+type Report struct {
+	Passed    int    // cases that count, and in which the goal holds
+	Rounded   int    // those of them that needed approximate functions
+	Open      int    // cases that could not be decided
+	Doubt     string // about the first of those
+	Reasoned  bool   // some case needed the strategy
+	Failure   *Failure
+	Stopped   string // why the job did not finish
+	Proved    bool
+	Vacuous   bool  // nothing meets the hypotheses
+	Consulted []int // the axioms that the proof may rest on
+	Advice    string
+}
+
+// A Failure is a case that counts, and in which the goal is false or there is a fault.
+type Failure struct {
+	Case   int
+	Values []string // of the inputs, in PVS
+	Fault  string
+}
+
+// A session is one job in progress.
+type session struct {
+	Job
+	program *program.Program
+	inputs  []input
+	evaluator
+
+	mutex   sync.Mutex // guards what follows against the watchdog
+	report  Report
+	current time.Time // when the case in hand began, or zero
+}
+
+// Main does the job on standard input, and exits.
+func Main(p *program.Program) {
+	s := &session{program: p}
+	err := json.NewDecoder(os.Stdin).Decode(&s.Job)
+	if err == nil {
+		s.strategy, err = decide.ByName(s.Strategy)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(program.ExitUsage)
+	}
+	host.Reserve() // what the spec prints goes to standard error
+	host.Seed(int64(s.Seed[0]))
+	program.RelaxCollector()
+	go s.watch()
+	s.findInputs()
+	stopped := ""
+	if s.Method == Prove {
+		stopped = s.prove()
+	} else {
+		stopped = s.search()
+	}
+	_ = host.Flush() // what a spec prints is no part of its verdict
+	_ = decide.Close(s.strategy)
+	s.finish(stopped)
+}
+
+func (s *session) update(change func(*Report)) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	change(&s.report)
+}
+
+// finish sends the report as it stands, and ends the process.
+func (s *session) finish(stopped string) {
+	s.mutex.Lock()
+	s.report.Stopped = stopped
+	if json.NewEncoder(os.Stdout).Encode(s.report) != nil {
+		os.Exit(program.ExitFault)
+	}
+	os.Exit(0)
+}
+
+const maxMemory = 2 << 30
+
+// watch ends a job that takes too much time or memory.
+func (s *session) watch() {
+	began := time.Now()
+	memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
+	for range time.Tick(20 * time.Millisecond) {
+		slow := false
+		s.update(func(*Report) { slow = s.CaseLimit > 0 && !s.current.IsZero() && time.Since(s.current) > s.CaseLimit })
+		switch metrics.Read(memory); {
+		case slow || time.Since(began) > s.Timeout:
+			s.finish(fmt.Sprintf("did not end in %v", s.Timeout))
+		case memory[0].Value.Uint64() > maxMemory:
+			s.finish(fmt.Sprintf("needed more than %d GB", maxMemory>>30))
+		}
+	}
+}

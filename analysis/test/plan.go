@@ -1,0 +1,193 @@
+package test
+
+import (
+	"context"
+	"embed"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"pvsgo/analysis/test/kernel"
+	"pvsgo/gen/build"
+	"pvsgo/gen/emit"
+	"pvsgo/runtime/host"
+	"pvsgo/runtime/types"
+	"pvsgo/translate"
+	"pvsgo/translate/ir"
+	"pvsgo/translate/lower"
+	"pvsgo/translate/passes"
+	"pvsgo/translate/typed"
+)
+
+// A plan is what is known about one formula before it runs.
+type plan struct {
+	Formula
+	subject // with that of the axioms which bear on it
+	code    kernel.Formula
+	inputs  []*ir.Symbol
+	cases   int  // that would exhaust it, as kernel.Count gives
+	loops   bool // its time may grow with the size of a number
+	// incomplete is set if a part of it cannot be run. That part faults, and a symbolic run would leave its path out.
+	incomplete bool
+}
+
+// A suite is the program for some formulas.
+type suite struct {
+	plans   []*plan
+	program *ir.Program
+	stated  int      // the program's first axioms are the spec's; the rest describe types
+	omitted []string // the axioms that cannot be run
+}
+
+func newSuite(spec *translate.Spec, formulas []Formula) (*suite, error) {
+	l, s := lower.New(spec.Loader, spec.Theory), &suite{}
+	var claims []lower.Claim
+	for _, f := range formulas {
+		claims = append(claims, l.Claim(f.premises, f.goal))
+	}
+	axioms := spec.Loader.Axioms(spec.Theory)
+	for _, d := range spec.Theory.Decls() {
+		if isAssumption(d) {
+			axioms = append(axioms, typed.Use{Decl: d, Actuals: typed.Identity(d.Params)})
+		}
+	}
+	l.Axioms(nil)
+	for _, use := range axioms {
+		if l.Axioms([]typed.Use{use}); l.Stated() == s.stated {
+			s.omitted = append(s.omitted, use.Decl.Name)
+		}
+		s.stated = l.Stated()
+	}
+	s.program = l.Program()
+
+	free := l.Uninterpreted()
+	var subjects []subject
+	for _, axiom := range s.program.Axioms {
+		subjects = append(subjects, subjectOf(free, axiom.Func))
+	}
+	entries := map[*ir.Symbol]int{}
+	for i, claim := range claims {
+		p := &plan{Formula: formulas[i], incomplete: l.Incomplete(claim.Hypothesis) || l.Incomplete(claim.Goal)}
+		p.code.Hypothesis, p.code.Goal = slices.Index(s.program.Entries, claim.Hypothesis), slices.Index(s.program.Entries, claim.Goal)
+		p.subject = subjectOf(free, claim.Hypothesis, claim.Goal)
+		p.chooseAxioms(subjects)
+		p.inputs, p.code.Variables = slices.Concat(claim.Variables, p.constants), len(claim.Variables)
+		p.survey(claim.Hypothesis, claim.Goal)
+		var ts []*types.Type
+		for _, symbol := range p.inputs {
+			if _, ok := entries[symbol]; !ok {
+				entries[symbol] = len(s.program.Entries)
+				l.Symbol(symbol)
+			}
+			p.code.Inputs, ts = append(p.code.Inputs, entries[symbol]), append(ts, symbol.Type)
+		}
+		p.cases = kernel.Count(ts)
+		s.plans = append(s.plans, p)
+	}
+	// Holes would make each case start in a form that an input is sure to end.
+	return s, passes.Run(s.program, passes.Options{Mode: passes.Symbolic, Native: true, Skip: []string{"holes"}})
+}
+
+// A subject is what axioms could constrain in a formula.
+type subject struct {
+	constants []*ir.Symbol
+	families  []string // of uninterpreted types
+}
+
+func subjectOf(free map[*ir.Symbol]bool, roots ...*ir.Func) (found subject) {
+	for _, f := range ir.Reachable(roots...) {
+		f.Body.Walk(func(s *ir.Stmt) {
+			if s.Op == ir.Unknown && free[s.Symbol] {
+				found.add(subject{constants: []*ir.Symbol{s.Symbol}})
+			}
+			if s.Op == ir.Unknown || s.Op == ir.Lambda {
+				s.Dst().Type.Contains(func(t *types.Type) bool {
+					if t.Kind == types.Opaque {
+						found.add(subject{families: []string{t.Family}})
+					}
+					return false
+				})
+			}
+		})
+	}
+	return found
+}
+
+func (s *subject) hasConstant(symbol *ir.Symbol) bool { return slices.Contains(s.constants, symbol) }
+
+func (s *subject) hasFamily(family string) bool { return slices.Contains(s.families, family) }
+
+func (s *subject) empty() bool { return len(s.constants)+len(s.families) == 0 }
+
+func (s *subject) add(other subject) {
+	s.constants = append(s.constants, slices.DeleteFunc(slices.Clone(other.constants), s.hasConstant)...)
+	s.families = append(s.families, slices.DeleteFunc(slices.Clone(other.families), s.hasFamily)...)
+}
+
+// chooseAxioms takes each axiom that shares a part of the subject, which grows by the rest of the axiom's.
+func (p *plan) chooseAxioms(axioms []subject) {
+	for grown := true; grown; {
+		grown = false
+		for i, axiom := range axioms {
+			if !slices.Contains(p.code.Axioms, i) && (slices.ContainsFunc(axiom.families, p.hasFamily) || slices.ContainsFunc(axiom.constants, p.hasConstant)) {
+				p.code.Axioms, grown = append(p.code.Axioms, i), true
+				p.add(axiom)
+			}
+		}
+	}
+	slices.Sort(p.code.Axioms)
+	for i, axiom := range axioms {
+		if axiom.empty() {
+			p.code.Background = append(p.code.Background, i)
+		}
+	}
+}
+
+const maxMentioned = 64 // numbers of the spec that random cases favour
+
+// survey notes what the code of the formula means for its random cases.
+func (p *plan) survey(roots ...*ir.Func) {
+	for _, f := range ir.Reachable(roots...) {
+		f.Body.Walk(func(s *ir.Stmt) {
+			switch s.Op {
+			case ir.Host:
+				p.code.Approximate = p.code.Approximate || host.Approximates(s.Text)
+			case ir.Call:
+				p.loops = p.loops || s.Func == f && !descendsData(f)
+			case ir.Power:
+				p.loops = p.loops || !s.Args[1].Is(ir.Const)
+			case ir.Forall, ir.Exists:
+				p.loops = p.loops || slices.ContainsFunc(s.Args[1:], func(end *ir.Var) bool { return !end.Is(ir.Const) })
+			case ir.Const:
+				n := s.Number.RatString()
+				if !f.Library && s.Dst().Type.Kind == types.Number && len(p.code.Numbers) < maxMentioned && !slices.Contains(p.code.Numbers, n) {
+					p.code.Numbers = append(p.code.Numbers, n)
+				}
+			}
+		})
+	}
+}
+
+// descendsData guesses whether the recursion of f is over a datatype.
+func descendsData(f *ir.Func) bool {
+	return !slices.ContainsFunc(f.Body.Params, func(v *ir.Var) bool { return v.Type.Kind == types.Number || v.Type.Kind == types.Record })
+}
+
+//go:embed kernel/*.go
+var kernelSource embed.FS
+
+const kernelParent = "analysis/test/"
+
+func (s *suite) build(ctx context.Context) (*build.Program, error) {
+	files, err := emit.MainFor(s.program, "pvsgo/"+kernelParent+"kernel")
+	if err != nil {
+		return nil, err
+	}
+	names, _ := fs.Glob(kernelSource, "kernel/*.go") // the pattern is valid, and what it finds is readable
+	for _, name := range names {
+		if !strings.HasSuffix(name, "_test.go") {
+			files[kernelParent+name], _ = kernelSource.ReadFile(name)
+		}
+	}
+	return build.Executable(ctx, build.Files(files))
+}

@@ -1,0 +1,177 @@
+package test
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pvsgo/analysis/test/kernel"
+)
+
+// A Status is the kind of a verdict.
+type Status string
+
+// The statuses.
+const (
+	Proved    Status = "proved"
+	Passed    Status = "passed"
+	Failed    Status = "failed"
+	Undecided Status = "undecided"
+)
+
+// A Verdict is what became of one formula.
+type Verdict struct {
+	Name     string `json:"name"`
+	Position string `json:"position"`
+	Status   Status `json:"status"`
+	Text     string `json:"text"`             // the whole verdict, on one line
+	Method   string `json:"method,omitempty"` // of a proof: evaluation, exhaustion or symbolic run
+	Cases    int    `json:"cases,omitempty"`  // that count, and in which the formula holds
+
+	Axioms         []string  `json:"axioms,omitempty"` // that the verdict may rest on
+	Counterexample []Binding `json:"counterexample,omitempty"`
+	Fault          string    `json:"fault,omitempty"`
+	Advice         string    `json:"-"` // about the solver
+}
+
+// A Binding gives a value, in PVS, to a variable or an uninterpreted constant.
+type Binding struct {
+	Name     string `json:"name"`
+	Value    string `json:"value"`
+	Constant bool   `json:"constant,omitempty"`
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// judge goes from the cheapest way to a verdict to the dearest. Cases come before
+// the symbolic run, which would leave out a path that faults.
+func (r *runner) judge(ctx context.Context, p *plan) Verdict {
+	v := Verdict{Name: p.Name, Position: p.Pos.String()}
+	var cases kernel.Report
+	finite, small := p.cases <= kernel.MaxCount, false
+	if finite {
+		job := r.job(p, kernel.Exhaust)
+		job.Count = p.cases
+		cases = r.spread(ctx, job, minExhaustiveLane)
+	}
+	random := !finite || cases.Stopped != "" && cases.Failure == nil && p.cases > r.Cases
+	if random {
+		cases, small = r.sample(ctx, p)
+	}
+	v.Cases = cases.Passed
+	switch exhausted := !random && cases.Stopped == "" && cases.Open+cases.Rounded == 0 && !p.incomplete; {
+	case cases.Failure != nil:
+		return r.refuted(v, p, cases.Failure)
+	case exhausted && len(p.inputs) > 0:
+		return r.proved(v, "exhaustion", " of "+plural(cases.Passed, "case"), p.code.Axioms, cases.Passed == 0)
+	case exhausted && cases.Reasoned:
+		return r.proved(v, "symbolic run", "", nil, cases.Passed == 0)
+	case exhausted:
+		return r.proved(v, "evaluation", "", nil, cases.Passed == 0)
+	case len(p.inputs) == 0 && cases.Stopped != "":
+		return v.with(Undecided, ": its evaluation "+cases.Stopped)
+	}
+
+	proof := r.do(ctx, r.job(p, kernel.Prove))
+	v.Advice = proof.Advice
+	symbolic := "did not decide it"
+	switch {
+	case proof.Failure != nil:
+		return r.refuted(v, p, proof.Failure)
+	case proof.Proved && !p.incomplete:
+		return r.proved(v, "symbolic run", "", proof.Consulted, proof.Vacuous)
+	case proof.Stopped != "":
+		symbolic = proof.Stopped
+	}
+	kind, wanted := "random case", (r.Cases+r.Shards-1-r.Shard)/r.Shards
+	if !random {
+		kind, wanted = "case", 1
+	}
+	var why string
+	switch {
+	case cases.Stopped != "":
+		why = "the " + kind + "s " + cases.Stopped
+	case cases.Doubt != "":
+		why = cases.Doubt
+	case cases.Open > cases.Passed || !random && cases.Open > 0:
+		why = "its cases cannot be evaluated to TRUE or FALSE"
+	case cases.Passed == 0 || cases.Passed < wanted/10:
+		why = fmt.Sprintf("only %d of %s met the hypotheses", cases.Passed, plural(wanted, kind))
+	}
+	if why != "" {
+		return v.with(Undecided, ": "+why+", and the symbolic run "+symbolic)
+	}
+	detail := " " + plural(cases.Passed, kind)
+	if small {
+		detail += fmt.Sprintf(", with numbers up to %d", shortReach)
+	}
+	if cases.Rounded > 0 {
+		detail += ", with approximate functions"
+	}
+	if cases.Open > 0 {
+		detail += fmt.Sprintf(", leaving %d that cannot be evaluated", cases.Open)
+	}
+	if proof.Stopped != "" {
+		detail += "; the symbolic run " + proof.Stopped
+	}
+	v.Axioms = r.axiomNames(p.code.Axioms)
+	return v.with(Passed, detail)
+}
+
+func (v Verdict) with(status Status, detail string) Verdict {
+	v.Status, v.Text = status, string(status)+detail
+	if len(v.Axioms) > 0 {
+		v.Text += ", assuming " + strings.Join(v.Axioms, ", ")
+	}
+	return v
+}
+
+func (s *suite) axiomNames(axioms []int) (names []string) {
+	for _, i := range axioms {
+		if name := s.program.Axioms[i].Name; i < s.stated && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (s *suite) proved(v Verdict, method, detail string, axioms []int, vacuous bool) Verdict {
+	if vacuous {
+		detail += ", as nothing meets its hypotheses"
+	}
+	v.Method, v.Axioms = method, s.axiomNames(axioms)
+	return v.with(Proved, " by "+method+detail)
+}
+
+func (s *suite) refuted(v Verdict, p *plan, failure *kernel.Failure) Verdict {
+	var bindings []Binding
+	var texts []string
+	for i, symbol := range p.inputs {
+		b := Binding{Name: symbol.Text, Value: failure.Values[i], Constant: i >= p.code.Variables}
+		if !b.Constant {
+			b.Name = b.Name[:strings.LastIndex(b.Name, "!")]
+		}
+		bindings, texts = append(bindings, b), append(texts, b.Name+" = "+b.Value)
+	}
+	detail := ": it evaluates to FALSE"
+	if len(texts) > 0 {
+		detail = " for " + strings.Join(texts, ", ")
+	}
+	if failure.Fault != "" {
+		detail = strings.TrimPrefix(detail, ": it evaluates to FALSE") + " with a fault: " + failure.Fault
+	}
+	switch v.Cases = 0; {
+	case p.incomplete && failure.Fault != "":
+		return v.with(Undecided, ": a part of it cannot be run: "+failure.Fault)
+	case len(s.omitted) > 0 && !p.subject.empty():
+		return v.with(Undecided, ": it is not known whether "+strings.Join(s.omitted, ", ")+" allows the case in which it fails"+detail)
+	}
+	v.Counterexample, v.Fault = bindings, failure.Fault
+	return v.with(Failed, detail)
+}

@@ -1,0 +1,5 @@
+package main
+
+import "testing"
+
+func TestVerdicts(t *testing.T) { runScripts(t, "testdata/test") }
