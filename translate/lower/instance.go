@@ -223,10 +223,13 @@ func (inst *instance) measurable() bool {
 }
 
 func (l *Lowerer) measure(inst *instance) *ir.Func {
+	d := inst.ref.Decl
+	if d.Generated && d.Kind == typed.Recursive {
+		return descent(inst.fn)
+	}
 	if !inst.measurable() {
 		return nil
 	}
-	d := inst.ref.Decl
 	f := &ir.Func{Name: d.Name + "_measure", Pos: d.Definition().Measure.Pos(), Library: d.Theory.Builtin, Groups: inst.fn.Groups}
 	b := l.begin(f, inst.captures, slices.Concat(inst.lists...))
 	x, _ := b.measureOf(inst)
@@ -235,6 +238,17 @@ func (l *Lowerer) measure(inst *instance) *ir.Func {
 		return nil
 	}
 	return f
+}
+
+// descent returns the measure of a function such as every or map, which descends its last argument.
+func descent(fn *ir.Func) *ir.Func {
+	params := ir.Like(fn.Body.Params, nil)
+	if len(params) == 0 || params[len(params)-1].Type.Kind != types.Data {
+		return nil
+	}
+	last := params[len(params)-1]
+	body := &ir.Block{Params: params, Results: []*ir.Var{last}}
+	return &ir.Func{Name: fn.Name + "_measure", Pos: fn.Pos, Library: fn.Library, Groups: fn.Groups, Body: body, Result: last.Type}
 }
 
 // measureOf emits the measure of inst at the values that its parameters have here, and gives its type.
