@@ -83,14 +83,15 @@ type steerFlags struct {
 }
 
 type normCommand struct {
-	Spec     string   `arg:"" help:"FILE[@THEORY]."`
-	Expr     string   `arg:"" help:"A PVS expression, read at the end of the theory."`
-	Strategy string   `enum:"auto,assert,smt,none" default:"auto" help:"How to decide conditions: ${enum}. Auto tries assert, then Z3 if it is on PATH."`
-	Assume   []string `placeholder:"FORMULA" sep:"none" help:"Take a formula as true. May be repeated."`
-	Unfold   uint16   `placeholder:"N" help:"Unfold a recursive call N more times where its measure has no known bound."`
-	Merge    string   `enum:"auto,none" default:"auto" help:"Auto merges paths where they meet. None lists each path with its condition."`
-	MaxPaths uint32   `placeholder:"N" default:"1000000" help:"Stop, with status 3, after N branches of undecided conditions (${default}; 0 for no limit)."`
-	MaxTerms uint32   `placeholder:"N" default:"2000000" help:"Stop, with status 3, on holding N terms (${default}; 0 for no limit)."`
+	Spec       string   `arg:"" help:"FILE[@THEORY]."`
+	Expr       string   `arg:"" help:"A PVS expression, read at the end of the theory."`
+	Strategy   string   `enum:"auto,assert,smt,none" default:"auto" help:"How to decide conditions: ${enum}. Auto tries assert, then Z3 if it is on PATH."`
+	Assume     []string `placeholder:"FORMULA" sep:"none" help:"Take a formula as true. May be repeated."`
+	Unfold     uint16   `placeholder:"N" help:"Unfold a recursive call N more times where its measure has no known bound."`
+	Merge      string   `enum:"auto,none" default:"auto" help:"Auto merges paths where they meet. None lists each path with its condition."`
+	MaxPaths   uint32   `placeholder:"N" default:"1000000" help:"Stop, with status 3, after N branches of undecided conditions (${default}; 0 for no limit)."`
+	MaxTerms   uint32   `placeholder:"N" default:"2000000" help:"Stop, with status 3, on holding N terms (${default}; 0 for no limit)."`
+	MaxSeconds uint32   `placeholder:"N" default:"600" help:"Stop, with status 3, after N seconds (${default}; 0 for no limit)."`
 	steerFlags
 	runFlags
 }
@@ -104,7 +105,7 @@ func (c *normCommand) Run(ctx context.Context) error {
 	if err := spec.Steer(c.Use, c.Opaque); err != nil {
 		return err
 	}
-	options.Solver = strings.Fields(c.Solver)
+	options.Solver, options.MaxSeconds = strings.Fields(c.Solver), int64(c.MaxSeconds)
 	options.ListPaths, options.MaxPaths, options.MaxTerms = c.Merge == "none", int64(c.MaxPaths), int64(c.MaxTerms)
 	job := evaluate.Job{Spec: spec, Exprs: []string{c.Expr}, Assume: c.Assume, Compile: c.options(passes.Symbolic), Options: options}
 	return job.Run(ctx, c.Engine)

@@ -99,3 +99,7 @@ func TestClosuresInAnArrayLiteralAreRetranslated(t *testing.T) {
 		t.Errorf("got %s, %v", got, err)
 	}
 }
+
+func TestDivisionByAPowerOfTwoPastAWord(t *testing.T) {
+	agreeOn(t, "f(x: below(2 ^ 63)): int = ndiv(x, 2 ^ 65) + ndiv(x * x, 2 ^ 130) + mod(x, 7)", []string{"9223372036854775807"})
+}

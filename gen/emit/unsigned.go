@@ -98,6 +98,9 @@ func (w *function) wrapped(s *ir.Stmt) expr {
 	case ir.Rotate64:
 		return rotate("RotateLeft64", x[0])
 	default:
+		if n := s.Args[1].Constant(); (op == ir.ShiftLeft || op == ir.ShiftRight) && n != nil && n.Num().BitLen() > 6 {
+			x[1] = call(w.rt("num", "Vary"), convert("uint64", x[1])) // it gives 0, and go vet objects to a constant
+		}
 		return binary(x[0], op.String(), x[1])
 	}
 }

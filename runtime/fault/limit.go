@@ -5,7 +5,7 @@ import "fmt"
 // A Limit is the panic that ends a symbolic run which has grown too large. It is
 // no Error, as those drop one branch, and a branch that is merely large must not be dropped.
 type Limit struct {
-	What string // "terms" or "paths"
+	What string // "terms", "paths" or "seconds"
 	Most int64
 }
 

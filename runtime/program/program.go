@@ -70,6 +70,7 @@ type Options struct {
 	Unfold   int
 
 	ListPaths          bool  // print each path with its condition, instead of merging them
+	MaxSeconds         int64 // 0 sets no limit
 	MaxPaths, MaxTerms int64 // 0 sets no limit
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"pvsgo/runtime/fault"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/value"
 )
@@ -22,6 +23,13 @@ func evaluate(c *sym.Context, o Options, entry Entry, args []value.Value) (r res
 	compute := func(c *sym.Context) value.Value { return c.Normal(entry.Run(c, args)) }
 	if o.Symbolic {
 		defer showProgress(c)()
+	}
+	if o.MaxSeconds > 0 {
+		// The run may be anywhere, the solver included, so only the process can be stopped.
+		defer time.AfterFunc(time.Duration(o.MaxSeconds)*time.Second, func() {
+			fmt.Fprintln(os.Stderr, "pvsgo:", &fault.Limit{What: "seconds", Most: o.MaxSeconds})
+			os.Exit(ExitUndecided)
+		}).Stop()
 	}
 	if !o.ListPaths {
 		v, err := c.Run(compute)

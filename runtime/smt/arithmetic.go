@@ -92,10 +92,12 @@ func (b *builder) bySign(divisor, ifPositive, ifNegative *expr) *expr {
 	return b.ite(b.compare("<", b.zero(), divisor), ifPositive, ifNegative)
 }
 
-// nonlinear reports whether e multiplies or divides by an unknown.
+// nonlinear reports whether e multiplies or divides by an unknown, or mixes bits with numbers.
 func (e *expr) nonlinear() bool {
 	unknown := func(arg *expr) bool { return bare(arg).op.kind != numeral }
 	switch {
+	case e.is("bv2nat"): // as hard as a product
+		return true
 	case e.is("*"):
 		return unknown(e.args[0])
 	case e.is("/") || e.is("div") || e.is("mod"):

@@ -131,7 +131,12 @@ func (tr *translator) term(t *value.Term) *expr {
 		return tr.mod(args[0], args[1])
 	case value.OpFloor:
 		return tr.convert(args[0], intSort)
-	case value.OpPower, value.OpNumerator, value.OpDenominator, value.OpBitAnd, value.OpBitOr, value.OpBitXor:
+	case value.OpBitAnd, value.OpBitOr, value.OpBitXor:
+		if exact := tr.bitwise(t, args); exact != nil {
+			return exact
+		}
+		fallthrough
+	case value.OpPower, value.OpNumerator, value.OpDenominator:
 		return tr.primitive(t.Op(), tr.exact(t.Type()), args)
 	case value.OpIsInteger:
 		return tr.isInteger(args[0])

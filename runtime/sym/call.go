@@ -50,10 +50,11 @@ type activation struct {
 
 // progress is how far a chain of calls under undecided conditions has got.
 type progress struct {
-	rank  rank        // the latest bound on the measure, or nil
-	data  value.Value // the latest measure that was a datatype value
-	extra int         // how many of the unfoldings that no measure allows are spent
-	steps int         // that a worklist has taken one by one
+	rank     rank        // the latest bound on the measure, or nil
+	data     value.Value // the latest measure that was a datatype value
+	extra    int         // how many of the unfoldings that no measure allows are spent
+	restarts int         // how often a known measure has begun again
+	steps    int         // that a worklist has taken one by one
 }
 
 // loosest returns the progress of a state that is merged from two.
@@ -61,7 +62,7 @@ func (p progress) loosest(q progress) progress {
 	if p.rank == nil || q.rank != nil && p.rank.below(q.rank) {
 		p.rank = q.rank
 	}
-	p.extra = max(p.extra, q.extra)
+	p.extra, p.restarts = max(p.extra, q.extra), max(p.restarts, q.restarts)
 	return p
 }
 
@@ -154,7 +155,21 @@ func (c *Context) Unfolds(frame Frame, measure value.Value) bool {
 		return false
 	}
 	p := c.progressOf(frame)
-	return c.falls(p, measure) || c.unfoldsAnyway(p)
+	return c.falls(p, measure) || c.restarts(p, measure) || c.unfoldsAnyway(p)
+}
+
+// maxRestarts is how deep calls of one function may nest in each other's closures.
+const maxRestarts = 8
+
+// restarts reports whether a known measure that has not fallen may begin a chain of its own.
+// That is no recursion, but a new call through a closure, as of an inner loop by an outer one.
+func (c *Context) restarts(p *progress, measure value.Value) bool {
+	n, known := measure.Int64()
+	if !known || n < 0 || p.restarts == maxRestarts {
+		return false
+	}
+	p.rank, p.restarts = rank{num.Int(n)}, p.restarts+1
+	return true
 }
 
 // falls reports whether measure is progress on p, and if so records it.

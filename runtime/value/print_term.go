@@ -2,6 +2,7 @@ package value
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"pvsgo/runtime/num"
@@ -11,6 +12,19 @@ import (
 var primitiveNames = map[Op]string{
 	OpMod: "mod", OpFloor: "floor", OpNumerator: "numerator", OpDenominator: "denominator", OpIsInteger: "integer?",
 	OpBitAnd: "pvsgo_bit_and", OpBitOr: "pvsgo_bit_or", OpBitXor: "pvsgo_bit_xor",
+}
+
+// primitiveName spells a bit operation as PVS's prelude does, if that has one wide enough.
+func primitiveName(t *Term) string {
+	name := primitiveNames[t.op]
+	if operation, bitwise := strings.CutPrefix(name, "pvsgo_bit_"); bitwise {
+		for _, width := range []int{8, 16, 32, 64} {
+			if !slices.ContainsFunc(t.Args(), func(v Value) bool { return !Bounds(v).HasHi || Bounds(v).Hi.Big().BitLen() > width }) {
+				return "u" + strconv.Itoa(width) + operation
+			}
+		}
+	}
+	return name
 }
 
 func (p *printer) term(t *Term, least level) {
@@ -77,7 +91,7 @@ func (p *printer) term(t *Term, least level) {
 	case OpIf:
 		p.conditional(t)
 	default:
-		p.list(primitiveNames[t.op]+"(", args, ")")
+		p.list(primitiveName(t)+"(", args, ")")
 	}
 }
 
