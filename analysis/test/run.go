@@ -44,11 +44,19 @@ func Run(ctx context.Context, spec *translate.Spec, formulas []Formula, o Option
 	defer executable.Close()
 	o.Shards = max(o.Shards, 1)
 	r := &runner{s, o, executable.Path, make(chan struct{}, runtime.GOMAXPROCS(0))}
-	var pending []chan Verdict
-	for _, p := range s.plans {
-		done := make(chan Verdict, 1)
-		pending = append(pending, done)
-		go func() { done <- r.judge(ctx, p) }()
+	// Formulas are begun in order, a few at a time, so that the first verdicts come early.
+	pending, waiting := make([]chan Verdict, len(s.plans)), make(chan int, len(s.plans))
+	for i := range pending {
+		pending[i] = make(chan Verdict, 1)
+		waiting <- i
+	}
+	close(waiting)
+	for range cap(r.cores) {
+		go func() {
+			for i := range waiting {
+				pending[i] <- r.judge(ctx, s.plans[i])
+			}
+		}()
 	}
 	var verdicts []Verdict
 	for _, done := range pending {
