@@ -35,3 +35,6 @@ func (s *Spec) Steer(lemmas, opaque []string) error {
 	}
 	return nil
 }
+
+// Lemmas returns the formulas that Steer has let the solver assume.
+func (s *Spec) Lemmas() []typed.Use { return s.lemmas }

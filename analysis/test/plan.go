@@ -10,6 +10,7 @@ import (
 	"pvsgo/analysis/test/kernel"
 	"pvsgo/gen/build"
 	"pvsgo/gen/emit"
+	"pvsgo/parser/source"
 	"pvsgo/runtime/host"
 	"pvsgo/runtime/types"
 	"pvsgo/translate"
@@ -35,7 +36,7 @@ type plan struct {
 type suite struct {
 	plans   []*plan
 	program *ir.Program
-	stated  int      // the program's first axioms are the spec's; the rest describe types
+	stated  int      // the program's first axioms are the spec's, and the lemmas to use; the rest describe types
 	omitted []string // the axioms that cannot be run
 }
 
@@ -58,12 +59,21 @@ func newSuite(spec *translate.Spec, formulas []Formula) (*suite, error) {
 		}
 		s.stated = l.Stated()
 	}
+	// A lemma is not proved here, so it helps proofs and rules out no case.
+	lemmas := map[int]source.Pos{}
+	for _, use := range spec.Lemmas() {
+		if l.Axioms([]typed.Use{use}); l.Stated() > s.stated {
+			lemmas[s.stated], s.stated = use.Decl.Pos, l.Stated()
+		}
+	}
 	s.program = l.Program()
 
 	free := l.Uninterpreted()
-	var subjects []subject
-	for _, axiom := range s.program.Axioms {
-		subjects = append(subjects, subjectOf(free, axiom.Func))
+	subjects := make([]subject, len(s.program.Axioms))
+	for i, axiom := range s.program.Axioms {
+		if _, isLemma := lemmas[i]; !isLemma {
+			subjects[i] = subjectOf(free, axiom.Func)
+		}
 	}
 	entries := map[*ir.Symbol]int{}
 	for i, claim := range claims {
@@ -71,6 +81,7 @@ func newSuite(spec *translate.Spec, formulas []Formula) (*suite, error) {
 		p.code.Hypothesis, p.code.Goal = slices.Index(s.program.Entries, claim.Hypothesis), slices.Index(s.program.Entries, claim.Goal)
 		p.subject = subjectOf(free, claim.Hypothesis, claim.Goal)
 		p.chooseAxioms(subjects)
+		p.code.Background = slices.DeleteFunc(p.code.Background, func(i int) bool { return lemmas[i] == p.Pos })
 		p.inputs, p.code.Variables = slices.Concat(claim.Variables, p.constants), len(claim.Variables)
 		p.survey(claim.Hypothesis, claim.Goal)
 		var ts []*types.Type

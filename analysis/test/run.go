@@ -21,7 +21,8 @@ import (
 type Options struct {
 	Cases    int // random ones, for each formula
 	Seed     int64
-	Strategy string // as for decide.ByName
+	Strategy string   // as for decide.ByName
+	Solver   []string // the command and its arguments, if not Z3
 	Unfold   int
 	Timeout  time.Duration // of each process
 	// Of the random cases, only those whose number is Shard modulo Shards are tried.
@@ -79,7 +80,7 @@ func (r *runner) job(p *plan, method kernel.Method) kernel.Job {
 	name.Write([]byte(p.Name))
 	return kernel.Job{
 		Formula: p.code, Method: method, Seed: [2]uint64{uint64(r.Seed), name.Sum64()}, Stride: 1,
-		Strategy: r.Strategy, Unfold: r.Unfold, Timeout: r.Timeout,
+		Strategy: r.Strategy, Solver: r.Solver, Unfold: r.Unfold, Timeout: r.Timeout,
 	}
 }
 

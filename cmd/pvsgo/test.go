@@ -26,6 +26,8 @@ type testCommand struct {
 	Shard       string        `placeholder:"I/N" default:"1/1" help:"Try only share I of N of the random cases."`
 	Strategy    string        `enum:"auto,assert,smt,none" default:"auto" help:"How to decide conditions: ${enum}."`
 	Unfold      uint16        `placeholder:"N" help:"Unfold a recursive call N more times where its measure has no known bound."`
+	Use         []string      `placeholder:"LEMMA" sep:"none" help:"Let proofs of other formulas assume a formula of the spec. May be repeated."`
+	Solver      string        `placeholder:"COMMAND" help:"The solver to run instead of z3 -in."`
 	Timeout     time.Duration `default:"10s" help:"Give up a symbolic run, or a batch of cases, after this long."`
 	Save        string        `placeholder:"FILE" help:"Write the counterexamples as a PVS theory."`
 	JUnit       string        `name:"junit" placeholder:"FILE" help:"Write a JUnit report."`
@@ -41,7 +43,7 @@ func (c *testCommand) Validate() error {
 	n, _ := strconv.ParseInt(shares, 10, 32)
 	c.options = test.Options{
 		Cases: c.Cases, Seed: c.Seed, Shard: int(i - 1), Shards: int(n),
-		Strategy: strings.TrimPrefix(c.Strategy, "auto"), Unfold: int(c.Unfold), Timeout: c.Timeout,
+		Strategy: strings.TrimPrefix(c.Strategy, "auto"), Solver: strings.Fields(c.Solver), Unfold: int(c.Unfold), Timeout: c.Timeout,
 	}
 	switch {
 	case c.Cases < 1 || c.Timeout <= 0:
@@ -54,13 +56,16 @@ func (c *testCommand) Validate() error {
 	if old, err := os.ReadFile(c.Save); err == nil && len(old) > 0 && !test.IsSaved(old) {
 		return fmt.Errorf("--save would overwrite %s, which it did not write", c.Save)
 	}
-	strategy, err := decide.ByName(c.options.Strategy)
+	strategy, err := program.Options{Strategy: c.options.Strategy, Solver: c.options.Solver}.NewStrategy()
 	return errors.Join(err, decide.Close(strategy))
 }
 
 func (c *testCommand) Run(ctx context.Context) error {
 	spec, err := translate.Open(c.Spec)
 	if err != nil {
+		return err
+	}
+	if err := spec.Steer(c.Use, nil); err != nil {
 		return err
 	}
 	formulas, err := test.Select(spec, c.Formulas, c.Obligations)

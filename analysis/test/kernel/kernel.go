@@ -27,7 +27,7 @@ type Formula struct {
 	Inputs           []int // entries that give the symbols; the variables come first
 	Variables        int
 	Axioms           []int    // that constrain the inputs
-	Background       []int    // axioms that mention no input, and may still help a proof
+	Background       []int    // lemmas, and axioms that mention no input: they serve only proofs
 	Numbers          []string // that the spec mentions
 	Approximate      bool     // it may call a function such as sqrt
 }
@@ -54,6 +54,7 @@ type Job struct {
 	Ends  bool
 
 	Strategy           string
+	Solver             []string
 	Unfold             int
 	Timeout, CaseLimit time.Duration
 }
@@ -97,7 +98,7 @@ func Main(p *program.Program) {
 	s := &session{program: p}
 	err := json.NewDecoder(os.Stdin).Decode(&s.Job)
 	if err == nil {
-		s.strategy, err = decide.ByName(s.Strategy)
+		s.strategy, err = program.Options{Strategy: s.Strategy, Solver: s.Solver}.NewStrategy()
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)

@@ -66,7 +66,7 @@ func (s *session) runSymbolically() (err error) {
 
 // trySolver evaluates a case in which the solver expects cond to hold.
 func (s *session) trySolver(c *sym.Context, cond value.Value) {
-	solver := smt.New(smt.Options{})
+	solver := smt.New(smt.Options{Command: s.Solver})
 	defer solver.Close()
 	for _, in := range s.inputs {
 		solver.Introduce(c, in.symbol)
