@@ -41,6 +41,8 @@ type Options struct {
 	MaxPaths int64
 	// Interpret, if set, gives the value of each symbol that the run reaches, which may be the symbol.
 	Interpret func(symbol value.Value) value.Value
+	// Dropped, if set, is told of each fault that ends a branch outside any binder, and of the facts on its path.
+	Dropped func(failure *fault.Error, path []Fact)
 }
 
 // A Context is the state of a run.
@@ -189,6 +191,9 @@ func (c *Context) fail(err *fault.Error) value.Value {
 	}
 	if c.failure == nil {
 		c.failure = err
+		if c.options.Dropped != nil && c.variables == 0 {
+			c.options.Dropped(err, c.Facts())
+		}
 	}
 	return value.Absent
 }

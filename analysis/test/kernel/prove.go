@@ -17,10 +17,12 @@ import (
 const (
 	maxPaths = 1_000_000
 	maxTerms = 2_000_000
+
+	maxDropped = 8 // paths that fault, for which the solver is asked for a case
 )
 
-// prove runs the formula on unknowns. If that does not give TRUE, it tries the solver's
-// counterexample. It returns why it stopped early, if it did.
+// prove runs the formula on unknowns. It tries the solver's cases for a FALSE result and
+// for the paths that fault. It returns why it stopped early, if it did.
 func (s *session) prove() (stopped string) {
 	value.LimitTerms(maxTerms)
 	err := s.runSymbolically()
@@ -35,7 +37,8 @@ func (s *session) prove() (stopped string) {
 
 func (s *session) runSymbolically() (err error) {
 	defer fault.RecoverLimit(&err)
-	c := sym.New(sym.Options{Strategy: s.strategy, Unfold: s.Unfold, MaxPaths: maxPaths})
+	var dropped droppedPaths
+	c := sym.New(sym.Options{Strategy: s.strategy, Unfold: s.Unfold, MaxPaths: maxPaths, Dropped: dropped.add})
 	var consulted []int
 	for _, i := range slices.Concat(s.Axioms, s.Background) {
 		c.AddAxiom(s.program.Axioms[i].Name, func(c *sym.Context) value.Value {
@@ -58,10 +61,36 @@ func (s *session) runSymbolically() (err error) {
 	}
 	if goal.IsTrue() {
 		s.update(func(r *Report) { r.Proved, r.Vacuous, r.Consulted = true, hypothesis.IsFalse(), consulted })
-	} else if s.Strategy == "" || s.Strategy == "smt" {
+	}
+	if s.Strategy != "" && s.Strategy != "smt" {
+		return nil
+	}
+	if !goal.IsTrue() {
 		s.trySolver(c, value.And(hypothesis, value.Not(goal)))
 	}
+	for _, cond := range dropped.conditions {
+		if s.report.Failure == nil {
+			s.trySolver(c, cond)
+		}
+	}
 	return nil
+}
+
+// droppedPaths holds the first path to each fault that the run has left out. Its result says nothing of them.
+type droppedPaths struct {
+	sites      []string
+	conditions []value.Value
+}
+
+func (d *droppedPaths) add(failure *fault.Error, path []sym.Fact) {
+	if len(d.sites) == maxDropped || slices.Contains(d.sites, failure.Site) {
+		return
+	}
+	cond := value.True
+	for _, fact := range path {
+		cond = value.And(cond, fact.Cond)
+	}
+	d.sites, d.conditions = append(d.sites, failure.Site), append(d.conditions, cond)
 }
 
 // trySolver evaluates a case in which the solver expects cond to hold.
