@@ -30,6 +30,8 @@ type plan struct {
 	loops   bool // its time may grow with the size of a number
 	// incomplete is set if a part of it cannot be run. That part faults, and a symbolic run would leave its path out.
 	incomplete bool
+	// contingent, if not "", says what its value turns on that the logic leaves open. No run then proves it.
+	contingent string
 }
 
 // A suite is the program for some formulas.
@@ -154,14 +156,23 @@ func (p *plan) chooseAxioms(axioms []subject) {
 	}
 }
 
+// worldly lists the host operations whose results differ from run to run.
+var worldly = strings.Fields("random clock processor_time time_zone environment shell open exists? peek take")
+
 const maxMentioned = 64 // numbers of the spec that random cases favour
 
 // survey notes what the code of the formula means for its random cases.
 func (p *plan) survey(roots ...*ir.Func) {
 	for _, f := range ir.Reachable(roots...) {
+		if f.Library && (f.Name == "choose" || f.Name == "epsilon") {
+			p.contingent = "each choice the first value that fits"
+		}
 		f.Body.Walk(func(s *ir.Stmt) {
 			switch s.Op {
 			case ir.Host:
+				if slices.Contains(worldly, strings.TrimPrefix(s.Text, "pvsgo_")) {
+					p.contingent = "this run's random numbers and input"
+				}
 				p.code.Approximate = p.code.Approximate || host.Approximates(s.Text)
 			case ir.Call:
 				p.loops = p.loops || s.Func == f && !descendsData(f)

@@ -69,11 +69,11 @@ func (r *runner) judge(ctx context.Context, p *plan) Verdict {
 	case cases.Failure != nil:
 		return r.refuted(v, p, cases.Failure)
 	case exhausted && len(p.inputs) > 0:
-		return r.proved(v, "exhaustion", " of "+plural(cases.Passed, "case"), p.code.Axioms, cases.Passed == 0)
+		return r.proved(v, p, "exhaustion", " of "+plural(cases.Passed, "case"), p.code.Axioms, cases.Passed == 0)
 	case exhausted && cases.Reasoned:
-		return r.proved(v, "symbolic run", "", nil, cases.Passed == 0)
+		return r.proved(v, p, "symbolic run", "", nil, cases.Passed == 0)
 	case exhausted:
-		return r.proved(v, "evaluation", "", nil, cases.Passed == 0)
+		return r.proved(v, p, "evaluation", "", nil, cases.Passed == 0)
 	case len(p.inputs) == 0 && cases.Stopped != "":
 		return v.with(Undecided, ": its evaluation "+cases.Stopped)
 	}
@@ -85,7 +85,7 @@ func (r *runner) judge(ctx context.Context, p *plan) Verdict {
 	case proof.Failure != nil:
 		return r.refuted(v, p, proof.Failure)
 	case proof.Proved && !p.incomplete:
-		return r.proved(v, "symbolic run", "", proof.Consulted, proof.Vacuous)
+		return r.proved(v, p, "symbolic run", "", proof.Consulted, proof.Vacuous)
 	case proof.Stopped != "":
 		symbolic = proof.Stopped
 	}
@@ -141,11 +141,15 @@ func (s *suite) axiomNames(axioms []int) (names []string) {
 	return names
 }
 
-func (s *suite) proved(v Verdict, method, detail string, axioms []int, vacuous bool) Verdict {
+func (s *suite) proved(v Verdict, p *plan, method, detail string, axioms []int, vacuous bool) Verdict {
 	if vacuous {
 		detail += ", as nothing meets its hypotheses"
 	}
-	v.Method, v.Axioms = method, s.axiomNames(axioms)
+	v.Axioms = s.axiomNames(axioms)
+	if p.contingent != "" {
+		return v.with(Passed, " by "+method+detail+", with "+p.contingent)
+	}
+	v.Method = method
 	return v.with(Proved, " by "+method+detail)
 }
 
@@ -165,6 +169,9 @@ func (s *suite) refuted(v Verdict, p *plan, failure *kernel.Failure) Verdict {
 	}
 	if failure.Fault != "" {
 		detail = strings.TrimPrefix(detail, ": it evaluates to FALSE") + " with a fault: " + failure.Fault
+	}
+	if p.contingent != "" && failure.Fault == "" {
+		detail += ", with " + p.contingent
 	}
 	switch v.Cases = 0; {
 	case p.incomplete && failure.Fault != "":
