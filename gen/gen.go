@@ -16,7 +16,7 @@ func Executable(ctx context.Context, p *ir.Program) (*build.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	return build.Executable(ctx, build.Files(files))
+	return build.Executable(ctx, files)
 }
 
 // Package writes the entries of p, which has both forms of each, as the Go package
@@ -34,5 +34,5 @@ func Package(p *ir.Program, theory, dir, runtimeDir string) (*build.Report, erro
 	if err != nil {
 		return nil, err
 	}
-	return destination.Write(build.Files(files))
+	return destination.Write(files)
 }

@@ -47,7 +47,8 @@ func (s *Spec) Expressions(texts, assumptions []string, o passes.Options) (*ir.P
 			problems.Add(err)
 			continue
 		}
-		open = passes.Open(l.Expr("expression", e)) || open
+		entry := l.Expr("expression", e)
+		open = open || o.Mode == passes.Symbolic && passes.Open(entry)
 	}
 	for _, text := range assumptions {
 		formula, err := s.Loader.Formula(s.Theory, text)
@@ -60,7 +61,7 @@ func (s *Spec) Expressions(texts, assumptions []string, o passes.Options) (*ir.P
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}
-	return s.finish(l, o, open && o.Mode == passes.Symbolic)
+	return s.finish(l, o, open)
 }
 
 // Functions returns a program with an entry for each definition that the names

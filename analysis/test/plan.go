@@ -211,5 +211,5 @@ func (s *suite) build(ctx context.Context) (*build.Program, error) {
 			files[kernelParent+name], _ = kernelSource.ReadFile(name)
 		}
 	}
-	return build.Executable(ctx, build.Files(files))
+	return build.Executable(ctx, files)
 }

@@ -220,7 +220,7 @@ func vet(main *ir.Program, programs ...*ir.Program) error {
 	if err != nil {
 		return err
 	}
-	if _, err := destination.Write(build.Files(files)); err != nil {
+	if _, err := destination.Write(files); err != nil {
 		return err
 	}
 	command := exec.Command("go", "vet", "-trimpath", "./library", "./command")

@@ -8,15 +8,15 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"pvsgo/runtime"
+	"pvsgo/gen/build"
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
 )
 
 // Package writes p as a Go package. The entries of p are the ground forms, then
 // the general forms in the same order, and each becomes an exported function.
-func Package(p *ir.Program, name, theory string) (Files, error) {
-	e := newEmitter(p, name, runtime.Prefix)
+func Package(p *ir.Program, name, theory string) (build.Files, error) {
+	e := newEmitter(p, name)
 	e.edge.PackageComment("Package " + name + " is the PVS theory " + oneLine(theory) + ", compiled to Go.")
 	e.portable = true
 	newContext := e.globals.fresh("NewContext")

@@ -3,16 +3,17 @@ package emit
 import (
 	"github.com/dave/jennifer/jen"
 
+	"pvsgo/gen/build"
 	"pvsgo/runtime"
 	"pvsgo/translate/ir"
 )
 
 // Main writes p as a main package, which runs its entries through package program.
-func Main(p *ir.Program) (Files, error) { return MainFor(p, runtime.Prefix+"/program") }
+func Main(p *ir.Program) (build.Files, error) { return MainFor(p, runtime.Prefix+"/program") }
 
 // MainFor writes p as a main package that hands it to the function Main of the package with this import path.
-func MainFor(p *ir.Program, driver string) (Files, error) {
-	e := newEmitter(p, "main", runtime.Prefix)
+func MainFor(p *ir.Program, driver string) (build.Files, error) {
+	e := newEmitter(p, "main")
 	e.functions()
 	var entries []jen.Code
 	for _, f := range p.Entries {

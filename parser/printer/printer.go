@@ -30,9 +30,6 @@ func Decl(d ast.Decl) string { return printed((*printer).decl, d) }
 // Expr prints an expression on one line.
 func Expr(e ast.Expr) string { return printed((*printer).expr, e) }
 
-// Type prints a type on one line.
-func Type(t ast.Type) string { return printed((*printer).typ, t) }
-
 func printed[T any](print func(*printer, T), node T) string {
 	var p printer
 	print(&p, node)

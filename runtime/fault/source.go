@@ -82,7 +82,7 @@ func (s Source) Recover(err *error) {
 	switch r := recover().(type) {
 	case nil:
 	case *Error:
-		*err = s.Locate(r)
+		*err = r
 	default:
 		panic(r)
 	}

@@ -202,3 +202,13 @@ func (f *Func) Literal() bool {
 		return s.Op != Const && s.Op != Array && s.Op != Record && s.Op != List && s.Op != Construct && s.Op != Share
 	})
 }
+
+// End makes s the last statement of b, which yields its new destinations, shaped as like. It returns b.
+func (b *Block) End(s *Stmt, like []*Var) *Block {
+	if s != b.Last() {
+		b.Stmts = append(b.Stmts, s)
+	}
+	s.Dsts = Like(like, s)
+	b.Results = slices.Clone(s.Dsts)
+	return b
+}

@@ -52,16 +52,14 @@ func chooseForms(p *ir.Program, mode Mode) {
 			p.Entries[i] = g.general(f, true)
 		}
 	}
-	defer func() { // only an unknown makes a call ask for its measure
-		for _, f := range p.Funcs() {
-			if !f.General {
-				f.Measure = nil
-			}
-		}
-	}()
 	for _, formulas := range [][]ir.Formula{p.Axioms, p.Assumptions} {
 		for i, formula := range formulas {
 			formulas[i].Func = g.general(formula.Func, false)
+		}
+	}
+	for _, f := range p.Funcs() {
+		if !f.General { // only an unknown makes a call ask for its measure
+			f.Measure = nil
 		}
 	}
 }

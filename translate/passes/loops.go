@@ -3,6 +3,7 @@ package passes
 import (
 	"slices"
 
+	"pvsgo/runtime/num"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
@@ -138,11 +139,7 @@ func loopQuantifiers(f *ir.Func) {
 		p, lo, hi := s.Args[0], s.Args[1], s.Args[2]
 		truth := func(holds bool) *ir.Block {
 			b := &ir.Block{}
-			tag := int64(0)
-			if holds {
-				tag = 1
-			}
-			b.Results = []*ir.Var{b.Int(s.Pos, types.Boolean, tag)}
+			b.Results = []*ir.Var{b.Int(s.Pos, types.Boolean, num.Bit(holds))}
 			return b
 		}
 		choose := func(b *ir.Block, c *ir.Var, then, otherwise *ir.Block) {

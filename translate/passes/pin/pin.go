@@ -10,6 +10,7 @@ package pin
 import (
 	"slices"
 
+	"pvsgo/runtime/table"
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
 	"pvsgo/translate/passes/simplify"
@@ -17,9 +18,6 @@ import (
 
 // maxCopied is the size of the largest loop that is written twice.
 const maxCopied = 500
-
-// maxCells is the size past which a table is unlikely ever to be flat.
-const maxCells = 1 << 27
 
 // Run pins the tables of the innermost loops of funcs, which belong to p.
 func Run(p *ir.Program, funcs []*ir.Func) {
@@ -72,7 +70,7 @@ func denseTables(p *ir.Program) map[*types.Type]bool {
 			}
 			if len(s.Args) == 0 || s.Args[0].Constant() == nil || s.Args[0].Constant().Sign() != 0 {
 				dense[s.Dst().Type] = false
-			} else if hi := s.Args[1].Constant(); hi != nil && (!hi.Num().IsInt64() || hi.Num().Int64() >= maxCells) {
+			} else if hi := s.Args[1].Constant(); hi != nil && (!hi.Num().IsInt64() || hi.Num().Int64() >= table.MaxTabulated) {
 				dense[s.Dst().Type] = false
 			}
 		})
@@ -90,7 +88,10 @@ func pinLoop(loop *ir.Stmt, dense map[*types.Type]bool) bool {
 	test := &ir.Stmt{Op: ir.Flat, Cases: [][]int{nil}, Pos: loop.Pos}
 	tables := ir.Renaming{} // each version of a pinned table, to the table
 	for i, param := range fast.Params {
-		if versions := lineage(fast, i); dense[param.Type] && versions != nil {
+		if !dense[param.Type] {
+			continue
+		}
+		if versions := lineage(fast, i); versions != nil {
 			for v := range versions {
 				tables[v] = outer[i]
 			}
@@ -122,8 +123,8 @@ func pinLoop(loop *ir.Stmt, dense map[*types.Type]bool) bool {
 	}
 	versioned := &ir.Block{Params: outer}
 	flat := versioned.Append(test, types.Boolean)
-	ways := []*ir.Block{ending(&ir.Block{}, inner, loop.Dsts), otherwise}
-	loop.Blocks[0] = ending(versioned, &ir.Stmt{Op: ir.If, Args: []*ir.Var{flat}, Blocks: ways, Pos: loop.Pos, Effect: loop.Effect}, loop.Dsts)
+	ways := []*ir.Block{new(ir.Block).End(inner, loop.Dsts), otherwise}
+	loop.Blocks[0] = versioned.End(&ir.Stmt{Op: ir.If, Args: []*ir.Var{flat}, Blocks: ways, Pos: loop.Pos, Effect: loop.Effect}, loop.Dsts)
 	return true
 }
 
@@ -140,12 +141,6 @@ func idleCase(loop *ir.Stmt) *ir.Block {
 		return nil
 	}
 	return idle
-}
-
-func ending(b *ir.Block, s *ir.Stmt, like []*ir.Var) *ir.Block {
-	s.Dsts = ir.Like(like, s)
-	b.Stmts, b.Results = append(b.Stmts, s), slices.Clone(s.Dsts)
-	return b
 }
 
 // inLoop visits the statements after which the loop whose body is b may continue.

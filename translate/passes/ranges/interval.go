@@ -150,7 +150,7 @@ func quotient(a, b interval) interval {
 	least := b.meet(between(one, nil)).lo // zero is a fault
 	q := between(over(a.lo, least), over(a.hi, least))
 	if a.natural() {
-		if q.lo = over(a.lo, b.meet(between(one, nil)).hull(between(one, one)).hi); q.lo == nil {
+		if q.lo = over(a.lo, b.hull(between(one, one)).hi); q.lo == nil {
 			q.lo = zero
 		}
 	}

@@ -41,14 +41,14 @@ func Run(p *ir.Program, funcs []*ir.Func) {
 		}
 		if f.Body.Has(func(s *ir.Stmt) bool { return s.Op == ir.Call && waiting[s.Func] }) {
 			expanded := f.Clone()
-			if z.Func(expanded); compileMachines(p, expanded, z) == compiled {
+			if z.Func(expanded); compileMachine(p, expanded, z) == compiled {
 				f.Body = expanded.Body
 			} else {
 				waiting[f] = !f.Recursive()
 			}
 			continue
 		}
-		waiting[f] = compileMachines(p, f, z) == needsProgram && !f.Recursive()
+		waiting[f] = compileMachine(p, f, z) == needsProgram && !f.Recursive()
 	}
 }
 
@@ -60,27 +60,28 @@ const (
 	compiled
 )
 
-func compileMachines(p *ir.Program, f *ir.Func, z *simplify.Simplifier) (result outcome) {
-	var machines []*machine
+// compileMachine compiles the first machine of f.
+func compileMachine(p *ir.Program, f *ir.Func, z *simplify.Simplifier) outcome {
+	var m *machine
 	f.Body.Walk(func(s *ir.Stmt) {
-		if s.Op == ir.Loop && len(machines) == 0 {
-			if m := detect(s, p.Tables); m != nil {
-				machines = append(machines, m)
-			}
+		if s.Op == ir.Loop && m == nil {
+			m = detect(s, p.Tables)
 		}
 	})
-	for _, m := range machines {
-		result = needsProgram
-		if program := readProgram(m); program != nil {
-			program.foldCounts(m)
-			u := &unroller{machine: m, program: program, simplifier: z, steps: map[int64]*ir.Block{}, entries: map[int64]int{}}
-			if u.compile() {
-				z.Func(f)
-				return compiled
-			}
-		}
+	if m == nil {
+		return noMachine
 	}
-	return result
+	program := readProgram(m)
+	if program == nil {
+		return needsProgram
+	}
+	program.foldCounts(m)
+	u := &unroller{machine: m, program: program, simplifier: z, steps: map[int64]*ir.Block{}, entries: map[int64]int{}}
+	if !u.compile() {
+		return needsProgram
+	}
+	z.Func(f)
+	return compiled
 }
 
 type unroller struct {
@@ -177,21 +178,21 @@ func (u *unroller) install() {
 		if fuel >= 0 { // one test here decides the test of each step
 			guard := &ir.Block{}
 			low := guard.Emit(pos, ir.Less, types.Boolean, state[fuel], precompute.Literal(guard, value.Int(int64(length)), types.Int))
-			run = choose(guard, &ir.Stmt{Op: ir.If, Args: []*ir.Var{low}, Blocks: []*ir.Block{{Results: slices.Clone(state)}, run}, Pos: pos}, state)
+			run = guard.End(&ir.Stmt{Op: ir.If, Args: []*ir.Var{low}, Blocks: []*ir.Block{{Results: slices.Clone(state)}, run}, Pos: pos}, state)
 		}
 		dispatch.Cases, dispatch.Blocks = append(dispatch.Cases, []int{int(heads[0])}), append(dispatch.Blocks, run)
 	}
 	dispatch.Cases, dispatch.Blocks = append(dispatch.Cases, nil), append(dispatch.Blocks, &ir.Block{Results: slices.Clone(state)})
-	choose(inner, dispatch, state)
+	inner.End(dispatch, state)
 
 	// The inner loop starts only while the machine runs, and then its flags stay as they are.
 	outer := ir.Like(body.Params, nil)
-	attempt := choose(&ir.Block{}, &ir.Stmt{Op: ir.Loop, Args: slices.Clone(outer), Blocks: []*ir.Block{inner}, Proved: true, Pos: pos}, state)
+	attempt := new(ir.Block).End(&ir.Stmt{Op: ir.Loop, Args: slices.Clone(outer), Blocks: []*ir.Block{inner}, Proved: true, Pos: pos}, state)
 	for _, i := range slices.Sorted(maps.Keys(u.flags)) {
 		test := &ir.Block{}
 		runs := test.Emit(pos, ir.Equal, types.Boolean, outer[i], test.Int(pos, outer[i].Type, u.flags[i]))
 		ways := []*ir.Block{attempt, {Results: slices.Clone(outer)}}
-		attempt = choose(test, &ir.Stmt{Op: ir.If, Args: []*ir.Var{runs}, Blocks: ways, Pos: pos}, state)
+		attempt = test.End(&ir.Stmt{Op: ir.If, Args: []*ir.Var{runs}, Blocks: ways, Pos: pos}, state)
 	}
 	after := ir.Renaming{}
 	for i, param := range body.Params {
@@ -199,16 +200,6 @@ func (u *unroller) install() {
 	}
 	after.Apply(body)
 	body.Params, body.Stmts = outer, append(attempt.Stmts, body.Stmts...)
-}
-
-// choose ends b with s, which yields a state.
-func choose(b *ir.Block, s *ir.Stmt, state []*ir.Var) *ir.Block {
-	if s != b.Last() {
-		b.Stmts = append(b.Stmts, s)
-	}
-	s.Dsts = ir.Like(state, s)
-	b.Results = slices.Clone(s.Dsts)
-	return b
 }
 
 // unroll adds to b the instruction at pc and those that only it leads to. It returns the longest run.
@@ -229,7 +220,7 @@ func (u *unroller) link(b *ir.Block, depth int) (length int) {
 		for _, inner := range last.Blocks {
 			length = max(length, u.link(inner, depth))
 		}
-		choose(b, last, params)
+		b.End(last, params)
 		return length
 	}
 	next, known := u.target(last)
@@ -242,7 +233,7 @@ func (u *unroller) link(b *ir.Block, depth int) (length int) {
 		b.Stmts = b.Stmts[:len(b.Stmts)-1]
 		return u.unroll(b, next, last.Args, depth+1)
 	case u.running(last):
-		choose(b, last, params)
+		b.End(last, params)
 	default:
 		b.Stmts, b.Results = b.Stmts[:len(b.Stmts)-1], last.Args
 	}
