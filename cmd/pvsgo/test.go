@@ -18,7 +18,7 @@ import (
 )
 
 type testCommand struct {
-	Spec        string        `arg:"" help:"FILE[@THEORY]."`
+	specFlags
 	Formulas    []string      `arg:"" name:"formula" optional:"" help:"Names of formulas. The default is all of the theory's."`
 	Obligations bool          `help:"Also test the theory's type obligations."`
 	Cases       int           `placeholder:"N" default:"1000" help:"Try N random cases of each formula (${default})."`
@@ -61,7 +61,7 @@ func (c *testCommand) Validate() error {
 }
 
 func (c *testCommand) Run(ctx context.Context) error {
-	spec, err := translate.Open(c.Spec)
+	spec, err := c.open()
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"pvsgo/gen"
+	"pvsgo/translate/passes"
+)
+
+type buildCommand struct {
+	specFlags
+	Function string `arg:"" help:"The name of a function or a constant."`
+	Output   string `short:"o" required:"" placeholder:"PROGRAM" help:"The program to write."`
+	compileFlags
+}
+
+func (c *buildCommand) Run(ctx context.Context) error {
+	if strings.HasSuffix(c.Output, ".pvs") {
+		return fmt.Errorf("-o %s would put a program in the place of a spec", c.Output)
+	}
+	spec, err := c.open()
+	if err != nil {
+		return err
+	}
+	p, err := spec.Function(c.Function, c.options(passes.Ground))
+	if err != nil {
+		return err
+	}
+	executable, err := gen.Executable(ctx, p)
+	if err != nil {
+		return err
+	}
+	defer executable.Close()
+	return executable.CopyTo(c.Output)
+}

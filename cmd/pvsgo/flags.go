@@ -1,0 +1,45 @@
+package main
+
+import (
+	"os"
+
+	"pvsgo/analysis/evaluate"
+	"pvsgo/translate"
+	"pvsgo/translate/passes"
+)
+
+// specFlags name the theory that a command works on.
+type specFlags struct {
+	Spec string `arg:"" predictor:"spec" help:"FILE[@THEORY]."`
+}
+
+func (f specFlags) open() (*translate.Spec, error) { return translate.Open(f.Spec) }
+
+// compileFlags say how to compile.
+type compileFlags struct {
+	Check  bool     `help:"Test every predicate subtype and MEASURE at run time."`
+	Skip   []string `placeholder:"PASS" enum:"${passes}" help:"Leave out optimisations: ${enum}."`
+	DumpIR bool     `name:"dump-ir" help:"Print the IR after each pass, and verify it."`
+}
+
+func (f compileFlags) options(mode passes.Mode) passes.Options {
+	o := passes.Options{Mode: mode, Skip: f.Skip, Native: true, Check: f.Check}
+	if f.DumpIR {
+		o.Dump, o.Verify = os.Stderr, true
+	}
+	return o
+}
+
+type runFlags struct {
+	Engine evaluate.Engine `enum:"auto,native,interp" default:"auto" help:"One of ${enum}. Auto interprets a short run and compiles a long one."`
+	JSON   bool            `name:"json" help:"Print one JSON object."`
+	Seed   *int64          `help:"Seed for random numbers."`
+	compileFlags
+}
+
+// steerFlags shape a symbolic run.
+type steerFlags struct {
+	Use    []string `placeholder:"LEMMA" sep:"none" help:"Let the solver assume a formula of the spec, which is not proved here. May be repeated."`
+	Opaque []string `placeholder:"NAME" sep:"none" help:"Leave a definition folded. May be repeated."`
+	Solver string   `placeholder:"COMMAND" help:"The solver to run instead of z3 -in. It reads SMT-LIB on standard input."`
+}
