@@ -16,6 +16,13 @@ type buildCommand struct {
 	compileFlags
 }
 
+func (*buildCommand) Help() string {
+	return `Example:
+
+	pvsgo build collatz.pvs steps -o steps
+	./steps 27 1000`
+}
+
 func (c *buildCommand) Run(ctx context.Context) error {
 	if strings.HasSuffix(c.Output, ".pvs") {
 		return fmt.Errorf("-o %s would put a program in the place of a spec", c.Output)

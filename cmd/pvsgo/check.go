@@ -9,6 +9,14 @@ type checkCommand struct {
 	Files []string `arg:"" name:"file" help:"PVS files."`
 }
 
+func (*checkCommand) Help() string {
+	return `It prints nothing if all is well.
+
+Example:
+
+	pvsgo check *.pvs`
+}
+
 func (c *checkCommand) Run() error {
 	loader := load.Default()
 	var problems source.ErrorList

@@ -15,6 +15,12 @@ type evalCommand struct {
 	runFlags
 }
 
+func (*evalCommand) Help() string {
+	return `Example:
+
+	pvsgo eval collatz.pvs 'steps(27, 1000)'`
+}
+
 func (c *evalCommand) Run(ctx context.Context) error {
 	spec, err := c.open()
 	if err != nil {
@@ -36,6 +42,14 @@ type normCommand struct {
 	MaxSeconds uint32   `placeholder:"N" default:"600" help:"Stop, with status 3, after N seconds (${default}; 0 for no limit)."`
 	steerFlags
 	runFlags
+}
+
+func (*normCommand) Help() string {
+	return `Constants with no definition stay in the result.
+
+Example:
+
+	pvsgo norm collatz.pvs 'next(k)' --assume 'even?(k)'`
 }
 
 func (c *normCommand) Run(ctx context.Context) error {

@@ -60,6 +60,12 @@ func (c *testCommand) Validate() error {
 	return errors.Join(err, decide.Close(strategy))
 }
 
+func (*testCommand) Help() string {
+	return `Example:
+
+	pvsgo test sorting.pvs --cases 10000 --junit report.xml`
+}
+
 func (c *testCommand) Run(ctx context.Context) error {
 	spec, err := c.open()
 	if err != nil {
