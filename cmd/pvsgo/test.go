@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"pvsgo/analysis/test"
+	"pvsgo/gen/progress"
 	"pvsgo/runtime/decide"
 	"pvsgo/runtime/program"
 	"pvsgo/translate"
@@ -81,11 +82,16 @@ func (c *testCommand) Run(ctx context.Context) error {
 	if len(formulas) == 0 {
 		fmt.Fprintf(os.Stderr, "pvsgo: theory %s has no formulas of its own to test\n", spec.Theory.Name)
 	}
+	task, judged := progress.Start("testing", int64(len(formulas))), int64(0)
 	verdicts, err := test.Run(ctx, spec, formulas, c.options, func(v test.Verdict) {
-		if !c.JSON {
+		if judged++; !c.JSON {
+			task.Done()
 			fmt.Printf("%s: %s\n", v.Name, v.Text)
+			task = progress.Start("testing", int64(len(formulas)))
 		}
+		task.Set(judged)
 	})
+	task.Done()
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"pvsgo/gen/progress"
 	"pvsgo/runtime"
 )
 
@@ -93,6 +94,7 @@ func (tool goTool) build(ctx context.Context, dir string, files Files) error {
 	cmd.Env = slices.Concat(slices.DeleteFunc(cmd.Environ(), isGoSetting), buildSettings,
 		[]string{"GOTMPDIR=" + scratch, "GOCACHE=" + goCache(scratch)})
 	cmd.WaitDelay = time.Second // a cancelled go command's children may hold its output open
+	defer progress.Start("compiling", 0).Done()
 	if output, err := cmd.CombinedOutput(); ctx.Err() != nil {
 		return ctx.Err()
 	} else if err != nil {

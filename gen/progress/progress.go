@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/vbauerster/mpb/v8"
@@ -17,6 +18,9 @@ import (
 // delay keeps quick commands from flickering.
 const delay = 700 * time.Millisecond
 
+// line is held by the one task that is shown.
+var line sync.Mutex
+
 // A Task is work in hand. Its methods may be called from any goroutine.
 type Task struct {
 	label   string
@@ -24,9 +28,8 @@ type Task struct {
 	started time.Time
 	timer   *time.Timer
 
-	status sync.Mutex // guards the two fields that the display reads
-	count  int64
-	note   string
+	count atomic.Int64
+	note  atomic.Pointer[string]
 
 	screen  sync.Mutex // guards the rest
 	done    bool
@@ -39,6 +42,8 @@ type Task struct {
 func Start(label string, total int64) *Task {
 	t := &Task{label: label, total: total, started: time.Now()}
 	if term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb" {
+		t.screen.Lock()
+		defer t.screen.Unlock()
 		t.timer = time.AfterFunc(delay, t.show)
 	}
 	return t
@@ -46,9 +51,7 @@ func Start(label string, total int64) *Task {
 
 // Set records how many units are done.
 func (t *Task) Set(count int64) {
-	t.status.Lock()
-	t.count = count
-	t.status.Unlock()
+	t.count.Store(count)
 	t.screen.Lock()
 	defer t.screen.Unlock()
 	if t.bar != nil {
@@ -57,11 +60,7 @@ func (t *Task) Set(count int64) {
 }
 
 // Note replaces the count, in the line that is shown, with text.
-func (t *Task) Note(text string) {
-	t.status.Lock()
-	defer t.status.Unlock()
-	t.note = text
-}
+func (t *Task) Note(text string) { t.note.Store(&text) }
 
 // Done erases the line. It may be called more than once.
 func (t *Task) Done() {
@@ -75,6 +74,7 @@ func (t *Task) Done() {
 		t.bar.Abort(true)
 		t.display.Wait()
 		t.bar = nil
+		line.Unlock()
 	}
 }
 
@@ -82,6 +82,10 @@ func (t *Task) show() {
 	t.screen.Lock()
 	defer t.screen.Unlock()
 	if t.done {
+		return
+	}
+	if !line.TryLock() {
+		t.timer.Reset(delay)
 		return
 	}
 	var style mpb.BarFillerBuilder = mpb.BarStyle()
@@ -92,19 +96,19 @@ func (t *Task) show() {
 	t.display = mpb.New(mpb.WithOutput(os.Stderr))
 	t.bar = t.display.New(t.total, style, mpb.BarWidth(width), mpb.BarRemoveOnComplete(),
 		mpb.PrependDecorators(decor.Name(t.label)), mpb.AppendDecorators(decor.Any(t.describe)))
+	t.bar.SetCurrent(t.count.Load())
 }
 
 func (t *Task) describe(decor.Statistics) string {
-	t.status.Lock()
-	defer t.status.Unlock()
+	count, note := t.count.Load(), t.note.Load()
 	elapsed := time.Since(t.started).Round(time.Second)
 	switch {
-	case t.note != "":
-		return fmt.Sprintf("%s, %s", t.note, elapsed)
+	case note != nil:
+		return fmt.Sprintf("%s, %s", *note, elapsed)
 	case t.total > 0:
-		return fmt.Sprintf("%d of %d, %s", t.count, t.total, elapsed)
-	case t.count > 0:
-		return fmt.Sprintf("%d, %s", t.count, elapsed)
+		return fmt.Sprintf("%d of %d, %s", count, t.total, elapsed)
+	case count > 0:
+		return fmt.Sprintf("%d, %s", count, elapsed)
 	}
 	return elapsed.String()
 }
