@@ -21,18 +21,30 @@ type Spec struct {
 	Loader *load.Loader
 	Theory *typed.Theory
 
+	unset  []*typed.Decl // the constant parameters that have no value
 	lemmas []typed.Use
 	opaque map[*typed.Decl]bool
 }
 
-// Open checks the theory that FILE[@THEORY] names.
-func Open(spec string) (*Spec, error) {
+// Open checks the theory that FILE[@THEORY] names, with the settings in place.
+func Open(spec string, settings ...Setting) (*Spec, error) {
+	values := map[string]string{}
+	for _, setting := range settings {
+		if _, twice := values[setting.Name]; twice {
+			return nil, fmt.Errorf("--with gives %s more than one value", setting.Name)
+		}
+		values[setting.Name] = setting.Value
+	}
 	loader := load.Default()
-	theory, err := loader.Theory(spec)
+	theory, parameters, err := loader.Instance(spec, values)
 	if err != nil {
 		return nil, err
 	}
-	return &Spec{Loader: loader, Theory: theory}, nil
+	s := &Spec{Loader: loader, Theory: theory}
+	if err := s.settle(settings, parameters); err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
 // Expressions returns a program with one entry for each expression. The
@@ -77,6 +89,13 @@ func (s *Spec) Functions(names []string, o passes.Options) (*ir.Program, error) 
 			return nil, err
 		}
 	}
+	var problems source.ErrorList
+	for _, d := range l.Needed() {
+		problems.Add(source.Errorf(d.Pos, "%s", lower.Unset(d.Name)))
+	}
+	if err := problems.Err(); err != nil {
+		return nil, err
+	}
 	return s.finish(l, o, o.Mode != passes.Ground)
 }
 
@@ -84,6 +103,9 @@ func (s *Spec) lowerer(o passes.Options) *lower.Lowerer {
 	l := lower.New(s.Loader, s.Theory)
 	if o.Check {
 		l.Check()
+	}
+	if o.Mode == passes.Ground {
+		l.Needs(s.unset)
 	}
 	l.Opaque(s.opaque)
 	return l

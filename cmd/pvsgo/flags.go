@@ -10,20 +10,30 @@ import (
 
 // specFlags name the theory that a command works on.
 type specFlags struct {
-	Spec string `arg:"" predictor:"spec" help:"FILE[@THEORY]."`
+	Spec string              `arg:"" predictor:"spec" help:"FILE[@THEORY]."`
+	With []translate.Setting `placeholder:"NAME=VALUE" sep:"none" help:"Set a parameter of the theory, or an uninterpreted constant or type. May be repeated."`
 }
 
-func (f specFlags) open() (*translate.Spec, error) { return translate.Open(f.Spec) }
+func (f specFlags) open() (*translate.Spec, error) { return translate.Open(f.Spec, f.With...) }
 
 // compileFlags say how to compile.
 type compileFlags struct {
-	Check  bool     `help:"Test every predicate subtype and MEASURE at run time."`
+	Check bool `aliases:"contracts" help:"Test every predicate subtype and MEASURE at run time. Also spelled --contracts."`
+	passFlags
+}
+
+func (f compileFlags) options(mode passes.Mode) passes.Options {
+	return f.passFlags.options(mode, f.Check)
+}
+
+// passFlags look into the compiler.
+type passFlags struct {
 	Skip   []string `placeholder:"PASS" enum:"${passes}" help:"Leave out optimisations: ${enum}."`
 	DumpIR bool     `name:"dump-ir" help:"Print the IR after each pass, and verify it."`
 }
 
-func (f compileFlags) options(mode passes.Mode) passes.Options {
-	o := passes.Options{Mode: mode, Skip: f.Skip, Native: true, Check: f.Check}
+func (f passFlags) options(mode passes.Mode, contracts bool) passes.Options {
+	o := passes.Options{Mode: mode, Skip: f.Skip, Native: true, Check: contracts}
 	if f.DumpIR {
 		o.Dump, o.Verify = os.Stderr, true
 	}

@@ -32,12 +32,13 @@ type Options struct {
 type Loader struct {
 	finder  *finder
 	checker *check.Checker
+	defined map[source.Pos]bool // the names that Instance has given values
 }
 
 // New returns a loader. It is quick, since the prelude is checked only as far as it is used.
 func New(options Options) *Loader {
 	f := newFinder(options.LibraryPath)
-	return &Loader{f, check.New(prelude(), f)}
+	return &Loader{f, check.New(prelude(), f), map[source.Pos]bool{}}
 }
 
 // Default returns a loader whose library path is PVS_LIBRARY_PATH.
@@ -72,6 +73,11 @@ func parseEmbedded(files []library.File) []*ast.File {
 // Theory checks the theory that FILE[@THEORY] names, with all that it imports.
 // The default is the theory named like the file, else the last. The .pvs may be left out.
 func (l *Loader) Theory(spec string) (*typed.Theory, error) {
+	theory, _, err := l.Instance(spec, nil)
+	return theory, err
+}
+
+func (l *Loader) module(spec string) (ast.Decl, error) {
 	path, name := SplitSpec(spec)
 	file, err := l.finder.parse(path)
 	if err != nil {
@@ -89,11 +95,7 @@ func (l *Loader) Theory(spec string) (*typed.Theory, error) {
 		}
 		return nil, fmt.Errorf("%s has no theory %s; it has %s", path, name, strings.Join(names, ", "))
 	}
-	theory, err := l.checker.Check(module)
-	if err != nil {
-		return nil, err
-	}
-	return theory, nil
+	return module, nil
 }
 
 // SplitSpec takes FILE[@THEORY] apart. It adds .pvs to FILE if only that exists.

@@ -363,6 +363,9 @@ func helperDecl(name string) *typed.Decl {
 
 // unknown emits a constant that has no definition to run.
 func (b *builder) unknown(ref *typed.Ref) *ir.Var {
+	if failure := b.unsetParameter(ref); failure != nil {
+		return failure
+	}
 	inst, _ := b.instanceOf(ref, unknownVariant)
 	if len(inst.captures) > 0 {
 		return b.gap(b.slot(ref.Type()), "%s cannot be evaluated, nor stay a term, as its actuals depend on %s",

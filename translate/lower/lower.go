@@ -46,6 +46,8 @@ type Lowerer struct {
 
 	checked         bool // see Check
 	opaque          map[*typed.Decl]bool
+	unset           []*typed.Decl // see Needs
+	missing         map[*ir.Func][]*typed.Decl
 	describeSymbols bool
 	undescribed     []*instance // symbols whose types are not yet among the axioms
 }
