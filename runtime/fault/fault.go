@@ -24,6 +24,8 @@ type Error struct {
 	Calls []Call
 	// Thrown is what an exception carries to its handler. It is nil in any other fault.
 	Thrown any
+	// Cause is the error of the Go function that the spec called, if that is the fault.
+	Cause error
 }
 
 // A Call is a line of PVS on the stack.
@@ -38,6 +40,9 @@ func (e *Error) Error() string {
 	}
 	return e.Site + ": " + e.Message
 }
+
+// Unwrap returns the Cause.
+func (e *Error) Unwrap() error { return e.Cause }
 
 // New returns a fault for the caller to panic with. The Go compiler knows that
 // a path ending in panic(New(...)) is cold, which it cannot know of Raise.
