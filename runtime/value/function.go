@@ -306,15 +306,15 @@ func (t *Table) contentHash() uint64 {
 	return hashParts(0, t.Cells())
 }
 
-// differences lists the keys outside which two tables over one base agree.
-func (t *Table) differences(u *Table) (keys []Value) {
+// Differences lists the keys outside which two tables over one base agree.
+func (t *Table) Differences(u *Table) (keys []Value) {
 	indexes, others, ok := table.Differences(t.cells, u.cells)
 	if !ok {
 		for key := range t.Entries() {
 			keys = append(keys, key)
 		}
 		for key := range u.Entries() {
-			if t.At(key).IsAbsent() {
+			if !t.Takes(key) || t.At(key).IsAbsent() {
 				keys = append(keys, key)
 			}
 		}

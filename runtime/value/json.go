@@ -2,6 +2,7 @@ package value
 
 import (
 	"encoding/json"
+	"strconv"
 
 	"pvsgo/runtime/types"
 )
@@ -16,27 +17,31 @@ import (
 //	other datatype value      {"constructor": "up", "fields": {"down": 1}}
 //	table that starts above 0 {"first": 1, "cells": [4, 5]}
 //	anything else             {"term": "x + 1"}
-func (v Value) MarshalJSON() ([]byte, error) { return v.appendJSON(nil), nil }
+func (v Value) MarshalJSON() ([]byte, error) { return v.AppendJSON(nil), nil }
 
-func (v Value) appendJSON(out []byte) []byte {
+// AppendJSON appends what MarshalJSON gives.
+func (v Value) AppendJSON(out []byte) []byte {
+	if v.p == nil {
+		return strconv.AppendInt(out, v.n, 10)
+	}
 	t := v.Type()
 	switch v = v.Whole(); v.Kind() {
 	case KindNumber:
 		if t.Integer {
 			return append(out, v.Num().String()...)
 		}
-		return appendString(out, v.Num().String())
+		return AppendJSONString(out, v.Num().String())
 	case KindBool:
 		return append(out, [...]string{"false", "true"}[v.n]...)
 	case KindEnum:
-		return appendString(out, t.Constructors[v.n].Name)
+		return AppendJSONString(out, t.Constructors[v.n].Name)
 	case KindRecord:
 		if t.Notation == types.Tuple {
 			return appendArray(out, v.p.parts)
 		}
 		if t.Notation == types.String {
 			if text, ok := v.Text(); ok {
-				return appendString(out, text)
+				return AppendJSONString(out, text)
 			}
 		}
 		return appendObject(out, v.p.parts, func(i int) string { return t.Fields[i].Name })
@@ -49,26 +54,32 @@ func (v Value) appendJSON(out []byte) []byte {
 		}
 		if t.Notation == types.Char {
 			if r, ok := v.character(); ok {
-				return appendString(out, string(r))
+				return AppendJSONString(out, string(r))
 			}
 		}
 		c := t.Constructors[v.n]
-		out = append(appendString(append(out, `{"constructor":`...), c.Name), `,"fields":`...)
+		out = append(AppendJSONString(append(out, `{"constructor":`...), c.Name), `,"fields":`...)
 		return append(appendObject(out, v.p.parts, func(i int) string { return t.Fields[c.Fields[i]].Name }), '}')
 	case KindTable:
 		if table := v.Table(); table.Complete() && table.lo == 0 {
 			return appendArray(out, table.Cells())
 		} else if table.Complete() {
-			out = append(Int(table.lo).appendJSON(append(out, `{"first":`...)), `,"cells":`...)
+			out = append(Int(table.lo).AppendJSON(append(out, `{"first":`...)), `,"cells":`...)
 			return append(appendArray(out, table.Cells()), '}')
 		}
 	}
-	return append(appendString(append(out, `{"term":`...), v.String()), '}')
+	return append(AppendJSONString(append(out, `{"term":`...), v.String()), '}')
 }
 
-func appendString(out []byte, text string) []byte {
-	quoted, _ := json.Marshal(text) // a string always can be
-	return append(out, quoted...)
+// AppendJSONString appends text as a JSON string, which is also safe inside an HTML script element.
+func AppendJSONString(out []byte, text string) []byte {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' || c == '<' || c == '>' || c == '&' {
+			quoted, _ := json.Marshal(text) // a string always can be
+			return append(out, quoted...)
+		}
+	}
+	return append(append(append(out, '"'), text...), '"')
 }
 
 func appendArray(out []byte, items []Value) []byte {
@@ -77,7 +88,7 @@ func appendArray(out []byte, items []Value) []byte {
 		if i > 0 {
 			out = append(out, ',')
 		}
-		out = item.appendJSON(out)
+		out = item.AppendJSON(out)
 	}
 	return append(out, ']')
 }
@@ -88,7 +99,7 @@ func appendObject(out []byte, fields []Value, name func(i int) string) []byte {
 		if i > 0 {
 			out = append(out, ',')
 		}
-		out = field.appendJSON(append(appendString(out, name(i)), ':'))
+		out = field.AppendJSON(append(AppendJSONString(out, name(i)), ':'))
 	}
 	return append(out, '}')
 }

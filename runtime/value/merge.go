@@ -95,7 +95,7 @@ func mergeTables(cond, a, b Value, read Reader) (Value, bool) {
 	s.share()
 	t.share()
 	merged := s
-	for _, key := range s.differences(t) {
+	for _, key := range s.Differences(t) {
 		x, y := s.At(key), t.At(key)
 		switch {
 		case x == y:
