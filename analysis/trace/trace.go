@@ -24,7 +24,7 @@ import (
 
 // Source holds this package's files, for a program that links it. Leave out those that end in _test.go.
 //
-//go:embed *.go
+//go:embed *.go page
 var Source embed.FS
 
 // A Column is an input, a field of the state or an observed expression.
@@ -52,9 +52,12 @@ type Writer interface {
 	// Step writes a step. Indexes rise, and may skip. inputs is nil for a state that no step led to.
 	//
 	// The values are normal, except that a table may lie over a function that is a term.
-	// Step keeps neither slice, but shares the values. A table that was made by
+	// Step keeps neither slice, but may share the values. A table that was made by
 	// updating the previous step's costs only as much as those updates.
 	Step(index int64, action string, inputs, values []value.Value) error
+
+	// Flush writes out the steps so far, for a reader that is waiting.
+	Flush() error
 
 	// Close finishes the output and flushes it, also after Step has failed. It does not close the io.Writer.
 	Close(Outcome) error
@@ -81,11 +84,11 @@ type formatEntry struct {
 
 var formats = []formatEntry{
 	{Text, []string{".txt", ".log"}, newText},
-	{JSONL, []string{".jsonl", ".ndjson"}, newText},
-	{CSV, []string{".csv"}, newText},
-	{VCD, []string{".vcd"}, newText},
-	{ITF, []string{".itf.json", ".itf"}, newText},
-	{HTML, []string{".html", ".htm"}, newText},
+	{JSONL, []string{".jsonl", ".ndjson"}, newJSONL},
+	{CSV, []string{".csv"}, newCSV},
+	{VCD, []string{".vcd"}, newVCD},
+	{ITF, []string{".itf.json", ".itf"}, newITF},
+	{HTML, []string{".html", ".htm"}, newHTML},
 }
 
 // ParseFormat returns the format of this name.

@@ -1,0 +1,146 @@
+package trace
+
+import (
+	"slices"
+
+	"pvsgo/runtime/types"
+	"pvsgo/runtime/value"
+)
+
+// An array is spread over leaves if its type allows at most maxSpread cells, which make at most maxSpreadLeaves.
+const maxSpread, maxSpreadLeaves = 64, 256
+
+// A leaf is a part of a column that a flat format gives a column or a signal of its own.
+// Records and small arrays are spread over leaves. Types decide that, so the leaves never change.
+type leaf struct {
+	column Column
+	input  bool
+	index  int // of the column
+	route  []selector
+	typ    *types.Type
+}
+
+// A selector picks a field of a record or a cell of an array.
+type selector struct {
+	name  string // of the field, or the key as text
+	field int    // -1 for a cell
+	key   value.Value
+}
+
+func (s selector) isCell() bool { return s.field < 0 }
+
+// leavesOf lists the leaves of the inputs, and then those of the columns.
+func leavesOf(schema Schema) (leaves []leaf) {
+	for i, c := range schema.Inputs {
+		leaves = append(leaves, leaf{column: c, input: true, index: i, typ: c.Type}.spread()...)
+	}
+	for i, c := range schema.Columns {
+		leaves = append(leaves, leaf{column: c, index: i, typ: c.Type}.spread()...)
+	}
+	return leaves
+}
+
+func (l leaf) spread() (leaves []leaf) {
+	add := func(s selector, t *types.Type) {
+		part := l
+		part.route, part.typ = append(slices.Clip(l.route), s), t
+		leaves = append(leaves, part.spread()...)
+	}
+	if hasFields(l.typ) {
+		for i, f := range l.typ.Fields {
+			add(selector{name: f.Name, field: i}, f.Type)
+		}
+		return leaves
+	}
+	for _, key := range smallDomain(l.typ) {
+		if add(selector{name: key.String(), field: -1, key: key}, l.typ.Result); len(leaves) > maxSpreadLeaves {
+			return []leaf{l}
+		}
+	}
+	if leaves == nil {
+		return []leaf{l}
+	}
+	return leaves
+}
+
+// hasFields reports whether t is a record that is shown field by field.
+func hasFields(t *types.Type) bool { return t.Kind == types.Record && t.Notation != types.String }
+
+// smallDomain lists the keys of t, if it is a function type with few.
+func smallDomain(t *types.Type) (keys []value.Value) {
+	if t.Kind != types.Func || len(t.Params) != 1 {
+		return nil
+	}
+	var lo, hi int64
+	switch domain := t.Params[0]; {
+	case domain.Word():
+		lo, hi = domain.Lo.Int64(), domain.Hi.Int64()
+	case domain.Kind == types.Bool || domain.Kind == types.Enum:
+		hi = int64(len(domain.Constructors)) - 1
+	default:
+		return nil
+	}
+	if uint64(hi-lo) >= maxSpread {
+		return nil
+	}
+	for i := range hi - lo + 1 {
+		keys = append(keys, value.Key(t.Params[0], lo+i))
+	}
+	return keys
+}
+
+// path names the leaf, with dot before each field.
+func (l *leaf) path(dot string) string {
+	path := l.column.Name
+	for _, s := range l.route {
+		if s.isCell() {
+			path += "(" + s.name + ")"
+		} else {
+			path += dot + s.name
+		}
+	}
+	return path
+}
+
+// in returns the leaf's value in a step, which is absent if the step has none.
+func (l *leaf) in(inputs, values []value.Value) value.Value {
+	if l.input {
+		values = inputs
+	}
+	if values == nil {
+		return value.Absent
+	}
+	v := values[l.index]
+	for i := range l.route {
+		if s := &l.route[i]; s.isCell() {
+			v = cell(v, s.key)
+		} else {
+			v = v.Field(s.field)
+		}
+	}
+	return v
+}
+
+// A watch follows leaves from step to step. Before the first, all are absent.
+type watch struct {
+	leaves []leaf
+	latest []value.Value
+}
+
+func newWatch(schema Schema) watch {
+	leaves := leavesOf(schema)
+	return watch{leaves, slices.Repeat([]value.Value{value.Absent}, len(leaves))}
+}
+
+// advance calls changed for each leaf that may differ from the step before.
+func (w *watch) advance(inputs, values []value.Value, changed func(i int, before, after value.Value)) {
+	for i := range w.leaves {
+		before, after := w.latest[i], w.leaves[i].in(inputs, values)
+		// Same would read every cell of a function.
+		if before != after && (w.leaves[i].typ.Kind == types.Func || !before.Same(after)) {
+			value.Share(after)
+			w.latest[i] = after
+			changed(i, before, after)
+		}
+	}
+}
