@@ -2,6 +2,7 @@ package lower
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strconv"
@@ -13,11 +14,11 @@ import (
 
 // A typeTable keeps one *types.Type for each combination of structure and label.
 type typeTable struct {
-	interned map[string]*types.Type
-	orders   map[string]map[string]int      // for a set of field names, the position of each
-	indexes  map[*types.Type]map[string]int // the position of each field
-	shapes   map[*types.Type]string
-	numbered map[any]int // small numbers for shapes and declarations, in order of appearance
+	interned  map[string]*types.Type
+	orders    map[string]map[string]int      // for a set of field names, the position of each
+	indexes   map[*types.Type]map[string]int // the position of each field
+	shapes    map[*types.Type]string
+	namesakes map[string][]*typed.Decl // the types that only their order of appearance tells apart
 
 	slots   map[slotKey]*types.Type
 	guessed map[typed.Type]bool // see marked
@@ -28,13 +29,13 @@ type label struct{ name, text string }
 
 func newTypeTable() typeTable {
 	tt := typeTable{
-		interned: map[string]*types.Type{},
-		orders:   map[string]map[string]int{"length seq": {"length": 0, "seq": 1}},
-		indexes:  map[*types.Type]map[string]int{},
-		shapes:   map[*types.Type]string{},
-		numbered: map[any]int{},
-		slots:    map[slotKey]*types.Type{},
-		guessed:  map[typed.Type]bool{},
+		interned:  map[string]*types.Type{},
+		orders:    map[string]map[string]int{"length seq": {"length": 0, "seq": 1}},
+		indexes:   map[*types.Type]map[string]int{},
+		shapes:    map[*types.Type]string{},
+		namesakes: map[string][]*typed.Decl{},
+		slots:     map[slotKey]*types.Type{},
+		guessed:   map[typed.Type]bool{},
 	}
 	tt.intern(types.Real)
 	tt.intern(types.Int)
@@ -57,12 +58,25 @@ func (tt *typeTable) intern(t *types.Type) *types.Type {
 	return t
 }
 
-func (tt *typeTable) serial(x any) int {
-	if tt.numbered[x] == 0 {
-		tt.numbered[x] = len(tt.numbered) + 1
+// family names the datatype or uninterpreted type d, at actuals of these shapes. The name
+// is the same in every program, so that generated packages can exchange symbolic values.
+func (tt *typeTable) family(d *typed.Decl, shapes []string) string {
+	outline := d.QualifiedName()
+	if d.Data != nil {
+		for _, v := range d.Data.Variants {
+			outline += " | " + v.Constructor.Name
+			for _, f := range v.Fields {
+				outline += " " + f.Name
+			}
+		}
 	}
-	return tt.numbered[x]
+	if !slices.Contains(tt.namesakes[outline], d) {
+		tt.namesakes[outline] = append(tt.namesakes[outline], d)
+	}
+	return d.Name + digest(fmt.Sprintf("%s %d %q", outline, slices.Index(tt.namesakes[outline], d), shapes))
 }
+
+func digest(text string) string { return fmt.Sprintf("#%.8x", sha256.Sum256([]byte(text))) }
 
 func numberType(whole bool) *types.Type {
 	if whole {
@@ -204,7 +218,7 @@ func (tt *typeTable) shape(t *types.Type) string {
 		for i, f := range t.Fields {
 			parts[i] = f.Name + ":" + parts[i]
 		}
-		tt.shapes[t] = "#" + strconv.Itoa(tt.serial(strings.Join(parts, " ")))
+		tt.shapes[t] = digest(strings.Join(parts, " "))
 	}
 	return tt.shapes[t]
 }

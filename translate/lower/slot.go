@@ -193,8 +193,7 @@ func (l *Lowerer) namedSlot(t *typed.Named, mode trust) *types.Type {
 	if known := l.interned[key]; known != nil {
 		return known
 	}
-	family := fmt.Sprintf("%s#%d", d.Name, l.serial(fmt.Sprintf("%p %q", d, shapes)))
-	out := &types.Type{Kind: types.Opaque, Name: d.Name, Text: text, Family: family}
+	out := &types.Type{Kind: types.Opaque, Name: d.Name, Text: text, Family: l.family(d, shapes)}
 	l.interned[key] = out
 	if d.Kind == typed.DataType && !d.Data.Co {
 		l.fillDatatype(out, t, mode)
