@@ -22,17 +22,31 @@ func Executable(ctx context.Context, p *ir.Program) (*build.Program, error) {
 // Package writes the entries of p, which has both forms of each, as the Go package
 // in dir. The runtime goes to runtimeDir, or if that is "", to the module's root.
 func Package(p *ir.Program, theory, dir, runtimeDir string) (*build.Report, error) {
-	destination, err := build.Locate(dir, runtimeDir)
-	if err != nil {
-		return nil, err
-	}
-	name, err := packageName(destination.Package.Dir)
-	if err != nil {
-		return nil, err
-	}
-	files, err := emit.Package(p, name, theory)
+	destination, files, err := render(p, theory, dir, runtimeDir)
 	if err != nil {
 		return nil, err
 	}
 	return destination.Write(files)
+}
+
+// Check returns what Package would change, and changes nothing.
+func Check(p *ir.Program, theory, dir, runtimeDir string) (*build.Report, error) {
+	destination, files, err := render(p, theory, dir, runtimeDir)
+	if err != nil {
+		return nil, err
+	}
+	return destination.Check(files)
+}
+
+func render(p *ir.Program, theory, dir, runtimeDir string) (*build.Destination, build.Files, error) {
+	destination, err := build.Locate(dir, runtimeDir)
+	if err != nil {
+		return nil, nil, err
+	}
+	name, err := packageName(destination.Package.Dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	files, err := emit.Package(p, name, theory)
+	return destination, files, err
 }

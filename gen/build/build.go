@@ -63,7 +63,7 @@ func (p *Program) CopyTo(path string) error {
 	if err != nil {
 		return err
 	}
-	return replaceFile(path, content, 0o777)
+	return replaceFiles(Files{path: content}, 0o777)
 }
 
 // Executable builds a program with the go command on PATH, or finds it in the

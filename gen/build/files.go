@@ -8,23 +8,36 @@ import (
 	"path/filepath"
 )
 
-// replaceFile writes path in one step: a reader sees the old content or the new.
-func replaceFile(path string, content []byte, mode fs.FileMode) error {
-	dir := filepath.Dir(path)
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
+// draftPrefix starts the name of a file that is being written. Go ignores a name that starts with a dot.
+const draftPrefix = ".pvsgo-"
+
+// replaceFiles writes each file, named by its path, in one step: a reader sees the old content
+// or the new. It replaces none until all are written, so a full disk leaves them as they were.
+func replaceFiles(files Files, mode fs.FileMode) error {
+	drafts := map[string]string{}
+	defer func() {
+		for _, draft := range drafts {
+			os.Remove(draft)
+		}
+	}()
+	for _, path := range files.names() {
+		dir := filepath.Dir(path)
+		if err := os.MkdirAll(dir, 0o777); err != nil {
+			return err
+		}
+		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+			return &fs.PathError{Op: "write", Path: path, Err: errors.New("it is not a regular file")}
+		}
+		drafts[path] = filepath.Join(dir, draftPrefix+rand.Text())
+		if err := os.WriteFile(drafts[path], files[path], mode); err != nil {
+			return &fs.PathError{Op: "write", Path: path, Err: errors.Unwrap(err)}
+		}
 	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return &fs.PathError{Op: "write", Path: path, Err: errors.New("it is not a regular file")}
-	}
-	draft := filepath.Join(dir, ".pvsgo-"+rand.Text()) // Go ignores a name that starts with a dot
-	defer os.Remove(draft)
-	err := os.WriteFile(draft, content, mode)
-	if err == nil {
-		err = os.Rename(draft, path)
-	}
-	if err != nil {
-		return &fs.PathError{Op: "write", Path: path, Err: errors.Unwrap(err)}
+	for _, path := range files.names() {
+		if err := os.Rename(drafts[path], path); err != nil {
+			return &fs.PathError{Op: "write", Path: path, Err: errors.Unwrap(err)}
+		}
+		delete(drafts, path)
 	}
 	return nil
 }
@@ -34,6 +47,6 @@ func isWritable(dir string) bool {
 	if os.MkdirAll(dir, 0o700) != nil {
 		return false
 	}
-	probe, err := os.MkdirTemp(dir, ".pvsgo-")
+	probe, err := os.MkdirTemp(dir, draftPrefix)
 	return err == nil && os.Remove(probe) == nil
 }
