@@ -1,4 +1,5 @@
-// Package evaluate evaluates expressions, on the interpreter or natively.
+// Package evaluate evaluates expressions, on the interpreter or natively:
+// once, as a Job, or one after another at a prompt, in a Session.
 package evaluate
 
 import (
@@ -11,6 +12,7 @@ import (
 	"os/exec"
 
 	"pvsgo/gen"
+	"pvsgo/gen/build"
 	"pvsgo/runtime/host"
 	"pvsgo/runtime/program"
 	"pvsgo/translate"
@@ -28,6 +30,14 @@ const (
 	Native      Engine = "native"
 	Interpreter Engine = "interp"
 )
+
+// available returns the engine to use for e, given whether there is a Go to build with.
+func (e Engine) available() Engine {
+	if _, err := exec.LookPath("go"); err != nil && e == Auto {
+		return Interpreter
+	}
+	return e
+}
 
 // patience returns how many statements of p Auto interprets: a fair part of the time that building p takes.
 func patience(p *ir.Program) int {
@@ -50,10 +60,7 @@ type Job struct {
 // Run prints the value of each expression. A failure of the run itself is reported
 // on standard error, and returned as a program.Status.
 func (j Job) Run(ctx context.Context, engine Engine) error {
-	if _, err := exec.LookPath("go"); err != nil && engine == Auto {
-		engine = Interpreter
-	}
-	if engine == Native {
+	if engine = engine.available(); engine == Native {
 		return j.native(ctx)
 	}
 	j.Compile.Native = false
@@ -75,20 +82,25 @@ func (j Job) Run(ctx context.Context, engine Engine) error {
 	return cmp.Or(stopped, err)
 }
 
+func buildProgram(ctx context.Context, p *ir.Program) (*build.Program, error) {
+	executable, err := gen.Executable(ctx, p)
+	if err == nil && executable.Uncached != nil {
+		fmt.Fprintln(os.Stderr, "pvsgo: the build is not cached:", executable.Uncached)
+	}
+	return executable, err
+}
+
 func (j Job) native(ctx context.Context) error {
 	j.Compile.Native = true
 	p, err := j.Spec.Expressions(j.Exprs, j.Assume, j.Compile)
 	if err != nil {
 		return err
 	}
-	executable, err := gen.Executable(ctx, p)
+	executable, err := buildProgram(ctx, p)
 	if err != nil {
 		return err
 	}
 	defer executable.Close()
-	if executable.Uncached != nil {
-		fmt.Fprintln(os.Stderr, "pvsgo: the build is not cached:", executable.Uncached)
-	}
 	options, err := json.Marshal(j.Options)
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@
 package decide
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -81,6 +82,13 @@ func (l *layered) Close() error {
 		return nil
 	}
 	return l.solver.Close()
+}
+
+// Watch makes the strategy stop waiting for its solver once ctx is done. What it is asked from then on stays undecided.
+func Watch(ctx context.Context, strategy sym.Strategy) {
+	if l, ok := strategy.(*layered); ok && l.solver != nil {
+		l.solver.Watch(ctx)
+	}
 }
 
 // Close ends any process that the strategy holds. The strategy may be nil.

@@ -16,19 +16,9 @@ type box struct {
 type cell struct {
 	box  value.Value
 	name string
-}
 
-// kept holds the named cells while they outlive their programs; otherwise it is nil.
-var kept map[keptKey]value.Value
-
-type keptKey struct{ name, typeText string }
-
-// KeepGlobals makes global variables keep their values from one interpreted
-// program to the next, as at a prompt. Each call starts afresh; false ends it.
-func KeepGlobals(keep bool) {
-	if kept = nil; keep {
-		kept = map[keptKey]value.Value{}
-	}
+	changed bool // since it was kept
+	era     int  // of the latest checkpoint that needs no record of a change
 }
 
 var cellOperations = map[string]definition{
@@ -40,13 +30,13 @@ var cellOperations = map[string]definition{
 		return op.onPath(c, func() value.Value { return op.Unbox(args[0]).(value.Value) })
 	}},
 	"pvsgo_cell_make": {nature: ordered, run: func(_ *Op, args []value.Value) value.Value {
-		return value.Object(&cell{box: args[0]})
+		return value.Object(&cell{box: args[0], era: journal.era})
 	}},
 	"pvsgo_cell_load": {nature: ordered, run: func(_ *Op, args []value.Value) value.Value {
 		return cellOf(args[0]).box
 	}},
 	"pvsgo_cell_store": {nature: acting, run: func(_ *Op, args []value.Value) value.Value {
-		cellOf(args[0]).box = args[1]
+		cellOf(args[0]).store(args[1])
 		return value.True
 	}},
 	"pvsgo_cell_name": {nature: pure, run: func(op *Op, args []value.Value) value.Value {
@@ -64,11 +54,7 @@ func nameCell(op *Op, args []value.Value) value.Value {
 	}
 	c.name = op.text(args[1])
 	if kept != nil {
-		key := keptKey{c.name, op.Result.Text}
-		if earlier, ok := kept[key]; ok {
-			return earlier
-		}
-		kept[key] = args[0]
+		return keep(keptKey{c.name, op.Result.Text}, args[0])
 	}
 	return args[0]
 }
@@ -84,6 +70,12 @@ func (op *Op) Unbox(v value.Value) any {
 	}
 	if b.shape != op.Shape {
 		panic(op.fault("a value of type %s arrives where one of type %s is expected", b.subject, op.Subject))
+	}
+	if text, ok := b.content.(written); ok {
+		content, err := value.Read(op.Subject, string(text))
+		op.must(err)
+		value.Share(content)
+		b.subject, b.content = op.Subject, content
 	}
 	return b.content
 }

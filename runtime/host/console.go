@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -12,7 +13,7 @@ import (
 // An Output is a standard stream to write to.
 type Output struct {
 	buffer  *bufio.Writer
-	eager   bool // someone may be watching, so nothing waits in the buffer
+	Eager   bool // someone may be watching, so nothing waits in the buffer
 	midLine bool
 }
 
@@ -20,7 +21,8 @@ type Output struct {
 var (
 	Stdout = newOutput(os.Stdout, false)
 	Stderr = newOutput(os.Stderr, true)
-	stdin  = bufio.NewReader(os.Stdin)
+	input  = &returnable{source: os.Stdin}
+	stdin  = bufio.NewReader(input)
 )
 
 // console guards the Outputs, and holds what an attempt has written to them.
@@ -29,6 +31,7 @@ var console struct {
 	attempting bool
 	held       []heldText
 	heldBytes  int
+	lastStream int64 // the latest that was opened before the attempt
 }
 
 type heldText struct {
@@ -44,14 +47,42 @@ func newOutput(w io.Writer, eager bool) *Output {
 		info, err := file.Stat()
 		eager = err == nil && info.Mode()&os.ModeCharDevice != 0 && file.Name() != os.DevNull
 	}
-	return &Output{buffer: bufio.NewWriterSize(w, 64<<10), eager: eager}
+	return &Output{buffer: bufio.NewWriterSize(w, 64<<10), Eager: eager}
 }
 
 // Connect replaces the standard streams. What has not been flushed is lost.
 func Connect(in io.Reader, out, errs io.Writer) {
 	console.Lock()
 	defer console.Unlock()
-	stdin, *Stdout, *Stderr = bufio.NewReader(in), *newOutput(out, false), *newOutput(errs, true)
+	input = &returnable{source: in}
+	stdin, *Stdout, *Stderr = bufio.NewReader(input), *newOutput(out, false), *newOutput(errs, true)
+}
+
+// Stdin returns what a spec reads as standard input, for a prompt that reads it in between.
+func Stdin() *bufio.Reader { return stdin }
+
+// Unread puts text back in front of standard input.
+func Unread(text []byte) {
+	if len(text) > 0 {
+		ahead, _ := stdin.Peek(stdin.Buffered())
+		input.returned = slices.Concat(text, ahead, input.returned)
+		stdin.Reset(input)
+	}
+}
+
+// A returnable reader gives what has been returned to it first.
+type returnable struct {
+	source   io.Reader
+	returned []byte
+}
+
+func (r *returnable) Read(p []byte) (int, error) {
+	if len(r.returned) == 0 {
+		return r.source.Read(p)
+	}
+	n := copy(p, r.returned)
+	r.returned = r.returned[n:]
+	return n, nil
 }
 
 // Reserve returns standard output for the caller alone. Until release, what a spec prints goes to standard error.
@@ -59,7 +90,7 @@ func Reserve() (out *bufio.Writer, release func()) {
 	console.Lock()
 	defer console.Unlock()
 	before := *Stdout
-	Stdout.buffer, Stdout.eager = Stderr.buffer, true
+	Stdout.buffer, Stdout.Eager = Stderr.buffer, true
 	return before.buffer, func() {
 		console.Lock()
 		defer console.Unlock()
@@ -95,7 +126,7 @@ func (o *Output) emit(text string) error {
 		Stdout.buffer.Flush() // a failure stays in the buffer, for the next Flush to report
 	}
 	_, err := o.buffer.WriteString(text)
-	if o.eager {
+	if o.Eager {
 		return o.buffer.Flush()
 	}
 	return err
@@ -109,6 +140,9 @@ func (o *Output) FreshLine() (err error) {
 	return err
 }
 
+// LineEnded tells o that the terminal has begun a new line, as it does when it echoes input.
+func (o *Output) LineEnded() { o.midLine = false }
+
 // Flush passes on what has been written to standard output and to files. It does not end an attempt's hold.
 func Flush() error {
 	console.Lock()
@@ -121,12 +155,12 @@ func Flush() error {
 var ErrIrreversible = errors.New("the run needs an effect that cannot be taken back")
 
 // Attempt calls run with the standard streams held back. If run reports that it
-// has finished, they are written. Otherwise it has left no trace but its draws
-// of random numbers, which Seed undoes. It is cut short, with ErrIrreversible, before
-// it would read input or the clock, touch a file, run a command, sleep or write too much.
+// has finished, they are written. Otherwise it has left no trace but what a
+// Checkpoint undoes. It is cut short, with ErrIrreversible, before it would read input or
+// the clock, touch a file or an older stream, run a command, sleep or write too much.
 func Attempt(run func() (finished bool)) (err error) {
 	finished, midLine := false, [2]bool{Stdout.midLine, Stderr.midLine}
-	console.attempting = true
+	console.attempting, console.lastStream = true, streams.last
 	defer func() {
 		held := console.held
 		console.attempting, console.held, console.heldBytes = false, nil, 0

@@ -17,6 +17,13 @@ type Step = func(value.Value) value.Value
 // HideHelpers names the operation that ends a library function's general form. It takes the result, then the arguments.
 const HideHelpers = "pvsgo_hide_helpers"
 
+// An Exception is what the fault of a throw carries.
+type Exception struct {
+	Path    []string // the qualified names of its ancestors, and then its own
+	Message string
+	box     value.Value
+}
+
 // exit is what the fault of pvsgo_exit carries.
 type exit struct{}
 
@@ -59,14 +66,18 @@ func failBranch(op *Op, c *sym.Context, args []value.Value) value.Value {
 }
 
 func throw(op *Op, args []value.Value) value.Value {
+	thrown := &Exception{Message: op.text(args[2]), box: args[0]}
 	path, _ := args[1].Items()
-	qualified := op.text(path[len(path)-1])
+	for _, name := range path {
+		thrown.Path = append(thrown.Path, op.text(name))
+	}
+	qualified := thrown.Path[len(path)-1]
 	report := "uncaught exception " + qualified[strings.LastIndexByte(qualified, '.')+1:]
-	if message := op.text(args[2]); message != "" {
-		report += ": " + message
+	if thrown.Message != "" {
+		report += ": " + thrown.Message
 	}
 	err := op.fault("%s", report)
-	err.Thrown = args[0]
+	err.Thrown = thrown
 	panic(err)
 }
 
@@ -83,8 +94,8 @@ func Try(body, handler Step) value.Value {
 	if err == nil {
 		return result
 	}
-	if thrown, ok := err.Thrown.(value.Value); ok {
-		return handler(thrown)
+	if thrown, ok := err.Thrown.(*Exception); ok {
+		return handler(thrown.box)
 	}
 	panic(err)
 }

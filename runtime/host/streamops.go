@@ -24,7 +24,7 @@ var streamOperations = map[string]definition{
 		return value.Int(register(&memory{text: []byte(op.text(args[0]))}))
 	}},
 	"pvsgo_close": {nature: acting, run: func(op *Op, args []value.Value) value.Value {
-		op.must(closeStream(op.natural(args[0])))
+		op.must(closeStream(op.streamNumber(args[0])))
 		return value.True
 	}},
 	"pvsgo_open?": {nature: ordered, run: func(op *Op, args []value.Value) value.Value {
@@ -68,13 +68,25 @@ var streamOperations = map[string]definition{
 func reading(take bool) definition {
 	return definition{nature: acting, run: func(op *Op, args []value.Value) value.Value {
 		r, err := op.stream(args[0]).next(take)
+		if err == ErrInterrupted {
+			panic(err)
+		}
 		op.must(err)
 		return value.Int(int64(r))
 	}}
 }
 
+// streamNumber comes before the use of a stream. An attempt cannot put one that is older than itself back as it was.
+func (op *Op) streamNumber(number value.Value) int64 {
+	n := op.natural(number)
+	if errorNumber < n && n <= console.lastStream {
+		irreversible()
+	}
+	return n
+}
+
 func (op *Op) stream(number value.Value) stream {
-	s := lookup(op.natural(number))
+	s := lookup(op.streamNumber(number))
 	if s == nil {
 		panic(op.fault("the stream is closed"))
 	}

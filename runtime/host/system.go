@@ -1,7 +1,10 @@
 package host
 
 import (
+	"cmp"
+	"context"
 	"errors"
+	"io"
 	"math"
 	"math/big"
 	"math/rand/v2"
@@ -27,6 +30,13 @@ func Seed(n int64) {
 	generator.Seed(uint64(n), 0x9E3779B97F4A7C15)
 }
 
+// DrawSeed returns a seed for another process that goes on from here.
+func DrawSeed() int64 {
+	generator.Lock()
+	defer generator.Unlock()
+	return int64(generator.Uint64())
+}
+
 var systemOperations = map[string]definition{
 	"pvsgo_random": {nature: acting, run: func(op *Op, args []value.Value) value.Value {
 		bound := args[0].Num()
@@ -50,7 +60,11 @@ var systemOperations = map[string]definition{
 	}},
 	"pvsgo_sleep": {nature: acting, run: func(op *Op, args []value.Value) value.Value {
 		op.beforeOthersLook()
-		time.Sleep(time.Duration(min(op.natural(args[0]), math.MaxInt64/int64(time.Second))) * time.Second)
+		select {
+		case <-time.After(time.Duration(min(op.natural(args[0]), math.MaxInt64/int64(time.Second))) * time.Second):
+		case <-Context().Done():
+		}
+		heedInterrupt()
 		return value.True
 	}},
 	"pvsgo_environment": {nature: ordered, run: func(op *Op, args []value.Value) value.Value {
@@ -85,9 +99,26 @@ func draw(bound num.Num) num.Num {
 // killedStatus stands for a command that a signal ended.
 const killedStatus = 128
 
+// combinedOutput waits for all that the command and its children write, unless it is interrupted.
+func combinedOutput(command *exec.Cmd) ([]byte, error) {
+	pipe, err := command.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	command.Stderr = command.Stdout
+	if err := command.Start(); err != nil {
+		return nil, err
+	}
+	defer context.AfterFunc(Context(), func() { pipe.Close() })()
+	output, err := io.ReadAll(pipe)
+	return output, cmp.Or(command.Wait(), err)
+}
+
 func shell(op *Op, args []value.Value) value.Value {
 	op.beforeOthersLook()
-	output, err := exec.Command("sh", "-c", op.text(args[0])).CombinedOutput()
+	command := exec.CommandContext(Context(), "sh", "-c", op.text(args[0]))
+	output, err := combinedOutput(command)
+	heedInterrupt()
 	status := 0
 	if failure, ok := errors.AsType[*exec.ExitError](err); !ok {
 		op.must(err)

@@ -37,6 +37,11 @@ func (p *Program) usage() string {
 }
 
 func (p *Program) main(words []string) error {
+	RelaxCollector()
+	go watchStack()
+	if len(words) == 1 && words[0] == ServeFlag {
+		return p.serve()
+	}
 	var o Options
 	var profile string
 	// Only "--" starts a flag, so that -3 is an argument.
@@ -85,8 +90,6 @@ func (p *Program) main(words []string) error {
 		}
 		defer pprof.StopCPUProfile()
 	}
-	RelaxCollector()
-	go watchStack()
 	return p.Run(o, args, os.Stderr)
 }
 

@@ -97,25 +97,33 @@ func NewContext(options sym.Options, axioms []Formula) *sym.Context {
 	return c
 }
 
-// Run prints the value of each entry on args to host.Stdout. It writes a fault
-// and any advice to stderr, and then returns a Status.
-func (p *Program) Run(o Options, args []value.Value, stderr io.Writer) error {
+// start returns the context of a run. The caller closes its strategy.
+func (p *Program) start(o Options) (c *sym.Context, err error) {
 	if o.Seed != nil {
 		host.Seed(*o.Seed)
 	}
 	options := sym.Options{Ground: !o.Symbolic, Unfold: o.Unfold, MaxPaths: o.MaxPaths}
 	value.LimitTerms(int(o.MaxTerms))
 	if o.Symbolic {
-		strategy, err := o.NewStrategy()
-		if err != nil {
-			fmt.Fprintln(stderr, "pvsgo:", err)
-			return Status(ExitUsage)
+		if options.Strategy, err = o.NewStrategy(); err != nil {
+			return nil, err
 		}
-		defer decide.Close(strategy)
-		options.Strategy = strategy
+		decide.Watch(host.Context(), options.Strategy)
 	}
-	err := p.print(NewContext(options, p.Axioms), o, args)
-	err = errors.Join(err, host.Flush())
+	return NewContext(options, p.Axioms), nil
+}
+
+// Run prints the value of each entry on args to host.Stdout. It writes a fault
+// and any advice to stderr, and then returns a Status.
+func (p *Program) Run(o Options, args []value.Value, stderr io.Writer) error {
+	c, err := p.start(o)
+	if err != nil {
+		fmt.Fprintln(stderr, "pvsgo:", err)
+		return Status(ExitUsage)
+	}
+	strategy := c.Options().Strategy
+	defer decide.Close(strategy)
+	err = errors.Join(p.print(c, o, args), host.Flush())
 	var failure *fault.Error
 	var limit *fault.Limit
 	switch {
@@ -127,7 +135,7 @@ func (p *Program) Run(o Options, args []value.Value, stderr io.Writer) error {
 	case err != nil:
 		fmt.Fprintln(stderr, "pvsgo:", err)
 	default:
-		if advice := decide.Advice(options.Strategy); advice != "" {
+		if advice := decide.Advice(strategy); advice != "" {
 			fmt.Fprintln(stderr, "pvsgo:", advice)
 		}
 		return nil
@@ -141,8 +149,8 @@ type result struct {
 	Paths []path       `json:"paths,omitempty"`
 }
 
-func (p *Program) print(c *sym.Context, o Options, args []value.Value) (err error) {
-	defer fault.RecoverLimit(&err)
+// Assume puts the assumptions of p on every path of c.
+func (p *Program) Assume(c *sym.Context) error {
 	for _, assumption := range p.Assumptions {
 		holds, err := c.Run(func(c *sym.Context) value.Value { return c.Normal(assumption.Compute(c)) })
 		if err != nil {
@@ -152,6 +160,14 @@ func (p *Program) print(c *sym.Context, o Options, args []value.Value) (err erro
 			return fmt.Errorf("the assumption %s is false, so anything would follow from it", assumption.Name)
 		}
 		c.Assume(holds)
+	}
+	return nil
+}
+
+func (p *Program) print(c *sym.Context, o Options, args []value.Value) (err error) {
+	defer fault.RecoverLimit(&err)
+	if err := p.Assume(c); err != nil {
+		return err
 	}
 	var results []result
 	var jsonOut io.Writer

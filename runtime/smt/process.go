@@ -33,6 +33,7 @@ type process struct {
 	output  *os.File
 	replies *bufio.Scanner
 	exited  chan struct{}
+	unwatch func() bool // set by the Solver
 }
 
 func startProcess(command []string) (*process, error) {

@@ -8,6 +8,7 @@ package smt
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -43,6 +44,7 @@ type Solver struct {
 	options   Options
 	hardLimit time.Duration // of a check that may have no end
 
+	watched  context.Context
 	process  *process
 	script   *script // nil when process is
 	failures int
@@ -73,12 +75,16 @@ func New(options Options) *Solver {
 		options.Command = []string{"z3", "-in"}
 	}
 	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
-	return &Solver{options: options, hardLimit: options.Timeout / 20}
+	return &Solver{options: options, watched: context.Background(), hardLimit: options.Timeout / 20}
 }
+
+// Watch makes each process that s starts end when ctx does.
+func (s *Solver) Watch(ctx context.Context) { s.watched = ctx }
 
 // Close ends the process, if there is one. A later query starts another.
 func (s *Solver) Close() error {
 	if s.process != nil {
+		s.process.unwatch()
 		s.process.stop()
 	}
 	s.process, s.script = nil, nil
@@ -201,6 +207,7 @@ func (s *Solver) start() bool {
 		s.fail(err)
 		return false
 	}
+	p.unwatch = context.AfterFunc(s.watched, p.interrupt)
 	s.process, s.script = p, newScript(s.builder)
 	return true
 }

@@ -59,7 +59,8 @@ type Context struct {
 
 	assumptions []Fact
 	fixed       map[value.Value]value.Value // the symbols that they give a value
-	globals     []value.Value               // by index; absent until computed
+	globals     []value.Value               // by index, from firstGlobal; absent until computed
+	firstGlobal int                         // so that a context pays nothing for the programs before its own
 	axioms      []Axiom
 	unstated    []unstatedAxiom
 	reader      value.Reader
@@ -157,8 +158,8 @@ func NewGlobal(text string) *Global { return &Global{text, int(globalCount.Add(1
 
 // Global returns the value of g, which compute gives the first time.
 func (c *Context) Global(g *Global, compute func(*Context) value.Value) value.Value {
-	if g.index < len(c.globals) && !c.globals[g.index].IsAbsent() {
-		return c.globals[g.index]
+	if i := uint(g.index - c.firstGlobal); i < uint(len(c.globals)) && !c.globals[i].IsAbsent() {
+		return c.globals[i]
 	}
 	return c.computeGlobal(g, compute)
 }
@@ -172,10 +173,18 @@ func (c *Context) computeGlobal(g *Global, compute func(*Context) value.Value) v
 	if t := v.Table(); t != nil && t.Name() == "" && !c.options.Ground {
 		v = t.Named(g.text).Value()
 	}
-	if missing := g.index + 1 - len(c.globals); missing > 0 {
-		c.globals = append(c.globals, slices.Repeat([]value.Value{value.Absent}, missing)...)
+	absent := func(n int) []value.Value { return slices.Repeat([]value.Value{value.Absent}, n) }
+	if c.globals == nil {
+		c.firstGlobal = g.index
 	}
-	c.globals[g.index] = v
+	if missing := c.firstGlobal - g.index; missing > 0 {
+		missing = max(missing, len(c.globals))
+		c.globals, c.firstGlobal = append(absent(missing), c.globals...), c.firstGlobal-missing
+	}
+	if missing := g.index - c.firstGlobal + 1 - len(c.globals); missing > 0 {
+		c.globals = append(c.globals, absent(missing)...)
+	}
+	c.globals[g.index-c.firstGlobal] = v
 	return v
 }
 

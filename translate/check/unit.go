@@ -190,18 +190,23 @@ func (u *unit) failed() bool { return len(u.errors)+len(u.broken) > 0 }
 
 // add declares a name, whose meaning resolve fills in when it is needed.
 func (u *unit) add(name ast.Ident, class class, resolve func(*entry)) *entry {
-	en := &entry{name: name.Name, pos: name.Pos(), class: class, unit: u, order: len(u.entries)}
+	en := &entry{name: name.Name, pos: name.Pos(), class: class, unit: u}
 	if resolve != nil {
 		en.resolve = func() { resolve(en) }
 	}
+	u.enter(en)
+	return en
+}
+
+func (u *unit) enter(en *entry) {
+	en.order = len(u.entries)
 	u.entries = append(u.entries, en)
 	if en.name != "" {
 		u.byName[en.name] = append(u.byName[en.name], en)
-		if class != varClass {
+		if en.class != varClass {
 			u.c.index[en.name] = append(u.c.index[en.name], en)
 		}
 	}
-	return en
 }
 
 func (en *entry) force() *entry {

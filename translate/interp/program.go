@@ -2,6 +2,7 @@ package interp
 
 import (
 	"io"
+	"math"
 
 	"pvsgo/runtime/program"
 	"pvsgo/runtime/sym"
@@ -10,7 +11,12 @@ import (
 )
 
 // Run does what the native program for p would do, with no arguments. Steps is as for Eval.
-func Run(p *ir.Program, o program.Options, steps int, stderr io.Writer) (err error) {
+func Run(p *ir.Program, o program.Options, steps int, stderr io.Writer) error {
+	return Link(p, steps, func(linked *program.Program) error { return linked.Run(o, nil, stderr) })
+}
+
+// Link gives use a program that interprets p. It returns ErrSteps if that runs out of steps.
+func Link(p *ir.Program, steps int, use func(*program.Program) error) (err error) {
 	m := newMachine(nil)
 	m.tables = p.Tables
 	if steps > 0 {
@@ -36,11 +42,12 @@ func Run(p *ir.Program, o program.Options, steps int, stderr io.Writer) (err err
 		}})
 	}
 	defer func() {
+		m.steps = math.MaxInt // a global variable may keep a closure, for a later program to apply
 		if r := recover(); r == ErrSteps {
 			err = ErrSteps
 		} else if r != nil {
 			panic(r)
 		}
 	}()
-	return linked.Run(o, nil, stderr)
+	return use(linked)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"pvsgo/runtime/fault"
+	"pvsgo/runtime/host"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/value"
 	"pvsgo/translate/ir"
@@ -147,6 +148,8 @@ func (m *Machine) run(c *sym.Context, now call) value.Value {
 func (m *Machine) begin(b *block) int {
 	if m.steps -= b.cost; m.steps < 0 {
 		panic(ErrSteps)
+	} else if host.Interrupted() {
+		panic(host.ErrInterrupted)
 	}
 	return b.start
 }
