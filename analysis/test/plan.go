@@ -3,13 +3,12 @@ package test
 import (
 	"context"
 	"embed"
-	"io/fs"
 	"slices"
 	"strings"
 
+	"pvsgo/analysis/link"
 	"pvsgo/analysis/test/kernel"
 	"pvsgo/gen/build"
-	"pvsgo/gen/emit"
 	"pvsgo/parser/source"
 	"pvsgo/runtime/host"
 	"pvsgo/runtime/types"
@@ -198,18 +197,6 @@ func descendsData(f *ir.Func) bool {
 //go:embed kernel/*.go
 var kernelSource embed.FS
 
-const kernelParent = "analysis/test/"
-
 func (s *suite) build(ctx context.Context) (*build.Program, error) {
-	files, err := emit.MainFor(s.program, "pvsgo/"+kernelParent+"kernel")
-	if err != nil {
-		return nil, err
-	}
-	names, _ := fs.Glob(kernelSource, "kernel/*.go") // the pattern is valid, and what it finds is readable
-	for _, name := range names {
-		if !strings.HasSuffix(name, "_test.go") {
-			files[kernelParent+name], _ = kernelSource.ReadFile(name)
-		}
-	}
-	return build.Executable(ctx, files)
+	return link.Executable(ctx, s.program, "analysis/test/kernel", link.Source{Dir: "analysis/test", Files: kernelSource})
 }

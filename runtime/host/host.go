@@ -54,7 +54,7 @@ const (
 	acting                // needs a decided path and known arguments
 )
 
-var definitions = joined(controlOperations, cellOperations, notationOperations, streamOperations, systemOperations, realOperations)
+var definitions = joined(controlOperations, cellOperations, notationOperations, streamOperations, systemOperations, realOperations, probeOperations)
 
 func joined(groups ...map[string]definition) map[string]definition {
 	all := map[string]definition{}

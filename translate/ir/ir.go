@@ -28,6 +28,7 @@ import (
 // A Program is everything that some entry points reach.
 type Program struct {
 	Entries []*Func
+	API     *API // set if the program is to be a Go package
 	// Axioms are what a solver may assume: the axioms in scope, and what the
 	// types of the symbols say beyond constant bounds.
 	Axioms []Formula
@@ -82,6 +83,8 @@ type Func struct {
 	// unbounded integer slot cut down to a machine word. It has no effects, so if it
 	// faults, as it does when a value outgrows its slot, the entry is run instead.
 	Words *Func
+	// Restartable lets an entry have a word form though it has effects: its caller allows for their being repeated.
+	Restartable bool
 }
 
 // A Block is a sequence of statements.

@@ -42,10 +42,11 @@ func reaching(funcs []*ir.Func, test func(*ir.Stmt) bool) map[*ir.Func]bool {
 // entries that need it, and to what they may call with an unknown.
 func chooseForms(p *ir.Program, mode Mode) {
 	g := generaliser{open: opens(p.Funcs()), global: reaching(p.Funcs(), makesGlobal), forms: map[*ir.Func]*ir.Func{}}
-	needsGeneral := func(f *ir.Func) bool { return mode == Symbolic && g.open[f] || yieldsClosure(f) }
+	needsGeneral := func(f *ir.Func) bool { return mode == General || mode == Symbolic && g.open[f] || yieldsClosure(f) }
 	generalGlobals := slices.ContainsFunc(p.Entries, func(f *ir.Func) bool { return g.global[f] && needsGeneral(f) })
 	for i, f := range p.Entries {
 		switch {
+		case !p.Exported(i) && mode == Both:
 		case mode == Both:
 			p.Entries = append(p.Entries, g.general(f, false))
 		case needsGeneral(f), generalGlobals && g.global[f]:

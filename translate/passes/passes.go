@@ -16,7 +16,6 @@ import (
 	"pvsgo/translate/passes/ranges"
 	"pvsgo/translate/passes/represent"
 	"pvsgo/translate/passes/simplify"
-	"pvsgo/translate/passes/specialise"
 	"pvsgo/translate/passes/split"
 	"pvsgo/translate/passes/wrap"
 )
@@ -29,6 +28,7 @@ const (
 	Ground   Mode = iota // reaching an unknown is a fault
 	Symbolic             // an entry that may reach one takes the general form
 	Both                 // the entries stay ground, and their general forms follow them
+	General              // every entry takes the general form, for a caller that keeps its values between calls
 )
 
 // Options control a run of the passes.
@@ -74,7 +74,7 @@ func table() []pass {
 		{"precompute", native, func(r *run) { precompute.Run(r.Program, r.Funcs()) }},
 		{"inline", optional, func(r *run) { simplifyAll(r.Program, true, nil) }},
 		{"explode", optional, func(r *run) { simplifyAll(r.Program, false, simplify.Explode) }},
-		{"specialise", native, func(r *run) { specialise.Run(r.Program, r.hot()) }},
+		{"specialise", native, (*run).compilePrograms},
 		{"ranges", optional, eachFunc(ranges.Run)},
 		{"tidy", optional, func(r *run) { simplifyAll(r.Program, false, nil) }},
 		{"wrap", native, eachFunc(wrap.Run)},

@@ -12,8 +12,12 @@ func (r *run) makeWordForms() {
 	if r.inWords {
 		return
 	}
-	entries := slices.DeleteFunc(slices.Clone(r.Entries), func(f *ir.Func) bool { return !worthWords(f, r.Mode) })
 	r.words = map[*ir.Func]*ir.Func{}
+	if r.API != nil {
+		r.makePackageWordForms()
+		return
+	}
+	entries := slices.DeleteFunc(slices.Clone(r.Entries), func(f *ir.Func) bool { return !worthWords(f, r.Mode) })
 	for i, words := range r.wordForms(entries, false) {
 		r.words[entries[i]] = words
 	}
@@ -36,7 +40,7 @@ func (r *run) wordForms(entries []*ir.Func, holes bool) []*ir.Func {
 func worthWords(f *ir.Func, mode Mode) bool {
 	// Go callers see the types of an entry, and the word form has its own aggregates.
 	foreign := func(t *types.Type) bool { return mode == Both && t.Kind != types.Number && t.Kind != types.Bool }
-	if f.General || f.Body.Has((*ir.Stmt).Acts) || foreign(f.Result) ||
+	if f.General || f.Body.Has((*ir.Stmt).Acts) && !f.Restartable || foreign(f.Result) ||
 		slices.ContainsFunc(f.Body.Params, func(v *ir.Var) bool { return foreign(v.Type) }) {
 		return false
 	}

@@ -16,6 +16,9 @@ type machine struct {
 	pc      int        // which parameter
 	fetches []*ir.Stmt // reads of the program at an address that depends on nothing else
 	counts  []*ir.Stmt // loops and calls that give the same number in each round, such as the program's length
+	// starts has the first value of each parameter of the loops around this one.
+	starts map[*ir.Var]*ir.Var
+	likely *ir.Func // see Run
 }
 
 // pure reports whether s gives the same scalars and records whenever its operands are the same.

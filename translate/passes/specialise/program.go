@@ -35,6 +35,13 @@ func newSlice(m *machine, v *ir.Var) *slice {
 			s.guessed = true
 			need(m.loop.Args[i])
 			names[v] = names[m.loop.Args[i]]
+		case m.starts[v] != nil && (m.starts[v].Def == nil || !m.starts[v].Def.Effect):
+			s.guessed = true
+			need(m.starts[v])
+			names[v] = names[m.starts[v]]
+		case v.Def == nil && m.likely != nil && v.Type == m.likely.Result:
+			s.guessed = true
+			names[v] = body.Append(&ir.Stmt{Op: ir.Global, Func: m.likely}, v.Type)
 		case v.Def == nil && v.Type.Scalar():
 			s.guessed = true
 			names[v] = precompute.Literal(body, sample(v.Type), v.Type)

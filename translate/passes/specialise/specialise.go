@@ -31,7 +31,8 @@ const (
 )
 
 // Run compiles the programs of the machines in funcs, which are listed callees first.
-func Run(p *ir.Program, funcs []*ir.Func) {
+// If likely is not nil, it is a constant that serves as a guess at any parameter of its type.
+func Run(p *ir.Program, funcs []*ir.Func, likely *ir.Func) {
 	// A program is usually made by some caller of the function that runs it.
 	waiting := map[*ir.Func]bool{}
 	z := simplify.Expanding(p, func(f *ir.Func) bool { return waiting[f] })
@@ -41,14 +42,14 @@ func Run(p *ir.Program, funcs []*ir.Func) {
 		}
 		if f.Body.Has(func(s *ir.Stmt) bool { return s.Op == ir.Call && waiting[s.Func] }) {
 			expanded := f.Clone()
-			if z.Func(expanded); compileMachine(p, expanded, z) == compiled {
+			if z.Func(expanded); compileMachine(p, expanded, z, likely) == compiled {
 				f.Body = expanded.Body
 			} else {
 				waiting[f] = !f.Recursive()
 			}
 			continue
 		}
-		waiting[f] = compileMachine(p, f, z) == needsProgram && !f.Recursive()
+		waiting[f] = compileMachine(p, f, z, likely) == needsProgram && !f.Recursive()
 	}
 }
 
@@ -61,16 +62,23 @@ const (
 )
 
 // compileMachine compiles the first machine of f.
-func compileMachine(p *ir.Program, f *ir.Func, z *simplify.Simplifier) outcome {
+func compileMachine(p *ir.Program, f *ir.Func, z *simplify.Simplifier, likely *ir.Func) outcome {
 	var m *machine
+	starts := map[*ir.Var]*ir.Var{}
 	f.Body.Walk(func(s *ir.Stmt) {
 		if s.Op == ir.Loop && m == nil {
-			m = detect(s, p.Tables)
+			if m = detect(s, p.Tables); m == nil {
+				for i, param := range s.Blocks[0].Params {
+					starts[param] = s.Args[i]
+				}
+			}
 		}
 	})
 	if m == nil {
 		return noMachine
 	}
+	m.starts = starts
+	m.likely = likely
 	program := readProgram(m)
 	if program == nil {
 		return needsProgram

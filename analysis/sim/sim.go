@@ -1,0 +1,215 @@
+// Package sim runs a step function from an initial state, and records what it passes through.
+//
+// The texts of a Job are checked (machine.go) and lowered (compile.go). Package kernel, which says
+// what looped and stepped runs are, then runs them on the interpreter or in a built program.
+package sim
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"strings"
+
+	"pvsgo/analysis/evaluate"
+	"pvsgo/analysis/sim/kernel"
+	"pvsgo/analysis/trace"
+	"pvsgo/parser/source"
+	"pvsgo/runtime/host"
+	"pvsgo/runtime/program"
+	"pvsgo/runtime/types"
+	"pvsgo/translate"
+	"pvsgo/translate/interp"
+	"pvsgo/translate/ir"
+	"pvsgo/translate/lower"
+	"pvsgo/translate/passes"
+)
+
+// A Job is a run to make. Its texts are PVS, read at the end of the spec's theory.
+type Job struct {
+	Spec                        *translate.Spec
+	Init, Step, Until           string
+	Invariants, Observe, Assume []string
+	Steps                       int64  // at most kernel.MaxSteps
+	Inputs                      string // a file, "-" for standard input, or "" for none
+
+	Format trace.Format // "" for no trace
+	Output string       // the trace's file, or "" for standard output
+	Every  int64
+
+	Concrete bool // reaching an unknown is a fault
+	Engine   evaluate.Engine
+	Compile  passes.Options  // but for the Mode
+	Options  program.Options // Symbolic makes the run so, even if it reaches no unknown
+}
+
+// A Result is how a run went.
+type Result struct {
+	kernel.Report
+	Symbolic bool
+}
+
+// Run makes the run, and stops it in good order when ctx is done. An error means that there is no trace.
+func (j *Job) Run(ctx context.Context) (result Result, err error) {
+	m, err := newMachine(j)
+	if err != nil {
+		return result, err
+	}
+	s, err := newSession(j, m)
+	if err != nil {
+		return result, err
+	}
+	in, err := openInputs(j.Inputs)
+	if err != nil {
+		return result, err
+	}
+	defer in.close()
+	out, err := j.createOutput()
+	if err != nil {
+		return result, err
+	}
+	defer out.discard()
+	if result.Report, err = s.run(ctx, in, out); err == nil && !result.Torn {
+		err = out.keep()
+	}
+	result.Symbolic = s.job.Symbolic
+	return result, err
+}
+
+// A session is a job whose texts have been checked.
+type session struct {
+	*Job
+	machine *machine
+	job     kernel.Job
+	survey  *routines // that no pass has changed
+}
+
+func newSession(j *Job, m *machine) (*session, error) {
+	r := m.lower(lower.New(j.Spec.Loader, j.Spec.Theory))
+	s := &session{Job: j, machine: m, survey: r, job: kernel.Job{
+		Options: j.Options, Title: j.Spec.Theory.Name, Steps: j.Steps, Format: j.Format, Every: max(j.Every, 1),
+		Invariants: j.Invariants, Observed: len(j.Observe) > 0,
+		Inputs: len(m.inputs), InputsName: inputsName(j.Inputs), Constraints: r.constraints,
+		Repeatable: len(m.inputs) == 0 && !r.reaches(isEffect),
+	}}
+	invents := len(m.inputs) > 0 && j.Inputs == ""
+	s.job.Symbolic = !j.Concrete && (j.Options.Symbolic || invents || r.reaches(isUnknown))
+	switch {
+	case j.Inputs != "" && len(m.inputs) == 0:
+		return nil, source.Errorf(m.step.Pos(), "this takes only the state, so it has no use for --inputs")
+	case invents && j.Concrete:
+		var names []string
+		for _, v := range m.inputs {
+			names = append(names, v.Name)
+		}
+		return nil, source.Errorf(m.step.Pos(), "a concrete run needs --inputs, to give %s", strings.Join(names, " and "))
+	}
+	unreadable := func(t *types.Type) bool {
+		return t.Kind == types.Opaque || t.Kind == types.Func && (len(t.Params) > 1 || !t.Params[0].Scalar())
+	}
+	for i, t := range r.inputTypes() {
+		if j.Inputs != "" && t.Contains(unreadable) {
+			return nil, source.Errorf(m.step.Pos(), "the input %s has type %s, whose values no file can give", m.inputs[i].Name, t)
+		}
+	}
+	return s, nil
+}
+
+const (
+	// maxCopiedCells is how many cells of arrays a looped run hands over in each state of a trace.
+	// Beyond that, it is quicker to keep the state in a form whose changes can be found.
+	maxCopiedCells = 128
+	// maxListedCells is the most that ground code lists in a result.
+	maxListedCells = 1 << 20
+)
+
+// compile makes the program for an engine, and notes in s.job what kind it is.
+func (s *session) compile(native bool) (*ir.Program, error) {
+	var copied int64
+	for _, t := range s.survey.columnTypes() {
+		copied += cellsOf(t, maxCopiedCells)
+	}
+	s.job.Looped = native && !s.job.Symbolic && (s.Format == "" || copied <= maxCopiedCells)
+	o := s.Compile
+	if o.Native, o.Mode = native, passes.General; s.job.Looped {
+		o.Mode = passes.Ground
+	}
+	return s.Spec.Build(o, s.job.Symbolic, func(l *lower.Lowerer) {
+		r := s.machine.lower(l)
+		var entries []*ir.Func
+		if s.job.Looped {
+			// To give back a memory too large to list would put the whole loop in the general form.
+			entries = r.loopEntries(&s.job, !s.job.Observed || cellsOf(r.state, maxListedCells) <= maxListedCells)
+		} else {
+			entries = r.stepEntries()
+		}
+		for _, f := range entries {
+			l.Enter(f)
+		}
+		for i, formula := range s.machine.assumed {
+			l.Assume(s.Assume[i], formula)
+		}
+	})
+}
+
+// maxTriedSteps is the longest run of known length that is tried on the interpreter first.
+const maxTriedSteps = 50_000
+
+func (s *session) run(ctx context.Context, in *inputs, out *output) (report kernel.Report, err error) {
+	engine := s.Engine
+	if _, err := exec.LookPath("go"); err != nil && engine == evaluate.Auto {
+		engine = evaluate.Interpreter
+	}
+	mayBeShort := s.Steps <= maxTriedSteps || s.Until != "" || s.Inputs != ""
+	if engine == evaluate.Native || engine == evaluate.Auto && !(mayBeShort && in.repeatable()) {
+		return s.runNative(ctx, in, out)
+	}
+	p, err := s.compile(false)
+	if err != nil {
+		return report, err
+	}
+	if engine == evaluate.Interpreter {
+		task := s.startProgress()
+		defer task.Done()
+		return s.interpret(ctx, p, 0, in.reader(), out.file, task.Set)
+	}
+	// An attempt that does not finish leaves no trace, so nothing is written twice.
+	var held heldTrace
+	stopped := host.Attempt(func() bool {
+		report, err = s.interpret(ctx, p, evaluate.Patience(p), in.reader(), &held, func(int64) {})
+		return !errors.Is(err, interp.ErrSteps) && !report.Torn
+	})
+	if errors.Is(stopped, host.ErrIrreversible) || errors.Is(err, interp.ErrSteps) || report.Torn {
+		return s.runNative(ctx, in, out)
+	}
+	if err = errors.Join(stopped, err); err == nil {
+		_, err = held.text.WriteTo(out.file)
+	}
+	return report, err
+}
+
+func (s *session) interpret(ctx context.Context, p *ir.Program, patience int, in io.Reader, out io.Writer, progress func(int64)) (report kernel.Report, err error) {
+	err = interp.Link(p, patience, func(linked *program.Program) error {
+		linked.Entries[0].Params = nil
+		for i, param := range p.Entries[0].Body.Params {
+			linked.Entries[0].Params = append(linked.Entries[0].Params, program.Param{Name: param.Name, Type: p.Entries[0].Argument(i)})
+		}
+		report = kernel.Run(ctx, linked, s.job, in, out, progress)
+		return nil
+	})
+	return report, err
+}
+
+// A heldTrace is the trace of an attempt, which it cuts short by refusing to grow large.
+type heldTrace struct{ text bytes.Buffer }
+
+const maxHeld = 8 << 20
+
+func (h *heldTrace) Write(p []byte) (int, error) {
+	if h.text.Len()+len(p) > maxHeld {
+		return 0, fmt.Errorf("it is longer than %d bytes", maxHeld)
+	}
+	return h.text.Write(p)
+}
