@@ -35,6 +35,7 @@ type emitter struct {
 	made        map[any]string // helpers and package variables, by what they are for
 	described   []*types.Type
 	describedAt map[*types.Type]int
+	bindings    bindings
 
 	code    *jen.File // the functions of the spec
 	support *jen.File // types, and what is derived from them

@@ -165,10 +165,7 @@ func (w *function) generalExpr(s *ir.Stmt) expr {
 	case ir.String:
 		return w.variable("literalGeneral", [2]any{t, s.Text}, func() expr { return call(w.rt("program", "Shared"), build("String", text(s.Text))) })
 	case ir.Unknown:
-		symbol := w.variable(camel(s.Symbol.Text)+"Symbol", s.Symbol, func() expr {
-			return call(w.rt("value", "Symbol"), text(s.Symbol.Text), w.descriptor(s.Symbol.Type))
-		})
-		return context.method("Unknown", symbol, w.site(s.Pos))
+		return context.method("Unknown", w.symbol(s.Symbol), w.site(s.Pos))
 	case ir.List:
 		return build("List")
 	case ir.Array:
@@ -220,6 +217,10 @@ func (w *function) generalExpr(s *ir.Stmt) expr {
 		return context.method(numberFunctions[s.Op], append(args, w.site(s.Pos))...)
 	}
 	return call(w.operation("value", numberFunctions[s.Op]+valueFunctions[s.Op]), args...)
+}
+
+func (e *emitter) symbol(s *ir.Symbol) expr {
+	return e.variable(camel(s.Text)+"Symbol", s, func() expr { return call(e.rt("value", "Symbol"), text(s.Text), e.descriptor(s.Type)) })
 }
 
 func (w *function) generalConstant(n *big.Rat, t *types.Type) expr {

@@ -13,7 +13,7 @@ import (
 // groundFunction writes the ground form of w.f. A recursive one counts its depth.
 func (w *function) groundFunction() *jen.Statement {
 	f := w.f
-	params := w.params(f.Body.Params)
+	params := append(w.params(f.Body.Params), w.boundParam(f)...)
 	if w.recursive[f] {
 		params = append(params, jen.Id("depth").Int())
 		w.hop()
@@ -43,6 +43,7 @@ func (w *function) hop() {
 }
 
 func (e *emitter) callGround(caller, f *ir.Func, args []expr) expr {
+	args = append(args, e.boundArg(f)...)
 	switch {
 	case f == caller:
 		args = append(args, binary(ident("depth"), "+", integer(1)))

@@ -39,6 +39,9 @@ func (w *function) hostOp(s *ir.Stmt) expr {
 var steppers = map[string]string{"pvsgo_try_box": "Try", "pvsgo_finally_box": "Finally"}
 
 func (w *function) groundHost(s *ir.Stmt) expr {
+	if s.Binds() {
+		return w.groundBound(s)
+	}
 	t := s.Dst().Type
 	if name := steppers[s.Text]; name != "" {
 		return call(w.rt("host", name), w.all(s.Args)...)

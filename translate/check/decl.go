@@ -245,6 +245,9 @@ func (e *env) constant(syntax *ast.ConstDecl) *typed.Decl {
 		}
 	}
 	if syntax.Body == nil {
+		for _, v := range slices.Concat(params...) {
+			d.Written = append(d.Written, v.Name)
+		}
 		return d
 	}
 	e.unit.define(d, func() (definition typed.Definition) {

@@ -64,6 +64,9 @@ type Func struct {
 	// Written, on an entry, has each parameter's type as the spec gives it, which may say more
 	// than its slot. Arguments are read at these types. It is nil if the slots must serve.
 	Written []*types.Type
+	// WrittenResult is the same for the result.
+	WrittenResult *types.Type
+
 	Measure *Func // of a RECURSIVE definition: same parameters; nil if there is none to compute
 
 	// Packed, if set, is the same function on bit vectors that are kept as numbers.
@@ -132,6 +135,12 @@ func (s *Stmt) Dst() *Var { return s.Dsts[0] }
 type Symbol struct {
 	Text string // PVS syntax that denotes it in the user's theory
 	Type *types.Type
+
+	// Bindable is set, in a Go package, on an uninterpreted constant of the spec. Doc is
+	// then its comment, and Params has the names of its parameters, if they are written.
+	Bindable bool
+	Doc      string
+	Params   []string
 
 	Groups []int // of the function that a host.HideHelpers statement ends
 }

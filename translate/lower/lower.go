@@ -90,6 +90,9 @@ func (l *Lowerer) Function(e typed.Expr) *ir.Func {
 		for _, param := range params {
 			f.Written = append(f.Written, l.slotAs(param.Type, exact))
 		}
+		if ref.Decl.Type != nil {
+			f.WrittenResult = l.slotAs(resultAfter(inst.ref.Type(), len(inst.lists)), exact)
+		}
 	}
 	return l.entry(f)
 }

@@ -62,6 +62,7 @@ func table() []pass {
 		{"effects", required, func(r *run) { r.MarkEffects() }},
 		{"holes", native, (*run).makeHoledForms},
 		{"forms", required, func(r *run) { chooseForms(r.Program, r.Mode) }},
+		{"bind", required, (*run).bindSymbols},
 		{"bits", optional, func(r *run) { pack.Run(r.Program) }},
 		{"words", native, (*run).makeWordForms},
 		{"quantifiers", required, eachFunc(loopQuantifiers)},

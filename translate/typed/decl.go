@@ -110,6 +110,8 @@ type Decl struct {
 	// Arity is how many argument lists were written before the colon. The body
 	// starts with as many nested lambdas: f(a, b)(c): T = e has arity 2.
 	Arity int
+	// Written names the parameters in those lists, if there is no body to do so.
+	Written []string
 
 	Data    *Datatype // DataType, Constructor, Recognizer and Accessor
 	Variant *Variant  // Constructor and Recognizer

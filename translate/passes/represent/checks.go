@@ -117,6 +117,10 @@ func guaranteed(s *ir.Stmt) *types.Type {
 		if exponent := s.Args[1].Type; s.Args[0].Type.Integer && exponent.Lo != nil && exponent.Lo.Sign() >= 0 {
 			return types.Int
 		}
+	case ir.Host:
+		if s.Binds() {
+			return s.Dst().Type
+		}
 	case ir.Fail, ir.Unknown:
 		return s.Dst().Type
 	}
