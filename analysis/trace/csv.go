@@ -20,7 +20,7 @@ type csvWriter struct {
 }
 
 func newCSV(w io.Writer, schema Schema) Writer {
-	c := &csvWriter{output: output{w: w}, watch: newWatch(schema), actions: schema.Actions}
+	c := &csvWriter{output: output{w: w}, watch: newWatch(leavesOf(schema, false)), actions: schema.Actions}
 	c.cells = make([][]byte, len(c.leaves))
 	taken := takenNames{}
 	names := make([]string, len(c.leaves))

@@ -38,7 +38,7 @@ type htmlWriter struct {
 }
 
 func newHTML(w io.Writer, schema Schema) Writer {
-	h := &htmlWriter{output: output{w: w}, watch: newWatch(schema), actions: schema.Actions}
+	h := &htmlWriter{output: output{w: w}, watch: newWatch(leavesOf(schema, true)), actions: schema.Actions}
 	var head string
 	head, h.tail = pageAround(schema.Title)
 	h.put(head + `{"signals":[`)
@@ -87,14 +87,14 @@ func (h *htmlWriter) declare(l *leaf) {
 	} else {
 		h.put(`,"role":"state"`)
 	}
-	switch l.typ.Kind {
-	case types.Number:
+	switch kind := l.typ.Kind; {
+	case kind == types.Number:
 		h.put(`,"kind":"number"}`)
-	case types.Bool:
+	case kind == types.Bool:
 		h.put(`,"kind":"boolean"}`)
-	case types.Func:
+	case l.isMemory():
 		h.put(`,"kind":"memory"}`)
-	case types.Enum:
+	case kind == types.Enum:
 		h.put(`,"kind":"text","labels":[`)
 		for i, c := range l.typ.Constructors {
 			h.putComma(i)
@@ -142,13 +142,16 @@ func (h *htmlWriter) startChange(signal int) {
 }
 
 func (h *htmlWriter) change(signal int, before, v value.Value) {
-	if h.leaves[signal].typ.Kind == types.Func {
+	l := &h.leaves[signal]
+	if l.isMemory() {
 		h.memory(signal, before, v)
 		return
 	}
 	h.startChange(signal)
 	if n, ok := v.Index(); ok && -maxExactInJS <= n && n <= maxExactInJS {
 		h.putInt(n)
+	} else if l.bits > 0 && v.Known() {
+		h.buf = append(l.appendBits(append(h.buf, `"0b`...), v), '"')
 	} else if x := nearestFloat(v); !math.IsNaN(x) && !math.IsInf(x, 0) {
 		h.buf = append(strconv.AppendFloat(append(h.buf, '['), x, 'g', -1, 64), ',')
 		h.text(v)

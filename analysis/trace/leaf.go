@@ -10,6 +10,9 @@ import (
 // An array is spread over leaves if its type allows at most maxSpread cells, which make at most maxSpreadLeaves.
 const maxSpread, maxSpreadLeaves = 64, 256
 
+// An array of booleans from 0 is a bit vector if it is a bvec or has minBits cells, and at most maxBits.
+const minBits, maxBits = 8, 1024
+
 // A leaf is a part of a column that a flat format gives a column or a signal of its own.
 // Records and small arrays are spread over leaves. Types decide that, so the leaves never change.
 type leaf struct {
@@ -18,6 +21,7 @@ type leaf struct {
 	index  int // of the column
 	route  []selector
 	typ    *types.Type
+	bits   int // its width, if it is a bit vector that is kept whole
 }
 
 // A selector picks a field of a record or a cell of an array.
@@ -30,21 +34,25 @@ type selector struct {
 func (s selector) isCell() bool { return s.field < 0 }
 
 // leavesOf lists the leaves of the inputs, and then those of the columns.
-func leavesOf(schema Schema) (leaves []leaf) {
+func leavesOf(schema Schema, keepBits bool) (leaves []leaf) {
 	for i, c := range schema.Inputs {
-		leaves = append(leaves, leaf{column: c, input: true, index: i, typ: c.Type}.spread()...)
+		leaves = append(leaves, leaf{column: c, input: true, index: i, typ: c.Type}.spread(keepBits)...)
 	}
 	for i, c := range schema.Columns {
-		leaves = append(leaves, leaf{column: c, index: i, typ: c.Type}.spread()...)
+		leaves = append(leaves, leaf{column: c, index: i, typ: c.Type}.spread(keepBits)...)
 	}
 	return leaves
 }
 
-func (l leaf) spread() (leaves []leaf) {
+func (l leaf) spread(keepBits bool) (leaves []leaf) {
+	if width := bitWidth(l.typ); keepBits && width > 0 {
+		l.bits = width
+		return []leaf{l}
+	}
 	add := func(s selector, t *types.Type) {
 		part := l
 		part.route, part.typ = append(slices.Clip(l.route), s), t
-		leaves = append(leaves, part.spread()...)
+		leaves = append(leaves, part.spread(keepBits)...)
 	}
 	if hasFields(l.typ) {
 		for i, f := range l.typ.Fields {
@@ -65,6 +73,33 @@ func (l leaf) spread() (leaves []leaf) {
 
 // hasFields reports whether t is a record that is shown field by field.
 func hasFields(t *types.Type) bool { return t.Kind == types.Record && t.Notation != types.String }
+
+// bitWidth returns the width of a bit vector type, and 0 for any other.
+func bitWidth(t *types.Type) int {
+	if t.Kind != types.Func || t.Result.Kind != types.Bool || len(t.Params) != 1 || !t.Params[0].Word() {
+		return 0
+	}
+	lo, hi := t.Params[0].Lo.Int64(), t.Params[0].Hi.Int64()
+	if lo != 0 || hi < 0 || hi >= maxBits || hi+1 < minBits && t.Name != "bvec" {
+		return 0
+	}
+	return int(hi) + 1
+}
+
+// appendBits appends the bit vector v from its highest bit down, with x for each that is unknown.
+func (l *leaf) appendBits(buf []byte, v value.Value) []byte {
+	for i := l.bits - 1; i >= 0; i-- {
+		if bit := cell(v, value.Int(int64(i))); bit.Kind() == value.KindBool {
+			buf = append(buf, '0'+byte(bit.Tag()))
+		} else {
+			buf = append(buf, 'x')
+		}
+	}
+	return buf
+}
+
+// isMemory reports whether the leaf is a function that is followed by its writes.
+func (l *leaf) isMemory() bool { return l.typ.Kind == types.Func && l.bits == 0 }
 
 // smallDomain lists the keys of t, if it is a function type with few.
 func smallDomain(t *types.Type) (keys []value.Value) {
@@ -127,8 +162,7 @@ type watch struct {
 	latest []value.Value
 }
 
-func newWatch(schema Schema) watch {
-	leaves := leavesOf(schema)
+func newWatch(leaves []leaf) watch {
 	return watch{leaves, slices.Repeat([]value.Value{value.Absent}, len(leaves))}
 }
 
@@ -136,8 +170,8 @@ func newWatch(schema Schema) watch {
 func (w *watch) advance(inputs, values []value.Value, changed func(i int, before, after value.Value)) {
 	for i := range w.leaves {
 		before, after := w.latest[i], w.leaves[i].in(inputs, values)
-		// Same would read every cell of a function.
-		if before != after && (w.leaves[i].typ.Kind == types.Func || !before.Same(after)) {
+		// Same would read every cell of a memory.
+		if before != after && (w.leaves[i].isMemory() || !before.Same(after)) {
 			value.Share(after)
 			w.latest[i] = after
 			changed(i, before, after)

@@ -48,7 +48,7 @@ type vcdSignal struct {
 }
 
 func newVCD(w io.Writer, schema Schema) Writer {
-	d := &vcdWriter{output: output{w: w}, watch: newWatch(schema)}
+	d := &vcdWriter{output: output{w: w}, watch: newWatch(leavesOf(schema, true))}
 	d.put("$version pvsgo $end\n$timescale 1ns $end\n$scope module " + vcdName(schema.Title) + " $end\n")
 	top := takenNames{}
 	if schema.Actions {
@@ -89,7 +89,7 @@ func (d *vcdWriter) declareAll(leaves []leaf, depth int, parent string, taken ta
 			}
 		}
 		if name = taken.claim(vcdName(name)); depth == len(first.route) {
-			kind, width := vcdKind(first.typ)
+			kind, width := vcdKind(first)
 			d.signals = append(d.signals, d.declare(kind, width, name))
 		} else {
 			d.put("$scope module " + name + " $end\n")
@@ -123,8 +123,11 @@ func vcdName(text string) string {
 	return name
 }
 
-func vcdKind(t *types.Type) (kind string, width int) {
+func vcdKind(l leaf) (kind string, width int) {
+	t := l.typ
 	switch {
+	case l.bits > 0:
+		return vcdWire, l.bits
 	case t.Kind == types.Bool:
 		return vcdWire, 1
 	case t.Kind != types.Number:
@@ -194,15 +197,17 @@ func (d *vcdWriter) putTime(time int64) {
 }
 
 func (d *vcdWriter) change(i int, before, v value.Value) {
-	s := &d.signals[i]
-	if s.kind == vcdString {
-		d.describe(s, before, v, d.leaves[i].typ.Kind == types.Func)
-		return
-	}
+	s, l := &d.signals[i], &d.leaves[i]
 	var fits bool
-	if s.kind == vcdReal {
+	switch {
+	case s.kind == vcdString:
+		d.describe(s, before, v, l.isMemory())
+		return
+	case s.kind == vcdReal:
 		fits = d.putReal(v)
-	} else {
+	case l.bits > 0:
+		d.buf = append(l.appendBits(append(d.buf, 'b'), v), ' ')
+	default:
 		fits = d.putBits(s, v)
 	}
 	d.put(s.code)
@@ -264,13 +269,13 @@ func (d *vcdWriter) putBits(s *vcdSignal, v value.Value) (fits bool) {
 	return fits
 }
 
-// describe sets a string signal. That of a function shows the cells that last changed.
-func (d *vcdWriter) describe(s *vcdSignal, before, v value.Value, isFunction bool) {
+// describe sets a string signal. That of a memory shows the cells that last changed.
+func (d *vcdWriter) describe(s *vcdSignal, before, v value.Value, isMemory bool) {
 	d.scratch = d.scratch[:0]
 	switch {
 	case v.IsAbsent():
 		d.scratch = append(d.scratch, 'x')
-	case isFunction && changedCells(before, v, d.describeWrite):
+	case isMemory && changedCells(before, v, d.describeWrite):
 		if len(d.scratch) == 0 {
 			return
 		}

@@ -38,3 +38,9 @@ export const counted = (n, noun) => `${grouped(n)} ${noun}${n === 1 ? "" : "s"}`
 
 /** @param {string} text @param {number} most */
 export const shortened = (text, most) => (text.length > most ? `${text.slice(0, most)}…` : text);
+
+/** Writes a number in a few digits. @param {number} x */
+export function rounded(x) {
+  if (Math.abs(x) >= 1e12) return x.toExponential(3);
+  return Number.isInteger(x) ? grouped(x) : String(Number(x.toPrecision(6)));
+}

@@ -5,6 +5,8 @@ import { grouped, shortened } from "./dom.js";
 /** The positions in sight: span of them, from start. Each step is one wide. @typedef {{start: number, span: number}} View */
 
 const fontSize = 11;
+/** Of a pixel with several changes in it. */
+const crowdedOpacity = 0.4;
 
 /** A canvas, cleared, with the colours of the day and a scale from positions to pixels. */
 class Sheet {
@@ -56,18 +58,6 @@ class Sheet {
     this.pen.fillStyle = this.token("ink");
     this.pen.fillText(text.length > room ? shortened(text, room - 1) : text, left + 6, this.height / 2 + 0.5, right - left - 8);
   }
-
-  /** Writes a small figure that stays readable over a plot. @param {string} text @param {number} y */
-  figure(text, y) {
-    const { pen } = this;
-    pen.font = `10px ${this.token("mono")}`;
-    pen.fillStyle = this.token("page");
-    pen.globalAlpha = 0.85;
-    pen.fillRect(3, y - 6, pen.measureText(text).width + 6, 12);
-    pen.globalAlpha = 1;
-    pen.fillStyle = this.token("faint");
-    pen.fillText(text, 6, y + 0.5);
-  }
 }
 
 /** Returns the round positions in sight, far enough apart for their labels. @param {Sheet} sheet */
@@ -93,25 +83,24 @@ export function drawAxis(canvas, view, indexes) {
   }
 }
 
-/** @param {HTMLCanvasElement} canvas @param {View} view @param {DrawnSignal} signal */
+/**
+ * @param {HTMLCanvasElement} canvas @param {View} view @param {DrawnSignal} signal
+ * @returns {number[]} The values at the top and the bottom of a plot that has a scale.
+ */
 export function drawLane(canvas, view, signal) {
   const sheet = new Sheet(canvas, view);
   sheet.pen.fillStyle = sheet.token("rule");
   sheet.pen.globalAlpha = 0.55;
   for (const position of ticks(sheet)) sheet.pen.fillRect(Math.floor(sheet.x(position)), 0, 1, sheet.height);
   sheet.pen.globalAlpha = 1;
-  ({ number: drawPlot, boolean: drawPlot, text: drawBands, memory: drawWrites })[signal.kind](sheet, signal);
-}
-
-/** @param {number} x */
-function rounded(x) {
-  if (Math.abs(x) >= 1e12) return x.toExponential(3);
-  return Number.isInteger(x) ? grouped(x) : String(Number(x.toPrecision(6)));
+  if (signal.kind === "number" || signal.kind === "boolean") return drawPlot(sheet, signal);
+  (signal.kind === "memory" ? drawWrites : drawBands)(sheet, signal);
+  return [];
 }
 
 /** Draws a staircase. Each pixel spans the least and the greatest value in it, so that no spike is lost. @param {Sheet} sheet @param {DrawnSignal} signal */
 function drawPlot(sheet, signal) {
-  /** @type {{left: number, right: number, low: number, high: number, to: number}[]} */
+  /** @type {{left: number, right: number, low: number, high: number, from: number, to: number}[]} */
   const stairs = [];
   let [least, most] = signal.kind === "boolean" ? [0, 1] : [Infinity, -Infinity];
   sheet.stretches(signal, (left, right, from, to) => {
@@ -122,30 +111,30 @@ function drawPlot(sheet, signal) {
       if (value > high) high = value;
     }
     [least, most] = [Math.min(least, low), Math.max(most, high)];
-    stairs.push({ left, right, low, high, to });
+    stairs.push({ left, right, low, high, from, to });
   });
   const { pen, height } = sheet;
   const [top, bottom] = [8, height - 8];
   // Halves keep the difference of two huge doubles finite.
   const y = (/** @type {number} */ value) => Math.round(most > least ? bottom - ((value / 2 - least / 2) / (most / 2 - least / 2)) * (bottom - top) : height / 2);
   const [line, wash] = (signal.role === "state" ? ["accent", "wash"] : ["input", "input-wash"]).map((name) => sheet.token(name));
-  for (const { left, right, low, high, to } of stairs) {
+  for (const { left, right, low, high, from, to } of stairs) {
     const value = signal.numberOf(to);
+    const crowded = right - left === 1 && to > from && y(low) - y(high) > 8;
     if (Number.isNaN(value)) {
       drawBand(sheet, signal.textOf(to), left, right, sheet.token("rule"));
-    } else {
+    } else if (!crowded) {
       pen.fillStyle = wash;
       pen.fillRect(left, y(value), right - left, bottom - y(value));
       pen.fillStyle = line;
       pen.fillRect(left, y(value) - 0.5, right - left, 1.5);
     }
     pen.fillStyle = line;
+    pen.globalAlpha = crowded ? crowdedOpacity : 1;
     if (low < high) pen.fillRect(left, y(high) - 0.5, 1, y(low) - y(high) + 1.5);
+    pen.globalAlpha = 1;
   }
-  if (signal.kind === "number" && least <= most) {
-    sheet.figure(rounded(most), most > least ? top + 2 : height / 2 - 10);
-    if (most > least) sheet.figure(rounded(least), bottom - 2);
-  }
+  return signal.kind === "number" && least < most ? [most, least] : [];
 }
 
 /** @param {Sheet} sheet @param {string | null} text @param {number} left @param {number} right @param {string} colour */
@@ -160,14 +149,14 @@ function drawBand(sheet, text, left, right, colour) {
   sheet.caption(text, left, right);
 }
 
-/** Draws each value as a band, coloured by its tag or by its first word. @param {Sheet} sheet @param {DrawnSignal} signal */
+/** Draws each value as a coloured band, and a pixel with several in grey. @param {Sheet} sheet @param {DrawnSignal} signal */
 function drawBands(sheet, signal) {
   const tint = sheet.token("tint");
-  sheet.stretches(signal, (left, right, _from, to) => {
-    const text = signal.textOf(to);
-    let shade = signal.numberOf(to);
-    if (Number.isNaN(shade)) shade = [...(text ?? "").slice(0, 24).split("(")[0]].reduce((sum, c) => (sum * 31 + c.charCodeAt(0)) % 997, 0);
-    drawBand(sheet, text, left, right, `hsl(${(215 + shade * 137.5) % 360} 55% ${tint})`);
+  const grey = sheet.token("crowded");
+  sheet.stretches(signal, (left, right, from, to) => {
+    const colour = `oklch(${tint} ${(255 + signal.shadeOf(to) * 137.5) % 360})`; // the golden angle keeps hues apart
+    drawBand(sheet, signal.textOf(to), left, right, colour);
+    if (to > from) drawBand(sheet, "", left, left + 1, grey);
   });
 }
 
@@ -177,6 +166,7 @@ function drawWrites(sheet, signal) {
   sheet.stretches(signal, (left, right, from, to) => {
     if (signal.changes.positions[to] < Math.max(1, Math.floor(sheet.view.start))) return;
     sheet.pen.fillStyle = colour;
+    sheet.pen.globalAlpha = right - left === 1 ? crowdedOpacity : 1;
     sheet.pen.fillRect(left, 9, right - left > 3 ? 2 : 1, sheet.height - 18);
     if (right - left > 30) sheet.caption(to > from ? `${to - from + 1} writes` : (signal.textOf(to) ?? ""), left + 1, right);
   });

@@ -66,6 +66,7 @@ export class Changes {
 export class Signal {
   /** @type {Changes<Scalar>} A memory has the key of each write here, and null for each new ground. */
   changes = new Changes();
+  /** @type {Map<string, number>} */ shades = new Map();
 
   /** @param {Declaration} declaration */
   constructor(declaration) {
@@ -78,7 +79,7 @@ export class Signal {
 
   /** @param {number} position @param {Scalar | Write | Ground} change */
   add(position, change) {
-    this.changes.add(position, /** @type {Scalar} */ (change));
+    if (change !== this.changes.values.at(-1)) this.changes.add(position, /** @type {Scalar} */ (change));
   }
 
   /** Returns the value after change i, for a plot; NaN if it is unknown. @param {number} i */
@@ -92,6 +93,15 @@ export class Signal {
     const value = i < 0 ? null : this.changes.values[i];
     if (typeof value === "number") return this.labels?.[value] ?? String(value);
     return Array.isArray(value) ? value[1] : value;
+  }
+
+  /** Returns a small number that values share if they have the same tag or constructor. @param {number} i */
+  shadeOf(i) {
+    const value = this.changes.values[i];
+    if (typeof value === "number") return value;
+    const head = String(value).slice(0, 40).split("(")[0];
+    if (!this.shades.has(head)) this.shades.set(head, this.shades.size);
+    return this.shades.get(head) ?? 0;
   }
 
   /** @param {number} position */

@@ -4,7 +4,7 @@ import { Memory } from "./model.js";
 
 const maxListedChanges = 200;
 const cellsPerPage = 32;
-const maxNarrowCell = 14;
+const maxNarrowCell = 10;
 
 /** @param {string} name @param {...(Node | string)} content */
 const stateRow = (name, ...content) => element("div", "row", element("span", "name", name), element("span", "value", ...content));
@@ -62,7 +62,7 @@ class MemoryView {
       const key = memory.keyAt(offset);
       const text = memory.cellAt(key, position);
       const changed = position > 0 && text !== memory.cellAt(key, position - 1);
-      widest = Math.max(widest, text?.length ?? 0);
+      widest = Math.max(widest, key.length, text?.length ?? 0);
       cells.push(element("div", changed ? "cell changed" : "cell", element("span", "key", key), element("span", "value", text ?? "–")));
     }
     this.cells.classList.toggle("wide", widest > maxNarrowCell);

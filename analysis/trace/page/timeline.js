@@ -1,8 +1,8 @@
 // The lanes, their zoom and the cursor. Only lanes in sight are drawn, and moving the cursor draws none.
-import { byId, clamp, element, grouped, shortened } from "./dom.js";
+import { byId, clamp, element, grouped, rounded, shortened } from "./dom.js";
 import { drawAxis, drawLane } from "./draw.js";
 
-/** @typedef {{signal: import("./model.js").Signal, row: HTMLElement, now: HTMLElement, canvas: HTMLCanvasElement}} Lane */
+/** @typedef {{signal: import("./model.js").Signal, row: HTMLElement, now: HTMLElement, scale: HTMLElement, canvas: HTMLCanvasElement}} Lane */
 
 const leastSpan = 4;
 
@@ -38,12 +38,13 @@ export class Timeline {
   /** @param {import("./model.js").Signal} signal */
   addLane(signal) {
     const now = element("span", "now");
-    const label = element("button", "label", element("span", "name", signal.name), now);
+    const scale = element("span", "scale");
+    const label = element("button", "label", element("span", "name", signal.name), now, scale);
     label.title = signal.type ? `${signal.name}: ${signal.type}` : signal.name;
     const canvas = element("canvas", "");
     canvas.width = canvas.height = 0;
     const row = element("div", `lane ${signal.kind} ${signal.role}`, label, element("div", "track", canvas));
-    const lane = { signal, row, now, canvas };
+    const lane = { signal, row, now, scale, canvas };
     for (const type of ["pointerdown", "focusin"]) row.addEventListener(type, () => this.choose(lane));
     this.lanes.set(row, lane);
     byId("lanes", HTMLElement).append(row);
@@ -63,7 +64,7 @@ export class Timeline {
       const lane = /** @type {Lane} */ (this.lanes.get(target));
       if (isIntersecting) {
         this.inSight.add(lane);
-        drawLane(lane.canvas, this.view, lane.signal);
+        this.draw(lane);
       } else {
         this.inSight.delete(lane);
         lane.canvas.width = 0; // frees its pixels
@@ -125,8 +126,15 @@ export class Timeline {
     cursor.style.left = `${left}%`;
     cursor.style.width = `${right - left}%`;
     for (const { signal, now } of this.inSight) {
-      now.textContent = signal.kind === "memory" ? "" : shortened(signal.textAt(this.position) ?? "–", 40);
+      const value = signal.changes.values[signal.changes.find(this.position)];
+      if (Array.isArray(value)) now.textContent = `≈ ${rounded(value[0])}`;
+      else if (signal.kind !== "memory") now.textContent = shortened(signal.textAt(this.position) ?? "–", 40);
     }
+  }
+
+  /** @param {Lane} lane */
+  draw({ canvas, signal, scale }) {
+    scale.replaceChildren(...drawLane(canvas, this.view, signal).map((x) => element("span", "", rounded(x))));
   }
 
   redraw() {
@@ -137,7 +145,7 @@ export class Timeline {
       byId("window", HTMLElement).textContent = `${grouped(indexes[Math.floor(this.view.start)])} – ${grouped(indexes[last])}`;
       byId("overlay", HTMLElement).classList.toggle("ends", last === length - 1);
       drawAxis(this.axis, this.view, indexes);
-      for (const { canvas, signal } of this.inSight) drawLane(canvas, this.view, signal);
+      for (const lane of this.inSight) this.draw(lane);
       this.showCursor();
     });
   }

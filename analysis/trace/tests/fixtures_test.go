@@ -7,6 +7,7 @@ import (
 	"io"
 	"math/big"
 	"os/exec"
+	"slices"
 	"testing"
 
 	"pvsgo/analysis/trace"
@@ -58,6 +59,11 @@ func cpu(pc, r0, r1 int64) value.Value {
 
 func zeros(size int64) value.Value {
 	return value.Array(function(subrange(0, size-1), types.Int), make(values, size)...)
+}
+
+// bits returns the bit vector with these bits, the lowest first.
+func bits(low ...value.Value) value.Value {
+	return value.Array(function(subrange(0, 7), types.Boolean), append(low, slices.Repeat(values{value.False}, 8-len(low))...)...)
 }
 
 // store updates a table in place unless it is shared, as a running machine does.

@@ -295,9 +295,9 @@ func testLooks(t *testing.T, browser context.Context) {
 
 func testShortRuns(t *testing.T, browser context.Context) {
 	open(t, browser, save(t, single(types.Int))).shows("#summary", "The run has no state.")
-	page := open(t, browser, save(t, single(types.Int, value.Int(5))))
+	page := open(t, browser, save(t, single(bits().Type(), bits(value.True))))
 	page.press("+-n" + kb.ArrowRight)
-	page.shows("#summary, #state .value", "0 steps|5")
+	page.shows("#summary, #state .value", "0 steps|0b00000001")
 }
 
 // BenchmarkPage times, up to the next frame, loading a page, a jump to a far step, and a zoom.

@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"cmp"
 	"fmt"
 	"math/big"
 	"os"
@@ -69,7 +70,7 @@ func decode(t *testing.T, word string, signed bool) string {
 	case 'b':
 		n, known := new(big.Int).SetString(rest, 2)
 		if !known {
-			return "x"
+			return cmp.Or(strings.TrimLeft(rest, "x"), "x")
 		}
 		if signed && rest[0] == '1' {
 			n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(len(rest))))
@@ -109,6 +110,7 @@ func TestVCDValues(t *testing.T) {
 		{single(subrange(-1, 128), number("128"), number("-1")), "integer 9 0:128 1:-1", ""},
 		{single(subrange(0, 1), number("1"), number("0")), "wire 1 0:1 1:0", ""},
 		{single(types.Boolean, value.True, value.Symbol("b", types.Boolean)), "wire 1 0:1 1:x", ""},
+		{single(bits().Type(), bits(value.False, value.True, value.True), bits(value.Symbol("b", types.Boolean))), "wire 8 0:6 1:0000000x", ""},
 		{single(types.Real, value.Symbol("r", types.Real), number("1/4")), "real 0:nan 1:0.25", "string 0:-"},
 		{single(optionType, value.Enum(optionType, 0), value.Construct(optionType, 1, number("2"))), "string 0:none 1:some(2)", ""},
 		{single(stringType, text("é $end\n#9 \\")), `string 0:"é $end\n#9 \\"`, ""},
