@@ -2,7 +2,7 @@ package emit
 
 import (
 	"cmp"
-	"maps"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,75 +13,159 @@ import (
 	"pvsgo/translate/ir"
 )
 
-// Package writes p as a Go package. The entries of p are the ground forms, then
-// the general forms in the same order, and each becomes an exported function.
+// Package writes p, which has both forms of each export, as a Go package.
 func Package(p *ir.Program, name, theory string) (build.Files, error) {
+	if p.API == nil {
+		p.API = bareAPI(p)
+	}
 	e := newEmitter(p, name)
-	e.edge.PackageComment("Package " + name + " is the PVS theory " + oneLine(theory) + ", compiled to Go.")
 	e.portable = true
-	newContext := e.globals.fresh("NewContext")
-	ground, general := p.Entries[:len(p.Entries)/2], p.Entries[len(p.Entries)/2:]
-	var names [][2]string
-	for _, f := range ground {
-		exported := e.globals.fresh(Exported(f.Name))
-		names = append(names, [2]string{exported, e.globals.fresh(exported + "Symbolic")})
-	}
+	e.describePackage(name, theory)
+	e.reserveBindings()
+	count := len(p.API.Exports)
+	ground, general := p.Entries[:count], p.Entries[len(p.Entries)-count:]
+	names := e.nameAPI(ground)
+	e.matchWordForms()
 	e.functions()
-	for i := range ground {
-		e.exportGround(names[i][0], ground[i])
-		e.exportGeneral(names[i][1], names[i][0], general[i])
+	for i, f := range ground {
+		e.exportGround(names[i].ground, f, p.API.Exports[i])
+		e.exportGeneral(names[i].general, names[i].ground, general[i])
 	}
-	e.edge.Line().Comment(newContext + " returns a context for symbolic runs that knows the theory's axioms.").Line().
-		Func().Id(newContext).Params(jen.Id("options").Add(e.rt("sym", "Options"))).Op("*").Add(e.rt("sym", "Context")).Block(
-		jen.Return(e.rt("program", "NewContext").Call(jen.Id("options"), e.formulas(p.Axioms))),
-	)
-	e.exportConversions()
+	if p.API.Machine != nil {
+		e.exportMachine(p.API.Machine)
+	}
+	for _, t := range e.publicTypes {
+		e.exportType(t)
+	}
+	e.exportSymbolicAPI()
 	e.edge.Line().Var().Id(e.sourceName()).Op("=").Add(e.source())
 	return e.render("pvs")
+}
+
+// bareAPI exports each entry of a program that was not made for a package, with only its slots to check.
+func bareAPI(p *ir.Program) *ir.API {
+	api := &ir.API{}
+	for _, f := range p.Entries[:len(p.Entries)/2] {
+		api.Exports = append(api.Exports, ir.Export{Signature: cmp.Or(f.Text, f.Name), Guard: ir.Guard{Check: ir.None}, Fuel: ir.None})
+	}
+	return api
+}
+
+func (e *emitter) describePackage(name, theory string) {
+	for _, line := range []string{
+		"Package " + name + " is the PVS theory " + oneLine(theory) + ", compiled to Go.",
+		"",
+		"Each function checks its arguments against their PVS types, and returns any",
+		"failure as an error. No function changes a value that it is given or has",
+		"returned, so values may be kept, and used by several goroutines at once.",
+	} {
+		e.edge.PackageComment("// " + line)
+	}
 }
 
 func (e *emitter) sourceName() string {
 	return e.once("source", "specSource", func(string) jen.Code { return jen.Null() })
 }
 
-// exported starts a function that returns a fault as an error.
-func (e *emitter) exported(f *ir.Func, name string, comment []string) (w *function, declaration *jen.Statement) {
-	declaration = e.edge.Line()
-	for _, line := range comment {
-		declaration.Comment("// " + oneLine(line)).Line()
-	}
-	w = &function{emitter: e, plan: &plan{general: f.General}, f: f, names: newScope(e.globals), values: map[*ir.Var]expr{}}
-	w.add(jen.Defer().Id(e.sourceName()).Dot("Recover").Call(jen.Op("&").Id("err")))
-	return w, declaration.Func().Id(name)
+// documented starts a declaration for users, under the lines of a comment.
+func (e *emitter) documented(comment ...string) *jen.Statement {
+	return commented(e.edge.Line(), comment)
 }
 
-func (e *emitter) exportGround(name string, f *ir.Func) {
-	comment := []string{name + " is " + cmp.Or(f.Text, f.Name) + " in the spec."}
-	if f.Doc != "" {
-		comment = append(append(comment, ""), strings.Split(strings.TrimSpace(f.Doc), "\n")...)
+func commented(s *jen.Statement, comment []string) *jen.Statement {
+	for _, line := range comment {
+		s.Comment("// " + oneLine(line)).Line()
 	}
-	w, declaration := e.exported(f, name, comment)
+	return s
+}
+
+// paragraph returns a comment of the spec as lines that follow others.
+func paragraph(doc string) []string {
+	if doc = strings.TrimSpace(doc); doc == "" {
+		return nil
+	}
+	return append([]string{""}, strings.Split(doc, "\n")...)
+}
+
+// writer returns the state for writing a Go function that is no form of a spec's function.
+func (e *emitter) writer(f *ir.Func) *function {
+	return &function{emitter: e, plan: &plan{general: f.General}, f: f, names: newScope(e.globals), values: map[*ir.Var]expr{}}
+}
+
+// exported starts a function that returns a fault as an error.
+func (e *emitter) exported(f *ir.Func, name string, comment []string) (w *function, declaration *jen.Statement) {
+	w = e.writer(f)
+	w.add(e.recovery())
+	return w, e.documented(comment...).Func().Id(name)
+}
+
+func (e *emitter) recovery() *jen.Statement {
+	return jen.Defer().Id(e.sourceName()).Dot("Recover").Call(jen.Op("&").Err())
+}
+
+// orError returns the results of a function that defers a recovery.
+func orError(goType jen.Code) *jen.Statement {
+	return jen.Params(jen.Id("_").Add(goType), jen.Err().Error())
+}
+
+func (e *emitter) exportGround(name string, f *ir.Func, export ir.Export) {
+	verb := " computes"
+	if len(f.Body.Params) == 0 {
+		verb = " returns the constant"
+	}
+	comment := append([]string{name + verb + " " + export.Signature + "."}, paragraph(f.Doc)...)
+	w := e.writer(f)
 	params := w.params(f.Body.Params)
-	var args []expr
-	for _, param := range f.Body.Params {
-		x := w.use(param)
-		args = append(args, x)
-		// The caller keeps what it passes, so nothing in it may be overwritten.
-		w.out = append(w.out, e.validate(x, param.Type, e.site(f.Pos)), e.share(x, param.Type))
-	}
-	// A result is shared at once, so that goroutines may pass it on with no write to it.
-	deliver := func(x expr) jen.Code {
-		if e.program.Markable(f.Result) {
-			x = call(e.rt("program", "Delivered"), x, e.cellSharer(f.Result))
-		}
-		return jen.Return(x.code, jen.Nil())
-	}
+	args := w.arguments(f.Body.Params)
+	w.add(e.recovery())
+	w.admit(f.Body.Params, export.Guard, e.site(f.Pos))
+	deliver := func(x expr) jen.Code { return jen.Return(e.delivered(x, f.Result).code, jen.Nil()) }
 	if f.Words != nil {
-		result := e.represent(e.callGround(nil, f.Words, args), storageOf(f.Words.Result), storageOf(f.Result))
-		w.out = append(w.out, e.attempt(e.goType(f.Result), result, deliver))
+		w.out = append(w.out, e.attemptWords(f, args, export.Fuel, deliver))
 	}
 	w.out = append(w.out, deliver(e.callGround(nil, f, args)))
-	declaration.Params(params...).Params(jen.Id("_").Add(e.goType(f.Result)), jen.Id("err").Error()).Block(w.out...)
+	if !e.binds(f) {
+		e.documented(comment...).Func().Id(name).Params(params...).Add(orError(e.goType(f.Result))).Block(w.out...)
+		return
+	}
+	unbound := atom(jen.Parens(e.bindingsType()).Call(jen.Nil())).method(name, args...)
+	e.documented(append(comment, "", "It fails if it reaches what the spec leaves uninterpreted: see ["+bindingsName+"].")...).
+		Func().Id(name).Params(params...).Params(e.goType(f.Result), jen.Error()).Block(returning(unbound)...)
+	e.documented(comment...).Func().Params(e.bindingsReceiver()).Id(name).Params(params...).Add(orError(e.goType(f.Result))).Block(w.out...)
+}
+
+func (w *function) arguments(params []*ir.Var) (args []expr) {
+	for _, param := range params {
+		args = append(args, w.use(param))
+	}
+	return args
+}
+
+// delivered returns the result x ready for Go code: shared, so that goroutines may pass
+// it on with no write to it, and with its arrays vouched for, so that they need no second check.
+func (e *emitter) delivered(x expr, t *types.Type) expr {
+	if !e.program.Markable(t) {
+		return x
+	}
+	return call(jen.Id(e.helper("deliver", t, func(f *jen.Statement) {
+		x := ident("x")
+		body := []jen.Code{e.share(x, t)}
+		e.eachArray(x, t, func(array expr, t *types.Type) {
+			body = append(body, call(e.rt("table", "Vouch"), array, e.descriptor(t.Result)).code)
+		})
+		f.Params(jen.Id("x").Add(e.goType(t))).Add(e.goType(t)).Block(append(body, jen.Return(x.code))...)
+	})), x)
+}
+
+// eachArray visits the tables that x is, or has in its records.
+func (e *emitter) eachArray(x expr, t *types.Type, visit func(expr, *types.Type)) {
+	if e.program.Tables[t] {
+		visit(x, t)
+	} else if t.Kind == types.Record {
+		for i, f := range t.Fields {
+			e.eachArray(x.dot(e.layout(t).fields[i]), f.Type, visit)
+		}
+	}
 }
 
 // writable reports whether every value of t can be written out.
@@ -91,93 +175,91 @@ func (e *emitter) writable(t *types.Type) bool {
 	})
 }
 
-// exportConversions gives each declared type its constructors and, if it is writable, a way into symbolic runs and a text.
-func (e *emitter) exportConversions() {
-	for _, t := range slices.SortedFunc(maps.Keys(e.layouts), func(a, b *types.Type) int { return cmp.Compare(e.layouts[a].name, e.layouts[b].name) }) {
-		if e.inWords[t] {
-			continue
+// exportNames are those of one definition's two functions.
+type exportNames struct{ ground, general string }
+
+// nameAPI names the exports, and the types that Go code can meet. One that the spec does not
+// name is called after the first place where it is met, such as StateMem or DivideResult.
+func (e *emitter) nameAPI(exports []*ir.Func) (names []exportNames) {
+	m := e.program.API.Machine
+	if m != nil {
+		for _, name := range []string{machineName, "New" + machineName, snapshotName} {
+			e.globals.fresh(name)
 		}
-		e.exportConstructors(t)
-		if !e.writable(t) {
-			continue
+	}
+	meanings := map[string]int{}
+	for _, f := range exports {
+		meanings[Exported(f.Name)]++
+	}
+	for _, f := range exports {
+		name := Exported(f.Name)
+		other := name + "Func"
+		if params := f.Body.Params; meanings[name] > 1 && len(params) > 0 {
+			name += "Of" + typeName(params[0].Type)
+			other = name + typeName(params[len(params)-1].Type)
 		}
-		receiver := jen.Id("x").Add(e.goType(t))
-		e.edge.Line().Comment("Symbolic returns x as an argument for a symbolic run.").Line().
-			Func().Params(receiver).Id("Symbolic").Params().Add(e.rt("value", "Value")).Block(returning(e.encode(ident("x"), t))...)
-		e.edge.Line().Comment("String returns x in PVS syntax.").Line().
-			Func().Params(receiver).Id("String").Params().String().Block(returning(ident("x").method("Symbolic").method("String"))...)
+		name = e.globals.either(name, other)
+		names = append(names, exportNames{name, e.globals.fresh(name + "Symbolic")})
 	}
-}
-
-// validate returns the statement that raises a fault unless x, from Go code, is of type t.
-func (e *emitter) validate(x expr, t *types.Type, site expr) jen.Code {
-	checked := t.Contains(func(part *types.Type) bool {
-		return part.Integer || part.Kind == types.Enum || part.Kind == types.Func || part.Kind == types.Data && nilTag(part) < 0
-	})
-	switch {
-	case !checked:
-		return jen.Null()
-	case t.Kind == types.Func && !e.program.Tables[t]:
-		return e.refuseNil(x, t, site)
-	case t.Word():
-		return call(e.rt("num", "NarrowWord"), x, integer(t.Lo.Int64()), integer(t.Hi.Int64()), text(t.Text), site).code
-	case t.Kind == types.Enum:
-		return call(e.rt("num", "NarrowWord"), convert("int64", x), integer(0), integer(int64(len(t.Constructors)-1)), text(t.Text), site).code
-	case t.Kind == types.Number:
-		return call(e.rt("num", "Within"), e.represent(x, storageOf(t), inNum), e.descriptor(t), site).code
+	meet := func(owner string, params []*ir.Var, result *types.Type) {
+		for _, param := range params {
+			e.publish(param.Type, owner+Exported(param.Name))
+		}
+		e.publish(result, owner+"Result")
 	}
-	return call(jen.Id(e.helper("validate", t, func(f *jen.Statement) {
-		f.Params(jen.Id("x").Add(e.goType(t)), jen.Id("site").String()).Block(e.validateBody(ident("x"), t, ident("site"))...)
-	})), x, site).code
+	if m != nil {
+		step := e.program.Entries[m.Step]
+		e.publish(step.Result, machineName+"State")
+		meet(machineName, step.Body.Params, step.Result)
+	}
+	for i, f := range exports {
+		meet(names[i].ground, f.Body.Params, f.Result)
+	}
+	for _, s := range e.bindings.calls {
+		for i, t := range s.Types {
+			e.publish(t, fmt.Sprint(Exported(s.Symbol.Text), "Value", i+1))
+		}
+	}
+	return names
 }
 
-func (e *emitter) refuseNil(x expr, t *types.Type, site expr) jen.Code {
-	return jen.If(binary(x, "==", ident("nil")).code).Block(jen.Panic(call(e.rt("program", "Missing"), text(t.Text), site).code))
-}
-
-func (e *emitter) validateBody(x expr, t *types.Type, site expr) (body []jen.Code) {
+// publish gives t and its parts exported names.
+func (e *emitter) publish(t *types.Type, place string) {
+	if e.public[t] != "" || !slices.Contains([]types.Kind{types.Enum, types.Record, types.Data, types.Func}, t.Kind) {
+		return
+	}
+	name := place
+	if hasOwnName(t) {
+		name = typeName(t)
+	}
+	if t.Notation == types.List && !hasOwnName(t) {
+		place += "List"
+	}
+	if name == place {
+		place += "Type"
+	}
+	name = e.globals.either(name, place)
+	e.public[t], e.publicTypes = name, append(e.publicTypes, t)
+	for _, f := range t.Fields {
+		part := Exported(f.Name)
+		if t.Notation == types.List {
+			part = "Item"
+		}
+		e.publish(f.Type, name+part)
+	}
 	if t.Kind == types.Func {
-		// The cells are shared here, as Go code may have made the table with no function for that.
-		cell := jen.Func().Params(jen.Id("x").Add(e.cellType(t.Result))).Block(e.validate(fromCell(x, t.Result), t.Result, site), e.share(x, t.Result))
-		return []jen.Code{e.refuseNil(x, t, site), call(e.rt("program", "Admit"), x, atom(cell)).code}
-	}
-	field := func(i int) []jen.Code {
-		part := x.dot(e.layout(t).fields[i])
-		if t.Kind == types.Record {
-			return []jen.Code{e.validate(part, t.Fields[i].Type, site)}
+		for _, param := range t.Params {
+			e.publish(param, name+"Key")
 		}
-		return []jen.Code{e.validate(part, t.Fields[i].Type, site), e.share(part, t.Fields[i].Type)}
+		e.publish(t.Result, name+"Cell")
 	}
-	switch {
-	case t.Kind == types.Record:
-		for i := range t.Fields {
-			body = append(body, field(i)...)
-		}
-		return body
-	case t.Notation == types.List:
-		return []jen.Code{jen.For(jen.Empty(), e.unseen(x, t).code, jen.Add(x.code).Op("=").Add(x.dot(e.layout(t).fields[1]).code)).Block(field(0)...)}
-	}
-	if nilTag(t) < 0 && !ir.Unboxed(t) {
-		body = append(body, e.refuseNil(x, t, site))
-	}
-	if !ir.Unboxed(t) {
-		body = append(body, jen.If(not(e.unseen(x, t)).code).Block(jen.Return()))
-	}
-	return append(body,
-		jen.Switch(x.method("Tag").code).Block(e.byConstructor(t, func(c types.Constructor, _ int) (checks []jen.Code) {
-			for _, i := range c.Fields {
-				checks = append(checks, field(i)...)
-			}
-			return checks
-		})...))
 }
 
-// unseen tests whether the datatype value x has fields that are yet to be validated.
-// One that is shared has been through here before, or comes from the spec's own code.
-func (e *emitter) unseen(x expr, t *types.Type) expr {
-	there := binary(x, "!=", ident("nil"))
-	if e.program.Recycled[t] {
-		return binary(there, "&&", not(x.dot("shared")))
+// hasOwnName reports whether typeName says more of t than how it is formed.
+func hasOwnName(t *types.Type) bool {
+	if t.Notation == types.List && cmp.Or(t.Name, "list") == "list" {
+		item := t.Fields[0].Type
+		return item.Scalar() || hasOwnName(item)
 	}
-	return there
+	return t.Name != "" || t.Notation == types.String
 }

@@ -10,19 +10,19 @@ import (
 
 // declareRecycling gives a recycled datatype its two methods.
 func (e *emitter) declareRecycling(t *types.Type, l *layout) {
-	d, last := ident("d"), lastRecursive(t)
-	mark := []jen.Code{jen.Id("d").Dot("shared").Op("=").True()}
+	d, last := ident("x"), lastRecursive(t)
+	mark := []jen.Code{jen.Id("x").Dot("shared").Op("=").True()}
 	for i, f := range t.Fields {
 		if i != last {
 			mark = append(mark, e.share(d.dot(l.fields[i]), f.Type))
 		}
 	}
-	receiver := jen.Id("d").Op("*").Id(l.name)
+	receiver := jen.Id("x").Op("*").Id(l.name)
 	unmarked := binary(binary(d, "!=", ident("nil")), "&&", not(d.dot("shared")))
-	e.support.Line().Comment("Share marks d and all that is in it, so that no cell of it is used for another value.").Line().
-		Func().Params(receiver).Id("Share").Params().Block(
-		jen.For(jen.Empty(), unmarked.code, jen.Id("d").Op("=").Add(d.dot(l.fields[last]).code)).Block(mark...))
-	e.support.Line().Comment("spare returns a cell to overwrite: d, which is finished with, unless it is shared.").Line().
+	e.support.Line().Comment("share marks x and all that is in it, so that no cell of it is used for another value.").Line().
+		Func().Params(receiver).Id("share").Params().Block(
+		jen.For(jen.Empty(), unmarked.code, jen.Id("x").Op("=").Add(d.dot(l.fields[last]).code)).Block(mark...))
+	e.support.Line().Comment("spare returns a cell to overwrite: x, which is finished with, unless it is shared.").Line().
 		Func().Params(receiver).Id("spare").Params().Op("*").Id(l.name).Block(
 		jen.If(d.dot("shared").code).Block(jen.Return(jen.New(jen.Id(l.name)))),
 		jen.Return(d.code))

@@ -18,9 +18,11 @@ func (e *emitter) helper(verb string, t *types.Type, declare func(*jen.Statement
 // share returns the statement that marks the tables in x as shared.
 func (e *emitter) share(x expr, t *types.Type) jen.Code {
 	switch {
-	case e.program.Tables[t], e.program.Recycled[t]:
-		e.goType(t)
+	case e.program.Tables[t]:
 		return x.method("Share").code
+	case e.program.Recycled[t]:
+		e.goType(t)
+		return x.method("share").code
 	case e.program.Markable(t):
 		return call(jen.Id(e.sharer(t)), x).code
 	}
@@ -64,11 +66,15 @@ func (e *emitter) listMaker(t *types.Type) string {
 	})
 }
 
-// equal compares two values of a type that holds no function.
+// equal compares two values of a type that holds no function but tables.
 func (e *emitter) equal(a, b expr, t *types.Type) expr {
 	switch {
 	case t.Kind == types.Number && storageOf(t) == inNum:
 		return call(e.rt("num", "Equal"), a, b)
+	case e.program.Tables[t]:
+		x, y := fromCell(ident("a"), t.Result), fromCell(ident("b"), t.Result)
+		same := jen.Func().Params(jen.List(jen.Id("a"), jen.Id("b")).Add(e.cellType(t.Result))).Bool().Block(returning(e.equal(x, y, t.Result))...)
+		return call(e.rt("table", "Equal"), a, b, atom(same))
 	case t.Kind != types.Record && t.Kind != types.Data:
 		return binary(a, "==", b)
 	}

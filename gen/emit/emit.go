@@ -32,7 +32,10 @@ type emitter struct {
 	inWords     map[*types.Type]bool // the types of the word forms
 	portable    bool                 // sites leave out the folder, which differs from machine to machine
 	layouts     map[*types.Type]*layout
-	made        map[any]string // helpers and package variables, by what they are for
+	public      map[*types.Type]string      // the types that a package's users meet, with their names
+	publicTypes []*types.Type               // the same, in order
+	twins       map[*types.Type]*types.Type // see twins.go
+	made        map[any]string              // helpers and package variables, by what they are for
 	described   []*types.Type
 	describedAt map[*types.Type]int
 	bindings    bindings
@@ -46,6 +49,7 @@ func newEmitter(p *ir.Program, pkg string) *emitter {
 	e := &emitter{
 		program: p, allLocals: newScope(),
 		funcs: map[*ir.Func]string{}, recursive: map[*ir.Func]bool{}, layouts: map[*types.Type]*layout{},
+		public: map[*types.Type]string{}, twins: map[*types.Type]*types.Type{},
 		made: map[any]string{}, inWords: map[*types.Type]bool{}, describedAt: map[*types.Type]int{},
 	}
 	e.globals = newScope(e.allLocals)

@@ -25,6 +25,7 @@ type function struct {
 	pools     map[*types.Type]expr // each a list of free cells
 	chains    map[*ir.Var]chain
 	cells     map[*ir.Var]expr // of the tables that a Flat has tested
+	quick     *quickStep       // set while one is written
 	calls     source.Pos       // of a call nested in the statement being written
 }
 
@@ -65,7 +66,7 @@ func (w *function) addAt(pos source.Pos, s *jen.Statement) *jen.Statement {
 	if w.calls.IsValid() {
 		pos, w.calls = w.calls, source.Pos{}
 	}
-	if pos.IsValid() {
+	if pos.IsValid() && w.quick == nil {
 		w.add(w.lineDirective(pos))
 	}
 	return w.add(s)
@@ -172,6 +173,10 @@ func (w *function) block(b *ir.Block, to sink) {
 			return
 		case w.general:
 			w.generalStatement(s)
+		case w.quick != nil && w.quick.statement(s):
+			if s.Op == ir.Fail {
+				return
+			}
 		default:
 			if w.groundStatement(s); s.Op == ir.Fail || s.Op == ir.Unknown {
 				return
@@ -211,6 +216,10 @@ func (w *function) deliver(b *ir.Block, to sink) {
 	var pos source.Pos
 	if last := b.Last(); last != nil && w.nested[last] && last.Op != ir.Const {
 		pos = last.Pos
+	}
+	if to.returns && w.quick != nil {
+		w.quick.commit(b.Results[0])
+		return
 	}
 	if to.returns {
 		x := w.into(b.Results[0], to.types[0])

@@ -80,7 +80,7 @@ func (w *function) groundStatement(s *ir.Stmt) {
 	case ir.Unknown:
 		w.addAt(s.Pos, jen.Panic(call(w.rt("fault", "Undefined"), w.site(s.Pos), text(s.Symbol.Text)).code))
 	case ir.Share:
-		w.add(w.use(s.Args[0]).method("Share").at(0))
+		w.add(jen.Add(w.share(w.use(s.Args[0]), s.Args[0].Type)))
 	case ir.Construct:
 		if s.Proved {
 			w.cellStatement(s)

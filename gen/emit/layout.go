@@ -25,6 +25,9 @@ type layout struct {
 	tags   []string // the constants for the constructors, if the type has them
 	nilTag int      // -1 for none
 	tagged bool
+
+	members *scope // the names of its fields and methods
+	marked  bool   // each cell has the field made set, which tells it from a new one
 }
 
 func (e *emitter) goType(t *types.Type) *jen.Statement {
@@ -47,16 +50,23 @@ func (e *emitter) goType(t *types.Type) *jen.Statement {
 		}
 		return jen.Op("*").Id(e.layout(t).name)
 	case types.Func:
-		if e.program.Tables[t] {
-			return jen.Op("*").Add(e.rt("table", "Table")).Index(e.cellType(t.Result))
+		switch {
+		case !e.program.Tables[t]:
+			return e.closureType(t)
+		case e.public[t] != "":
+			return jen.Op("*").Id(e.public[t])
 		}
-		var params []jen.Code
-		for _, param := range t.Params {
-			params = append(params, e.goType(param))
-		}
-		return jen.Func().Params(params...).Add(e.goType(t.Result))
+		return jen.Op("*").Add(e.rt("table", "Table")).Index(e.cellType(t.Result))
 	}
 	return e.rt("value", "Value") // a cell or a box; no other opaque type has ground values
+}
+
+func (e *emitter) closureType(t *types.Type) *jen.Statement {
+	var params []jen.Code
+	for _, param := range t.Params {
+		params = append(params, e.goType(param))
+	}
+	return jen.Func().Params(params...).Add(e.goType(t.Result))
 }
 
 // narrowCell names the Go type, smaller than int64, in which a table stores t; "" if there is none.
@@ -122,22 +132,26 @@ func (e *emitter) layout(t *types.Type) *layout {
 	if l := e.layouts[t]; l != nil {
 		return l
 	}
-	name := typeName(t)
-	if e.inWords[t] { // no caller sees these
-		name = camel(name) + "InWords"
+	if exact := e.twins[t]; exact != nil {
+		return e.layout(exact)
 	}
-	l := &layout{name: e.globals.fresh(name), nilTag: -1}
+	l := &layout{name: e.layoutName(t), nilTag: -1, members: newScope()}
 	e.layouts[t] = l
-	members := newScope()
-	methods := []string{"String", "Symbolic"}
+	public := e.public[t] != ""
+	l.marked = public && byPointer(t) && !e.program.Recycled[t]
+	taken := typeMethods
 	if t.Kind == types.Data {
-		methods = append(methods, "Tag", "Share")
+		taken = append(slices.Clip(taken), "Tag", "share", "tag", "shared", "made", "spare")
 	}
-	for _, method := range methods {
-		members.fresh(method)
+	for _, name := range taken {
+		l.members.fresh(name)
 	}
 	for _, f := range t.Fields {
-		l.fields = append(l.fields, members.fresh(Exported(f.Name)))
+		name := Exported(f.Name)
+		if public && t.Kind == types.Data { // its cells are parts of many values, so only methods may read them
+			name = camel(f.Name)
+		}
+		l.fields = append(l.fields, l.members.either(name, name+"Field"))
 	}
 	if t.Kind == types.Data {
 		l.nilTag = nilTag(t)
@@ -148,7 +162,7 @@ func (e *emitter) layout(t *types.Type) *layout {
 			l.tags = append(l.tags, e.globals.fresh(l.name+Exported(c.Name)))
 		}
 	}
-	declaration := e.support.Line().Comment(l.name + " is the PVS type " + oneLine(cmp.Or(t.Name, t.Text)) + ".").Line()
+	declaration := commented(e.support.Line(), e.typeComment(l.name, t))
 	if t.Kind == types.Enum {
 		declaration.Type().Id(l.name).Add(tagType(t))
 		e.declareTags(l, jen.Id(l.name))
@@ -162,8 +176,15 @@ func (e *emitter) layout(t *types.Type) *layout {
 		fields = append(fields, jen.Id("shared").Bool())
 		defer e.declareRecycling(t, l)
 	}
+	if l.marked {
+		fields = append(fields, jen.Id("made").Bool())
+	}
 	for i, f := range t.Fields {
-		fields = append(fields, jen.Id(l.fields[i]).Add(e.goType(f.Type)))
+		declared := jen.Id(l.fields[i]).Add(e.goType(f.Type))
+		if public && f.Type.Kind == types.Number {
+			declared.Comment("// " + oneLine(f.Type.Text))
+		}
+		fields = append(fields, declared)
 	}
 	declaration.Type().Id(l.name).Struct(fields...)
 	if t.Kind == types.Data {
@@ -171,6 +192,34 @@ func (e *emitter) layout(t *types.Type) *layout {
 		e.declareTagMethod(l, t)
 	}
 	return l
+}
+
+func (e *emitter) layoutName(t *types.Type) string {
+	switch name := typeName(t); {
+	case e.public[t] != "":
+		return e.public[t]
+	case e.inWords[t]:
+		return e.globals.fresh(camel(name) + "InWords")
+	case e.portable:
+		return e.globals.fresh(camel(name) + "Inner")
+	default:
+		return e.globals.fresh(name)
+	}
+}
+
+func (e *emitter) typeComment(name string, t *types.Type) []string {
+	written := cmp.Or(t.Name, t.Text)
+	if t.Notation == types.List || t.Notation == types.String {
+		written = t.Text
+	}
+	comment := []string{name + " is the PVS type " + written + "."}
+	if e.public[t] == "" {
+		return comment
+	}
+	if t.Kind == types.Data && nilTag(t) >= 0 {
+		comment[0] += " A nil pointer is " + t.Constructors[nilTag(t)].Name + "."
+	}
+	return append(comment, paragraph(e.program.API.TypeDocs[t.Name])...)
 }
 
 // nilTag returns the constructor of the datatype t that nil stands for, or -1.
@@ -199,18 +248,20 @@ func (e *emitter) declareTags(l *layout, goType jen.Code) {
 func (e *emitter) declareTagMethod(l *layout, t *types.Type) {
 	var body []jen.Code
 	if l.nilTag >= 0 {
-		body = append(body, jen.If(jen.Id("d").Op("==").Nil()).Block(jen.Return(l.tag(l.nilTag).code)))
+		body = append(body, jen.If(jen.Id("x").Op("==").Nil()).Block(jen.Return(l.tag(l.nilTag).code)))
+	} else if e.public[t] != "" && byPointer(t) {
+		body = append(body, jen.If(jen.Id("x").Op("==").Nil()).Block(jen.Return(jen.Lit(-1))))
 	}
 	switch {
 	case l.tagged:
-		body = append(body, jen.Return(jen.Int().Call(jen.Id("d").Dot("tag"))))
+		body = append(body, jen.Return(jen.Int().Call(jen.Id("x").Dot("tag"))))
 	case l.nilTag == 0:
 		body = append(body, jen.Return(jen.Lit(1)))
 	default:
 		body = append(body, jen.Return(jen.Lit(0)))
 	}
-	e.support.Line().Comment("Tag returns the position of d's constructor in its datatype.").Line().
-		Func().Params(jen.Id("d").Add(e.goType(t))).Id("Tag").Params().Int().Block(body...)
+	e.support.Line().Comment("Tag returns the position of x's constructor in its datatype.").Line().
+		Func().Params(jen.Id("x").Add(e.goType(t))).Id("Tag").Params().Int().Block(body...)
 }
 
 func (l *layout) tag(tag int) expr {
@@ -253,6 +304,9 @@ func (e *emitter) cellLiteral(t *types.Type, tag int, args []expr) expr {
 	var items []jen.Code
 	if l.tagged {
 		items = append(items, jen.Id("tag").Op(":").Add(l.tag(tag).code))
+	}
+	if l.marked {
+		items = append(items, jen.Id("made").Op(":").True())
 	}
 	for i, field := range t.Constructors[tag].Fields {
 		items = append(items, jen.Id(l.fields[field]).Op(":").Add(args[i].code))

@@ -9,7 +9,7 @@ import (
 )
 
 // Names that generated code uses for itself, besides Go's own.
-var reserved = strings.Fields("big fault host num program sym sync table types value decide main init c depth frame err way fork slices args fits")
+var reserved = strings.Fields("big fault host machine num program sym sync table types value decide main init c depth frame err way fork slices args fits")
 
 var operatorNames = map[string]string{
 	"+": "plus", "-": "minus", "*": "times", "/": "divide", "^": "power", "=": "equal", "/=": "differ",
@@ -68,6 +68,14 @@ func (s *scope) has(name string) bool {
 		}
 	}
 	return s.taken[name] || token.IsKeyword(name) || gotypes.Universe.Lookup(name) != nil
+}
+
+// either returns name if that is free, and else a name like other.
+func (s *scope) either(name, other string) string {
+	if s.has(name) {
+		name = other
+	}
+	return s.fresh(name)
 }
 
 func (s *scope) fresh(base string) string {

@@ -1,9 +1,8 @@
 package program
 
 import (
-	"strings"
-
 	"slices"
+	"strings"
 
 	"pvsgo/runtime/fault"
 	"pvsgo/runtime/num"
@@ -47,16 +46,6 @@ func NoLiteral(t *types.Type) *fault.Error {
 	return fault.New("", "a value of type %s cannot be written out in full", t)
 }
 
-// Admit checks each cell of a table that Go code has made. One that is shared has
-// been through here before, or through the spec's own code.
-func Admit[T any](x *table.Table[T], check func(T)) {
-	if !x.IsShared() {
-		for _, cell := range table.Writes(x) {
-			check(cell)
-		}
-	}
-}
-
 // Missing returns the fault for a nil that Go code has passed where no value is nil.
 func Missing(typeText, site string) *fault.Error {
 	return fault.New(site, "a value of type %s in the arguments is nil", typeText)
@@ -74,12 +63,6 @@ func AdmitValue(v value.Value, t *types.Type, site string) {
 		num.Within(v.Num(), t, site)
 	}
 	value.Share(v)
-}
-
-// Delivered shares the ground result x, and returns it.
-func Delivered[T any](x T, share func(T)) T {
-	share(x)
-	return x
 }
 
 // Literal returns the shared list or array of type t whose items text has, one to a line.

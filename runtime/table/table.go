@@ -42,6 +42,7 @@ type Table[T any] struct {
 	lo       int64                    // the index of cells[0]
 	layer    atomic.Pointer[layer[T]] // nil for a flat table
 	share    func(T)                  // shares the tables in a cell; nil if T holds none
+	vouched  unsafe.Pointer           // the *types.Type that each cell is known to have: see Vouch
 	shared   bool
 }
 

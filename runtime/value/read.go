@@ -261,7 +261,7 @@ func (r *reader) function(t *types.Type) Value {
 	if len(t.Params) > 1 || !domain.Scalar() {
 		r.fail(start, "a function of type %s has no literal form", t.Text)
 	}
-	var lo, hi int64
+	var lo int64
 	var cells []Value
 	switch {
 	case r.accept("[:"):
@@ -271,18 +271,29 @@ func (r *reader) function(t *types.Type) Value {
 	default:
 		r.expected("an array such as [: 1, 2 :]")
 	}
-	if domain.Word() {
-		if lo != domain.Lo.Int64() && len(cells) > 0 {
-			r.fail(start, "the indexes of %s start at %v, not at %d", t.Text, domain.Lo, lo)
-		}
-		hi = domain.Hi.Int64()
-	} else if hi = int64(len(domain.Constructors)) - 1; domain.Kind == types.Number {
-		return TableFrom(t, lo, cells...)
-	}
-	if size := int64(len(cells)); size-1 > hi-lo || size-1 < hi-lo && (domain.Kind != types.Number || !slices.Contains(r.counts, Int(size))) {
-		r.fail(start, "%s has %v cells, not %d", t.Text, Add(Sub(Int(hi), Int(lo)), Int(1)), size)
+	if problem := misfitCells(t, lo, int64(len(cells)), r.counts); problem != "" {
+		r.fail(start, "%s", problem)
 	}
 	return TableFrom(t, lo, cells...)
+}
+
+// misfitCells says why an array of type t cannot have size cells from lo on, or returns "".
+// It may have fewer than its type allows if their number is among the counts.
+func misfitCells(t *types.Type, lo, size int64, counts []Value) string {
+	domain := t.Params[0]
+	hi := int64(len(domain.Constructors)) - 1
+	if domain.Word() {
+		if lo != domain.Lo.Int64() && size > 0 {
+			return fmt.Sprintf("the indexes of %s start at %v, not at %d", t.Text, domain.Lo, lo)
+		}
+		hi = domain.Hi.Int64()
+	} else if domain.Kind == types.Number {
+		return ""
+	}
+	if size-1 > hi-lo || size-1 < hi-lo && (domain.Kind != types.Number || !slices.Contains(counts, Int(size))) {
+		return fmt.Sprintf("%s has %v cells, not %d", t.Text, Add(Sub(Int(hi), Int(lo)), Int(1)), size)
+	}
+	return ""
 }
 
 // lambda reads "(i: T): IF i = 1 THEN a ELSIF i = 2 THEN b ELSE c ENDIF", whose tests

@@ -51,6 +51,9 @@ func Narrow(p *ir.Program, words bool) {
 			*s = cutToWord(*s)
 		}
 	}
+	if words && p.API != nil {
+		cutEdges(p, funcs)
+	}
 }
 
 func cutToWord(t *types.Type) *types.Type {
@@ -77,15 +80,11 @@ func freeSlots(p *ir.Program, funcs []*ir.Func) map[slot]*types.Type {
 	}
 	for _, f := range p.Entries {
 		pin(f.Body.Params...)
+		if p.API != nil {
+			pin(f.Body.Results...)
+		}
 	}
-	for _, f := range funcs {
-		f.Body.Walk(func(s *ir.Stmt) {
-			if s.Op == ir.String || s.Op == ir.Host {
-				pin(s.Args...)
-				pin(s.Dsts...)
-			}
-		})
-	}
+	hostValues(funcs, func(v *ir.Var) { pin(v) })
 	free := map[slot]*types.Type{}
 	var add func(s slot)
 	add = func(s slot) {

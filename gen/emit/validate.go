@@ -1,0 +1,145 @@
+package emit
+
+// Go code may pass anything that its types allow. Three tests stand between it and the spec's code:
+// validate for what the slots rely on, measure for the sizes of arrays, and an entry for predicates.
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"pvsgo/runtime/types"
+	"pvsgo/translate/ir"
+)
+
+// admit adds the statements that check the arguments. As the caller keeps them, it also shares them.
+func (w *function) admit(params []*ir.Var, guard ir.Guard, site expr) {
+	for i, param := range params {
+		x, t := w.use(param), param.Type
+		w.out = append(w.out, w.validate(x, t, site), w.share(x, t))
+		if guard.Extents != nil {
+			w.out = append(w.out, w.measure(x, t, guard.Extents[i], site)...)
+		}
+	}
+	if guard.Check != ir.None {
+		w.add(jen.Id("_").Op("=").Add(w.callGround(nil, w.program.Entries[guard.Check], w.arguments(params)).code))
+	}
+}
+
+// admitter names the function that validates and shares a value of t.
+func (e *emitter) admitter(t *types.Type) expr {
+	return ident(e.helper("admit", t, func(f *jen.Statement) {
+		f.Params(jen.Id("x").Add(e.goType(t))).Block(e.validate(ident("x"), t, text("")), e.share(ident("x"), t))
+	}))
+}
+
+// measure returns the statements that raise a fault unless the arrays in x fill their domains.
+func (e *emitter) measure(x expr, t *types.Type, extent *ir.Extent, site expr) (body []jen.Code) {
+	switch {
+	case extent == nil:
+	case t.Kind == types.Record:
+		for i, f := range t.Fields {
+			body = append(body, e.measure(x.dot(e.layout(t).fields[i]), f.Type, extent.Fields[f.Name], site)...)
+		}
+	case e.program.Tables[t]:
+		if extent.Fixed {
+			body = append(body, call(e.rt("program", "Fills"), x, integer(extent.Lo), integer(extent.Hi), text(extent.Text), site).code)
+		}
+		if inner := e.measure(ident("x"), t.Result, extent.Cell, site); len(inner) > 0 {
+			body = append(body, jen.For(jen.List(jen.Id("_"), jen.Id("x")).Op(":=").Range().Add(call(e.rt("table", "Writes"), x).code)).Block(inner...))
+		}
+	}
+	return body
+}
+
+// validate returns the statement that raises a fault unless x, from Go code, is of type t.
+func (e *emitter) validate(x expr, t *types.Type, site expr) jen.Code {
+	checked := t.Contains(func(part *types.Type) bool {
+		return part.Integer || part.Kind == types.Enum || part.Kind == types.Func || part.Kind == types.Data && nilTag(part) < 0
+	})
+	switch {
+	case !checked:
+		return jen.Null()
+	case t.Kind == types.Func && !e.program.Tables[t]:
+		return e.refuseNil(x, t, site)
+	case t.Word():
+		return call(e.rt("num", "NarrowWord"), x, integer(t.Lo.Int64()), integer(t.Hi.Int64()), text(t.Text), site).code
+	case t.Kind == types.Enum:
+		return call(e.rt("num", "NarrowWord"), convert("int64", x), integer(0), integer(int64(len(t.Constructors)-1)), text(t.Text), site).code
+	case t.Kind == types.Number && t.Hi == nil && t.Lo != nil && t.Lo.IsInt64():
+		return call(e.rt("num", "AtLeast"), x, integer(t.Lo.Int64()), text(t.Text), site).code
+	case t.Kind == types.Number:
+		return call(e.rt("num", "Within"), e.represent(x, storageOf(t), inNum), e.descriptor(t), site).code
+	}
+	return call(jen.Id(e.helper("validate", t, func(f *jen.Statement) {
+		f.Params(jen.Id("x").Add(e.goType(t)), jen.Id("site").String()).Block(e.validateBody(ident("x"), t, ident("site"))...)
+	})), x, site).code
+}
+
+func (e *emitter) refuseNil(x expr, t *types.Type, site expr) jen.Code {
+	return jen.If(binary(x, "==", ident("nil")).code).Block(jen.Panic(call(e.rt("program", "Missing"), text(t.Text), site).code))
+}
+
+// indexRange returns the bounds of the indexes of a table of type t, if it has one index and that is bounded.
+func indexRange(t *types.Type) (lo, hi int64, ok bool) {
+	switch domain := t.Params[0]; {
+	case len(t.Params) > 1:
+	case domain.Word():
+		return domain.Lo.Int64(), domain.Hi.Int64(), true
+	case domain.Kind == types.Bool, domain.Kind == types.Enum:
+		return 0, int64(len(domain.Constructors)) - 1, true
+	}
+	return 0, 0, false
+}
+
+func (e *emitter) validateBody(x expr, t *types.Type, site expr) (body []jen.Code) {
+	if t.Kind == types.Func {
+		cell := jen.Func().Params(jen.Id("x").Add(e.cellType(t.Result))).Block(e.validate(fromCell(x, t.Result), t.Result, site))
+		body = []jen.Code{e.refuseNil(x, t, site), call(e.rt("table", "Admit"), x, e.descriptor(t.Result), atom(cell), e.cellSharer(t.Result)).code}
+		if lo, hi, ok := indexRange(t); ok {
+			body = append(body, call(e.rt("program", "Inside"), x, integer(lo), integer(hi), text(t.Text), site).code)
+		}
+		return body
+	}
+	field := func(i int) []jen.Code {
+		part := x.dot(e.layout(t).fields[i])
+		if t.Kind == types.Record {
+			return []jen.Code{e.validate(part, t.Fields[i].Type, site)}
+		}
+		return []jen.Code{e.validate(part, t.Fields[i].Type, site), e.share(part, t.Fields[i].Type)}
+	}
+	switch {
+	case t.Kind == types.Record:
+		for i := range t.Fields {
+			body = append(body, field(i)...)
+		}
+		if t.Notation == types.String && e.program.Tables[t.Fields[1].Type] {
+			length := e.represent(x.dot(e.layout(t).fields[0]), storageOf(t.Fields[0].Type), inNum)
+			body = append(body, call(e.rt("program", "HasLength"), x.dot(e.layout(t).fields[1]), length, site).code)
+		}
+		return body
+	case t.Notation == types.List:
+		return []jen.Code{jen.For(jen.Empty(), e.unseen(x, t).code, jen.Add(x.code).Op("=").Add(x.dot(e.layout(t).fields[1]).code)).Block(field(0)...)}
+	}
+	if nilTag(t) < 0 && !ir.Unboxed(t) {
+		body = append(body, e.refuseNil(x, t, site))
+	}
+	if !ir.Unboxed(t) {
+		body = append(body, jen.If(not(e.unseen(x, t)).code).Block(jen.Return()))
+	}
+	return append(body,
+		jen.Switch(x.method("Tag").code).Block(e.byConstructor(t, func(c types.Constructor, _ int) (checks []jen.Code) {
+			for _, i := range c.Fields {
+				checks = append(checks, field(i)...)
+			}
+			return checks
+		})...))
+}
+
+// unseen tests whether the datatype value x has fields that are yet to be validated.
+// One that is shared has been through here before, or comes from the spec's own code.
+func (e *emitter) unseen(x expr, t *types.Type) expr {
+	there := binary(x, "!=", ident("nil"))
+	if e.program.Recycled[t] {
+		return binary(there, "&&", not(x.dot("shared")))
+	}
+	return there
+}

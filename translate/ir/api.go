@@ -1,0 +1,48 @@
+package ir
+
+// An API says what the entries of a Go package are for. It names an entry by its
+// place in Program.Entries, which no pass changes. The exports come first, then the
+// entries that serve them, and after the passes, the general forms of the exports.
+type API struct {
+	Exports  []Export
+	Machine  *Machine          // nil if there is no step function
+	TypeDocs map[string]string // the comments on the types, by name
+}
+
+// None stands for an entry or a parameter that is not there.
+const None = -1
+
+// An Export describes the entry at the same place.
+type Export struct {
+	Signature string // as in the spec: run(n: nat, s: state): state
+	Guard
+	Fuel int // the parameter that is the MEASURE, and so tells how long a call may run; or None
+}
+
+// A Guard is what arguments from Go must meet, beyond fitting their slots.
+type Guard struct {
+	Check   int       // the entry that faults unless they meet their predicates, or None
+	Extents []*Extent // by parameter
+}
+
+// An Extent gives the arrays in a value whose domains are constant. It is nil if there are none.
+type Extent struct {
+	Fixed  bool // the value is an array from Lo to Hi
+	Lo, Hi int64
+	Text   string // its type
+	Cell   *Extent
+	Fields map[string]*Extent
+}
+
+// A Machine names the entries that run a step function.
+type Machine struct {
+	Name, Signature string
+	Step            int // (state, inputs...) -> state
+	Run             int // (count, state, inputs...) -> state
+	Start           int // a state that the spec makes, whose program Run is likely to meet; or None
+	State           Guard
+	Inputs          []*Extent
+}
+
+// Exported reports whether entry i is one that users call, and not one that serves those.
+func (p *Program) Exported(i int) bool { return p.API == nil || i < len(p.API.Exports) }
