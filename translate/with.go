@@ -64,6 +64,14 @@ func (s *Spec) settle(settings []Setting, parameters []*typed.Decl) error {
 	return s.testAssumptions(l)
 }
 
+// Unset returns a message for each constant parameter that has no value.
+func (s *Spec) Unset() (messages []string) {
+	for _, d := range s.unset {
+		messages = append(messages, lower.Unset(d.Name))
+	}
+	return messages
+}
+
 func uninterpreted(d *typed.Decl) bool {
 	return d.Kind == typed.Const && d.Body() == nil && !d.Theory.Builtin && !d.Generated
 }

@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+	"time"
 )
 
 // draftPrefix starts the name of a file that is being written. Go ignores a name that starts with a dot.
@@ -40,6 +42,20 @@ func replaceFiles(files Files, mode fs.FileMode) error {
 		delete(drafts, path)
 	}
 	return nil
+}
+
+// removeDrafts removes those that a killed run left in dir. A recent one may belong to a run that goes on.
+func removeDrafts(dir string) {
+	entries, _ := os.ReadDir(dir) // they do no harm if they stay
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), draftPrefix) {
+			continue
+		}
+		path := filepath.Join(dir, entry.Name())
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Minute && readStamp(path).role != "" {
+			os.Remove(path)
+		}
+	}
 }
 
 // isWritable reports whether files can be made in dir, which it makes if need be.

@@ -53,6 +53,10 @@ func (d *Destination) Write(files Files) (*Report, error) {
 		}
 		os.Remove(filepath.Dir(file)) // succeeds once the folder is empty
 	}
+	removeDrafts(d.Package.Dir)
+	for _, name := range runtime.Packages() {
+		removeDrafts(filepath.Join(d.Runtime.Dir, name))
+	}
 	report.Stale = d.stalePackages()
 	return report, nil
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pvsgo/runtime"
 )
@@ -81,6 +82,27 @@ func TestUpgradeOfTheRuntime(t *testing.T) {
 	}
 	if report := write(t, "a", "", usingTable); len(report.Stale) != 0 || len(report.Written) != 1 {
 		t.Errorf("regenerating did %+v", report)
+	}
+}
+
+func TestAKilledRunLeavesNothingThatLasts(t *testing.T) {
+	t.Chdir(newModule(t, "1.26"))
+	version := func(n string) Files {
+		return Files{"a.go": []byte("package a\nconst A = " + n), "b.go": []byte("package a\nconst B = " + n)}
+	}
+	write(t, "a", "", version("1"))
+	old, err := os.ReadFile("a/b.go")
+	must(t, err)
+	draft := "a/" + draftPrefix + "X"
+	writeFile(t, draft, string(old))
+	must(t, os.Chtimes(draft, time.Time{}, time.Unix(1, 0)))
+	write(t, "a", "", version("2"))
+	if _, err := os.Stat(draft); err == nil {
+		t.Error("an old draft is still there")
+	}
+	writeFile(t, "a/b.go", string(old))
+	if output, _ := exec.Command("go", "build", "./a").CombinedOutput(); !strings.Contains(string(output), "undefined: generatedTogether") {
+		t.Errorf("building a mixed package gave %q", output)
 	}
 }
 

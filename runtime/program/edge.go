@@ -1,11 +1,9 @@
 package program
 
 import (
-	"slices"
 	"strings"
 
 	"pvsgo/runtime/fault"
-	"pvsgo/runtime/num"
 	"pvsgo/runtime/table"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
@@ -49,20 +47,6 @@ func NoLiteral(t *types.Type) *fault.Error {
 // Missing returns the fault for a nil that Go code has passed where no value is nil.
 func Missing(typeText, site string) *fault.Error {
 	return fault.New(site, "a value of type %s in the arguments is nil", typeText)
-}
-
-// AdmitValue shares an argument that Go code has passed to a symbolic run. It raises
-// a fault if the outermost part of v is not of type t.
-func AdmitValue(v value.Value, t *types.Type, site string) {
-	given := v.Type()
-	sameName := func(a, b types.Field) bool { return a.Name == b.Name }
-	if given.Kind != t.Kind || given.Family != t.Family || !slices.EqualFunc(given.Fields, t.Fields, sameName) {
-		fault.Raise(site, "expected an argument of type %s, but it has type %s", t, given)
-	}
-	if v.Kind() == value.KindNumber {
-		num.Within(v.Num(), t, site)
-	}
-	value.Share(v)
 }
 
 // Literal returns the shared list or array of type t whose items text has, one to a line.

@@ -42,7 +42,8 @@ func (t Type[T]) Value(x T) (v value.Value, err error) {
 		return v, NoLiteral(t.described)
 	}
 	defer fault.Recover(&err)
-	return Shared(t.encode(x)), nil
+	v = Shared(t.encode(x))
+	return v, misfit(v, t.described)
 }
 
 // Ground returns v as a Go value. The functions in v are run in c, which may be nil.
