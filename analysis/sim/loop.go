@@ -116,7 +116,7 @@ func (l *looper) drive(w writer, leap *ir.Func) *ir.Func {
 	f := &ir.Func{Name: "drive", Result: l.outcome}
 	return w.define(f, l.params(), func(w writer, params []*ir.Var) *ir.Var {
 		i, state := params[0], params[1]
-		n := l.askLeap(w, i, state)
+		n := w.Append(&ir.Stmt{Op: ir.Check, Args: []*ir.Var{l.askLeap(w, i, state)}, Types: []*types.Type{countType}, Pos: w.pos}, countType)
 		return w.choose(w.isZero(n), l.tested(i, state, l.stop(kernel.StopLength, i, state)), func(w writer) *ir.Var {
 			leapt := w.call(leap, n, state)
 			stop, next := w.field(leapt, 1), w.field(leapt, 2)

@@ -73,6 +73,9 @@ func (c *simCommand) Validate() (err error) {
 	case !c.JSON && !c.Quiet:
 		c.format = trace.Text
 	}
+	if c.format == trace.HTML && c.Until == "" && c.Inputs == "" && *c.Steps/c.Every >= trace.MaxPageSteps {
+		return fmt.Errorf("an HTML page holds at most %d states; use --every, or another format", trace.MaxPageSteps)
+	}
 	strategy, unusable := c.symbolic().NewStrategy()
 	return errors.Join(err, unusable, decide.Close(strategy))
 }

@@ -145,7 +145,7 @@ func (r *csvRows) cell(i int, name string, t *types.Type) (value.Value, error) {
 	if v, ok := plainScalar(t, r.cells[i]); ok {
 		return v, nil
 	}
-	v, err := readCell(t, trace.CellText(r.cells[i]))
+	v, err := r.readCell(t, trace.CellText(r.cells[i]))
 	if err != nil || !utf8.ValidString(r.cells[i]) {
 		line, _ := r.reader.FieldPos(i)
 		r.line = r.skipped + line
@@ -155,12 +155,14 @@ func (r *csvRows) cell(i int, name string, t *types.Type) (value.Value, error) {
 }
 
 var (
-	groupedNumber    = regexp.MustCompile(`^[-+]?[\d.]*\d[,' \x{a0}\x{202f}][\d.,' \x{a0}\x{202f}]*\d$`)
-	scientificNumber = regexp.MustCompile(`^-?\d+(\.\d+)?[eE][-+]?\d+$`)
+	groupedNumber       = regexp.MustCompile(`^[-+]?[\d.]*\d[,' \x{a0}\x{202f}][\d.,' \x{a0}\x{202f}]*\d$`)
+	bracketedNumber     = regexp.MustCompile(`^\([\d., ]+\)$`)
+	thousandsOrFraction = regexp.MustCompile(`^-?[1-9]\d{0,2}\.\d{3}$`)
+	scientificNumber    = regexp.MustCompile(`^-?\d+(\.\d+)?[eE][-+]?\d+$`)
 )
 
 // readCell reads a string as it stands, and anything else as PVS or JSON.
-func readCell(t *types.Type, text string) (value.Value, error) {
+func (r *csvRows) readCell(t *types.Type, text string) (value.Value, error) {
 	if t.Notation == types.String {
 		return value.String(t, text), nil
 	}
@@ -176,7 +178,12 @@ func readCell(t *types.Type, text string) (value.Value, error) {
 		return value.Value{}, errors.New("the cell is empty")
 	}
 	if t.Kind == types.Number {
-		text = strings.TrimPrefix(text, "+")
+		switch text = strings.Replace(strings.TrimPrefix(text, "+"), "−", "-", 1); {
+		case bracketedNumber.MatchString(text):
+			return value.Value{}, fmt.Errorf("%s may be an accountant's negative number; write it with a minus sign, or with no brackets", text)
+		case (t.Integer || r.reader.Comma == ';') && thousandsOrFraction.MatchString(text):
+			return value.Value{}, fmt.Errorf("the point in %s may separate thousands; leave it out, or if it is a decimal point, write %[1]s0", text)
+		}
 	}
 	v, err := readPVS(t, text)
 	switch {

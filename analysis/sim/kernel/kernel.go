@@ -149,7 +149,7 @@ func Run(ctx context.Context, p *program.Program, job Job, in io.Reader, out io.
 		}
 	}
 	if job.InputsName != "" {
-		r.rows = newRows(job.InputsName, in, r.schema.Inputs)
+		r.rows = newRows(job.InputsName, flushFirst{in, r}, r.schema.Inputs)
 	}
 	if job.Format != "" {
 		r.writer = trace.New(job.Format, out, r.schema)
@@ -190,6 +190,7 @@ func (r *run) supervise(ctx context.Context, progress func(int64)) Report {
 			panic(p)
 		case <-ticks:
 			progress(r.reached.Load())
+			r.flush()
 		case <-interrupt:
 			r.stopping.Store(true)
 			interrupt, abandon = nil, time.After(grace)

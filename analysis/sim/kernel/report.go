@@ -3,6 +3,7 @@ package kernel
 import (
 	"errors"
 	"fmt"
+	"io"
 	"syscall"
 	"time"
 
@@ -27,6 +28,28 @@ func (r *run) record(n int64, columns []value.Value) {
 	}
 }
 
+// flush sends on what the trace has so far, for whoever is watching it.
+func (r *run) flush() {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.writer != nil && r.writeErr == nil {
+		if r.writeErr = r.writer.Flush(); r.writeErr != nil {
+			r.stopping.Store(true)
+		}
+	}
+}
+
+// flushFirst flushes before each read, as the program that writes the inputs may be waiting to see the state.
+type flushFirst struct {
+	in  io.Reader
+	run *run
+}
+
+func (f flushFirst) Read(p []byte) (int, error) {
+	f.run.flush()
+	return f.in.Read(p)
+}
+
 // closeTrace finishes the trace. A failure to write it takes the place of what report says.
 func (r *run) closeTrace(report *Report) {
 	r.mutex.Lock()
@@ -41,6 +64,7 @@ func (r *run) closeTrace(report *Report) {
 		}
 	}
 	err := r.writer.Close(outcome)
+	torn := err != nil // a format that is full can still be closed
 	if r.writer = nil; r.writeErr != nil {
 		err = r.writeErr
 	}
@@ -48,7 +72,7 @@ func (r *run) closeTrace(report *Report) {
 	case errors.Is(err, syscall.EPIPE) && !outcome.Failed:
 		*report = Report{Steps: report.Steps, End: EndClosed}
 	case err != nil && !errors.Is(err, syscall.EPIPE):
-		*report = Report{Steps: report.Steps, End: EndFault, Message: "the trace cannot be written: " + err.Error(), Torn: true}
+		*report = Report{Steps: report.Steps, End: EndFault, Message: "the trace cannot be written in full: " + err.Error(), Torn: torn}
 	}
 }
 
