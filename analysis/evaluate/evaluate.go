@@ -39,8 +39,8 @@ func (e Engine) available() Engine {
 	return e
 }
 
-// patience returns how many statements of p Auto interprets: a fair part of the time that building p takes.
-func patience(p *ir.Program) int {
+// Patience returns how many statements of p Auto interprets: a fair part of the time that building p takes.
+func Patience(p *ir.Program) int {
 	steps := 2_000_000
 	for _, f := range p.Funcs() {
 		steps += 3000 * f.Body.Size()
@@ -73,7 +73,7 @@ func (j Job) Run(ctx context.Context, engine Engine) error {
 	}
 	// An attempt that does not finish leaves no trace, so no effect happens twice.
 	stopped := host.Attempt(func() bool {
-		err = interp.Run(p, j.Options, patience(p), host.Stderr)
+		err = interp.Run(p, j.Options, Patience(p), host.Stderr)
 		return !errors.Is(err, interp.ErrSteps)
 	})
 	if errors.Is(stopped, host.ErrIrreversible) || errors.Is(err, interp.ErrSteps) {

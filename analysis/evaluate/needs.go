@@ -2,6 +2,7 @@ package evaluate
 
 import (
 	"slices"
+	"strings"
 
 	"pvsgo/runtime/host"
 	"pvsgo/runtime/program"
@@ -38,7 +39,7 @@ func survey(p *ir.Program) (n needs) {
 				return
 			}
 			switch s.Text {
-			case "pvsgo_cell_named":
+			case host.NameCell:
 				n.noteGlobal(f, s)
 			case "pvsgo_cell_store":
 				n.stores = true
@@ -61,23 +62,26 @@ func (n *needs) noteGlobal(f *ir.Func, naming *ir.Stmt) {
 	} else {
 		n.bound = true
 	}
+	if strings.HasPrefix(naming.Dst().Type.Text, "pvsgo_cell[Exception_") {
+		return
+	}
+	n.variable = true
 	for _, callee := range ir.Reachable(f) {
 		callee.Body.Walk(func(s *ir.Stmt) {
-			if s.Op == ir.Host && s.Text == "pvsgo_box" && !s.Types[0].Contains(hasField("formatter_")) {
-				n.variable = true
+			switch {
+			case s.Op != ir.Host || s.Text == host.NameCell || s.Text == "pvsgo_cell_make":
+			case s.Text == "pvsgo_box":
 				n.bound = n.bound || !travels(s.Types[0], map[*types.Type]bool{})
+			case s.Effect: // another process could not make the same first value
+				n.bound, n.stores = true, true
 			}
 		})
 	}
 }
 
-func hasField(name string) func(*types.Type) bool {
-	return func(t *types.Type) bool {
-		return slices.ContainsFunc(t.Fields, func(f types.Field) bool { return f.Name == name })
-	}
+func isStream(t *types.Type) bool {
+	return slices.ContainsFunc(t.Fields, func(f types.Field) bool { return f.Name == "pvsgo_id" })
 }
-
-var isStream = hasField("pvsgo_id")
 
 func holdsStream(t *types.Type) bool { return t.Contains(isStream) }
 

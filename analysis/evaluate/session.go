@@ -147,7 +147,7 @@ func (s *Session) run(text string, o program.Options) (program.Answer, error) {
 func (s *Session) attempt(p *ir.Program, o program.Options) (program.Answer, error) {
 	return undoable(func() (answer program.Answer, err error) {
 		stopped := host.Attempt(func() bool {
-			if answer, err = interpret(p, o, patience(p)); err == nil && s.lacksGroundValue(answer, o) {
+			if answer, err = interpret(p, o, Patience(p)); err == nil && s.lacksGroundValue(answer, o) {
 				err = errNotGround
 			}
 			return err == nil

@@ -23,6 +23,7 @@ const (
 	never breaking = iota
 	fill
 	linear
+	literal // in a string: always taken, and not indented
 )
 
 // A mark is the start or the end of a block, or a break.
@@ -45,8 +46,14 @@ type layout struct {
 }
 
 func (l *layout) text(s string) {
-	l.flat = append(l.flat, s...)
-	l.columns += utf8.RuneCountInString(s) + strings.Count(s, "\n")*margin // nothing that holds a line break fits
+	for line := range strings.Lines(s) {
+		line, broken := strings.CutSuffix(line, "\n")
+		l.flat, l.columns = append(l.flat, line...), l.columns+utf8.RuneCountInString(line)
+		if broken {
+			l.mayBreak(literal)
+			l.columns += margin + 1 // no section that holds it fits
+		}
+	}
 }
 
 func (l *layout) mark(m mark) {
@@ -97,14 +104,15 @@ func (l *layout) String() string {
 	for _, m := range l.marks {
 		piece := l.flat[done:m.at]
 		out, done = append(out, piece...), m.at
-		if last := bytes.LastIndexByte(piece, '\n'); last >= 0 {
-			piece, line, column = piece[last+1:], line+1, 0
-		}
 		column += utf8.RuneCount(piece)
 		fits, top := column+m.until-m.from <= margin, len(open)-1
 		switch {
 		case m.starts:
 			open = append(open, block{min(column+int(m.indent), mostIndent), line, fits || top >= 0 && open[top].fits})
+		case m.breaking == literal:
+			if out, line, column = append(out, '\n'), line+1, 0; top >= 0 {
+				open[top].line = line
+			}
 		case m.breaking == never:
 			open = open[:top]
 		case !open[top].fits && (m.breaking == linear || !fits || line > open[top].line):

@@ -110,8 +110,11 @@ func (p *printer) record(v value.Value) {
 func (p *printer) data(v value.Value) {
 	t := v.Type()
 	if t.Notation != types.List {
-		if p.text(t.Constructors[v.Tag()].Name); len(v.Parts()) > 0 {
-			p.values("(", v.Parts(), ")")
+		p.text(t.Constructors[v.Tag()].Name)
+		if args := v.Parts(); len(args) == 1 && args[0].Type().Notation == types.Tuple {
+			p.value(args[0]) // its parentheses serve
+		} else if len(args) > 0 {
+			p.values("(", args, ")")
 		}
 		return
 	}
@@ -192,7 +195,7 @@ func (n notation) number(q *big.Rat) string {
 		complete = remainder.Sign() == 0 || repeated != nil && remainder.Cmp(repeated) == 0
 	}
 	text := whole.String()
-	if q.Sign() < 0 {
+	if q.Sign() < 0 && strings.ContainsAny(text+fraction.String(), "123456789") {
 		text = "-" + text
 	}
 	switch {

@@ -25,13 +25,13 @@ type command struct {
 func commands() []command {
 	return []command{
 		{"type", "EXPR", "print the type of an expression, or each type of a name", true, (*REPL).showType},
-		{"norm", "EXPR", "print the exact normal form, even where there is a ground value", true, func(r *REPL, ctx context.Context, text string) error {
+		{"norm", "EXPR", "print the exact normal form, even of a ground value", true, func(r *REPL, ctx context.Context, text string) error {
 			return r.show(ctx, text, r.Session.Normalise)
 		}},
 		{"time", "EXPR", "evaluate, and say how long that took", true, (*REPL).time},
 		{"load", "SPEC", "start afresh in another FILE[@THEORY]", false, func(r *REPL, _ context.Context, path string) error { return r.loaded(r.Load(path)) }},
 		{"let", "NAME = EXPR", "evaluate once, and name the result", true, (*REPL).let},
-		{"assume", "[FORMULA]", "take a formula as true in symbolic answers, or list those that are", true, (*REPL).assume},
+		{"assume", "[FORMULA]", "take a formula as true, or list those that are", true, (*REPL).assume},
 		{"forget", "", "drop all assumptions", false, func(r *REPL, _ context.Context, _ string) error {
 			r.Session.Assume = nil
 			return nil
@@ -71,13 +71,13 @@ func parseCommand(text string) (c *command, operand string, err error) {
 
 func help() error {
 	out := tabwriter.NewWriter(host.Stdout, 0, 0, 3, ' ', 0)
-	fmt.Fprint(out, "  EXPR\tprint its value, or its normal form if it has no ground value; it is then named "+it+"\n",
-		"  DECLARATION\tadd it to the theory, as in double(n: int): int = 2 * n, or k: nat, or IMPORTING t\n")
+	fmt.Fprint(out, "  EXPR\tprint its value or normal form, and name that "+it+"\n",
+		"  DECLARATION\textend the theory, as in twice(n: int): int = 2 * n\n")
 	for _, c := range commands() {
 		fmt.Fprintf(out, "  :%s %s\t%s\n", c.name, c.operand, c.help)
 	}
 	fmt.Fprintf(out, "  %s ... %s\ttake the lines between these two as one input\n", blockOpening, blockClosing)
-	fmt.Fprintln(out, "An incomplete input goes on in the next line. Tab completes, Ctrl-R searches the history, and Ctrl-C stops an evaluation.")
+	fmt.Fprintln(out, "An incomplete input goes on in the next line. Tab completes,\nCtrl-R searches the history, and Ctrl-C stops an evaluation.")
 	return out.Flush()
 }
 
@@ -121,7 +121,7 @@ func signature(use typed.Use) string {
 	case d.Kind == typed.Formula:
 		return d.Keyword + " " + typed.ExprString(d.Body())
 	case d.Kind == typed.DefinedType:
-		return "TYPE = " + t.String()
+		return "TYPE = " + typed.WithAlias(t, d.Synonym).String()
 	case d.IsType():
 		return "TYPE"
 	}

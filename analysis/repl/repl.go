@@ -107,7 +107,8 @@ func (r *REPL) read(console Console) (string, error) {
 	if inBlock {
 		lines = nil
 	}
-	for inBlock || incomplete(strings.Join(lines, "\n")) {
+	// Counting brackets saves parsing a long paste again at each line.
+	for open := opened(first); inBlock || len(lines) > 1 && open > 0 || incomplete(strings.Join(lines, "\n")); {
 		line, err := console.Line(fmt.Sprintf("%*s", len([]rune(prompt)), "... "))
 		trimmed := strings.TrimSpace(line)
 		if err == io.EOF || err == nil && (inBlock && trimmed == blockClosing || !inBlock && trimmed == "") {
@@ -115,10 +116,23 @@ func (r *REPL) read(console Console) (string, error) {
 		} else if err != nil {
 			return "", err
 		}
-		lines = append(lines, line)
+		lines, open = append(lines, line), open+opened(line)
 	}
 	console.Remember(lines)
 	return strings.Join(lines, "\n"), nil
+}
+
+// opened returns how many more brackets a line opens than it closes.
+func opened(line string) (open int) {
+	for _, c := range words.ReplaceAllString(line, "") {
+		switch c {
+		case '(', '[':
+			open++
+		case ')', ']':
+			open--
+		}
+	}
+	return open
 }
 
 var (
@@ -180,8 +194,15 @@ func (r *REPL) answer(ctx context.Context, text string) error {
 	if declares, _ := classify(text); declares {
 		return r.declare(text)
 	}
-	return r.show(ctx, text, r.Session.Evaluate)
+	err = r.show(ctx, text, r.Session.Evaluate)
+	if located, ok := errors.AsType[*source.Error](err); ok && strings.HasPrefix(located.Message, "unknown name") && equation.MatchString(text) {
+		located.Notef(source.Pos{}, "a definition gives its type, as in double(n: int): int = 2 * n; :let x = 1 names a value")
+	}
+	return err
 }
+
+// equation matches what may have been meant as a definition.
+var equation = regexp.MustCompile(`^\s*` + nameLetters + `+(\([^()]*\))?\s*=\s`)
 
 // An evaluator is a method of a Session.
 type evaluator func(context.Context, string) (program.Answer, error)

@@ -114,7 +114,7 @@ func (r *REPL) declareIt(text string) error {
 
 const nameLetters = `[\pL\pN_?]`
 
-// words matches strings and comments too, so that no name is seen inside one.
-var words = regexp.MustCompile(`"(\\.|[^"\\])*"|%.*|` + nameLetters + `+`)
+// words matches strings, characters and comments too, so that no name is seen inside one.
+var words = regexp.MustCompile(`"(\\.|[^"\\])*"|'\\?.'|%.*|` + nameLetters + `+`)
 
 func mentions(text, name string) bool { return slices.Contains(words.FindAllString(text, -1), name) }

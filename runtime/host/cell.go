@@ -21,6 +21,9 @@ type cell struct {
 	era     int  // of the latest checkpoint that needs no record of a change
 }
 
+// NameCell names the operation that makes a cell a global variable. It takes the cell and the qualified name.
+const NameCell = "pvsgo_cell_named"
+
 var cellOperations = map[string]definition{
 	"pvsgo_box": {nature: pure, general: func(op *Op, _ *sym.Context, args []value.Value) value.Value {
 		value.Share(args[0])
@@ -42,7 +45,7 @@ var cellOperations = map[string]definition{
 	"pvsgo_cell_name": {nature: pure, run: func(op *Op, args []value.Value) value.Value {
 		return op.string(cellOf(args[0]).name)
 	}},
-	"pvsgo_cell_named": {nature: ordered, run: nameCell},
+	NameCell: {nature: ordered, run: nameCell},
 }
 
 func cellOf(v value.Value) *cell { return v.Payload().(*cell) }

@@ -156,8 +156,8 @@ var ErrIrreversible = errors.New("the run needs an effect that cannot be taken b
 
 // Attempt calls run with the standard streams held back. If run reports that it
 // has finished, they are written. Otherwise it has left no trace but what a
-// Checkpoint undoes. It is cut short, with ErrIrreversible, before it would read input or
-// the clock, touch a file or an older stream, run a command, sleep or write too much.
+// Checkpoint undoes. It is cut short, with ErrIrreversible, before it would read input,
+// change a file, touch an older stream, run a command, sleep or write too much.
 func Attempt(run func() (finished bool)) (err error) {
 	finished, midLine := false, [2]bool{Stdout.midLine, Stderr.midLine}
 	console.attempting, console.lastStream = true, streams.last
@@ -165,6 +165,9 @@ func Attempt(run func() (finished bool)) (err error) {
 		held := console.held
 		console.attempting, console.held, console.heldBytes = false, nil, 0
 		Stdout.midLine, Stderr.midLine = midLine[0], midLine[1]
+		for number := console.lastStream + 1; !finished && number <= streams.last; number++ {
+			_ = closeStream(number) // nothing has been written to a file
+		}
 		switch raised := recover(); {
 		case raised == ErrIrreversible:
 			err = ErrIrreversible

@@ -5,6 +5,7 @@ import (
 
 	"pvsgo/runtime/fault"
 	"pvsgo/runtime/sym"
+	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 )
 
@@ -33,6 +34,12 @@ func keep(key keptKey, v value.Value) value.Value {
 		journal.undo = append(journal.undo, func() { delete(kept, key) })
 	}
 	return v
+}
+
+// Kept returns the cell, of type t, of the global variable with this qualified name, if a program has made it.
+func Kept(name string, t *types.Type) (cell value.Value, ok bool) {
+	cell, ok = kept[keptKey{name, t.Text}]
+	return cell, ok
 }
 
 // ForgetGlobal drops the global variable with this qualified name, which has been declared anew.

@@ -33,7 +33,8 @@ func TestAttemptWritesOnlyIfItFinishes(t *testing.T) {
 		{"finished", "abc", func() bool { return true }, nil},
 		{"given up", "", func() bool { return false }, nil},
 		{"input", "", func() bool { return run("pvsgo_peek", value.Int(inputNumber)).Known() }, ErrIrreversible},
-		{"clock", "", func() bool { return run("pvsgo_clock").Known() }, ErrIrreversible},
+		{"clock", "abc", func() bool { return run("pvsgo_clock").Known() }, nil},
+		{"sleep", "", func() bool { return run("pvsgo_sleep", value.Int(1)).Known() }, ErrIrreversible},
 		{"too much", "", func() bool { Stdout.WriteString(strings.Repeat("x", maxHeld)); return true }, ErrIrreversible},
 	} {
 		out := connect(t, strings.NewReader("input"))

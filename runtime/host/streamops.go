@@ -13,7 +13,10 @@ var streamOperations = map[string]definition{
 		if mode >= int64(len(openFlags)) {
 			panic(op.fault("%d is not a mode in which a file can be opened", mode))
 		}
-		op.beforeOthersLook()
+		if info, err := os.Stat(op.text(args[0])); openFlags[mode] != os.O_RDONLY || err == nil && !info.Mode().IsRegular() {
+			irreversible()
+		}
+		op.must(Flush())
 		f, err := openFile(op.text(args[0]), openFlags[mode])
 		if err != nil {
 			return value.Int(-1)

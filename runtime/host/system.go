@@ -46,11 +46,9 @@ var systemOperations = map[string]definition{
 		return value.Number(draw(bound))
 	}},
 	"pvsgo_clock": {nature: acting, run: func(*Op, []value.Value) value.Value {
-		irreversible()
 		return value.Int(time.Now().UnixNano())
 	}},
 	"pvsgo_processor_time": {nature: acting, run: func(*Op, []value.Value) value.Value {
-		irreversible()
 		return value.Int(processorTime().Nanoseconds())
 	}},
 	"pvsgo_time_zone": {nature: ordered, run: func(op *Op, _ []value.Value) value.Value {

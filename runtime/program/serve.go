@@ -38,17 +38,26 @@ type Event struct {
 }
 
 type server struct {
-	in      *json.Decoder
+	in      chan []byte
 	out     *json.Encoder
 	pending []byte // input that has arrived
 }
 
 func (p *Program) serve() error {
-	s := &server{in: json.NewDecoder(os.Stdin), out: json.NewEncoder(os.Stdout)}
+	s, messages := &server{in: make(chan []byte), out: json.NewEncoder(os.Stdout)}, json.NewDecoder(os.Stdin)
 	var request Request
-	if err := s.in.Decode(&request); err != nil {
+	if err := messages.Decode(&request); err != nil {
 		return err
 	}
+	go func() {
+		for {
+			var input []byte
+			if messages.Decode(&input) != nil { // the prompt has gone
+				os.Exit(ExitFault)
+			}
+			s.in <- input
+		}
+	}()
 	host.Connect(s, relay{s, false}, relay{s, true})
 	host.Stdout.Eager = request.Eager
 	host.KeepGlobals(request.KeepGlobals)
@@ -67,8 +76,8 @@ func (s *server) Read(p []byte) (int, error) {
 		if err := s.out.Encode(Event{WantsInput: true}); err != nil {
 			return 0, err
 		}
-		if err := s.in.Decode(&s.pending); err != nil || len(s.pending) == 0 {
-			return 0, cmp.Or(err, io.EOF)
+		if s.pending = <-s.in; len(s.pending) == 0 {
+			return 0, io.EOF
 		}
 	}
 	n := copy(p, s.pending)

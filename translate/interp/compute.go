@@ -55,7 +55,7 @@ func (a activation) value(in *instruction, site string) value.Value {
 		return c.Unknown(in.constant, site)
 	case ir.Global:
 		m := a.m
-		return c.Global(in.callee.global, func(c *sym.Context) value.Value { return m.call(c, in.callee, nil) })
+		return c.Global(in.callee.global, func(c *sym.Context) value.Value { return m.constant(c, in.callee) })
 	case ir.Chain, ir.Hole:
 		return value.Int(0)
 	case ir.Close:

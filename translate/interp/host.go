@@ -2,9 +2,22 @@ package interp
 
 import (
 	"pvsgo/runtime/host"
+	"pvsgo/runtime/sym"
 	"pvsgo/runtime/value"
 	"pvsgo/translate/ir"
 )
+
+// constant computes fn. A global variable that an earlier program has made is not made again, as that may have effects.
+func (m *Machine) constant(c *sym.Context, fn *function) value.Value {
+	for _, s := range fn.Body.Stmts {
+		if s.Op == ir.Host && s.Text == host.NameCell && s.Args[1].Is(ir.String) {
+			if cell, ok := host.Kept(s.Args[1].Def.Text, s.Dst().Type); ok {
+				return cell
+			}
+		}
+	}
+	return m.call(c, fn, nil)
+}
 
 // host runs the Host statement s. The operands in args are valid only until it returns.
 func (a activation) host(s *ir.Stmt, args []value.Value, site string) value.Value {
