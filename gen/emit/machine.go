@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"slices"
+
 	"github.com/dave/jennifer/jen"
 
 	"pvsgo/runtime/types"
@@ -114,17 +116,35 @@ func (m *stepper) methodWriter(inputs []*ir.Var) (w *function, params []jen.Code
 	return w, w.params(inputs)
 }
 
-// declareStep returns the constants that a quick step reads.
+// declareStep writes Step as up to three tries: a quick step that is a leaf, one that need not be, and
+// the runtime's. It returns the constants that the quick steps read.
 func (m *stepper) declareStep() (constants []*ir.Func) {
+	leaf, whole := m.newQuickStep(true), m.newQuickStep(false)
 	w, params := m.methodWriter(m.inputs)
-	inputs := m.packed(w.arguments(m.inputs))
-	slow := jen.Return(m.core().method("Run", integer(1), inputs).code)
-	if q := m.newQuickStep(w, inputs, slow); q != nil {
-		constants = q.write()
-	} else {
-		w.add(slow)
+	self := jen.Id(m.receiver).Op("*").Id(machineName)
+	args := append([]expr{ident(m.receiver)}, w.arguments(m.inputs)...)
+	unless := func(quick string, otherwise expr) []jen.Code {
+		return []jen.Code{jen.If(call(jen.Id(quick), args...).code).Block(jen.Return(jen.Nil())), jen.Return(otherwise.code)}
 	}
-	m.declare("Step", "takes one step.").Params(params...).Error().Block(w.out...)
+	slow := m.core().method("Run", integer(1), m.packed(w.arguments(m.inputs)))
+	body := returning(slow)
+	if whole != nil && (leaf == nil || leaf.cut > whole.cut) {
+		body, constants = unless(whole.declare("quickStep", self), slow), whole.constants
+	}
+	if leaf != nil {
+		// Go inlines Step only if both its calls are through parameters, which cost the inliner least.
+		signature := jen.Params(append([]jen.Code{self}, params...)...)
+		first, second := w.newLocal("first").name, w.newLocal("second").name
+		rest, either := m.globals.fresh("fullStep"), m.globals.fresh("eitherStep")
+		m.support.Line().Func().Id(rest).Add(signature).Error().Block(body...)
+		m.support.Line().Func().Id(either).Params(append(append([]jen.Code{self}, params...),
+			jen.Id(first).Func().Add(signature).Bool(), jen.Id(second).Func().Add(signature).Error())...).Error().
+			Block(unless(first, call(jen.Id(second), args...))...)
+		// A literal is inlined too, which makes the call direct.
+		direct := jen.Func().Add(signature).Bool().Block(returning(call(jen.Id(leaf.declare("leafStep", self)), args...))...)
+		body = returning(call(jen.Id(either), append(slices.Clip(args), atom(direct), ident(rest))...))
+	}
+	m.declare("Step", "takes one step.").Params(params...).Error().Block(body...)
 	return constants
 }
 

@@ -1,9 +1,12 @@
 package emit
 
-// A deferred recovery costs about as much as a small step, so Machine.Step has the word form of
-// the step written into it in a way that cannot fault. Each test that would raise a fault, and each
+// A deferred recovery costs about as much as a small step, so Machine.Step first tries the
+// step's word form, written so that it cannot fault. Each test that would raise a fault, and each
 // statement that might, gives up instead: it undoes the cells that it has written, and leaves the
 // step to the runtime. Each path stores just the fields of the state that it has changed.
+//
+// A leaf step also gives up wherever Go would make a call, as it does to allocate or to store a
+// pointer. It therefore needs no stack frame.
 
 import (
 	"fmt"
@@ -16,27 +19,26 @@ import (
 	"pvsgo/translate/ir"
 )
 
-// maxJoined is the most statements that are copied into each branch that leads to them.
-const maxJoined = 64
-
 type quickStep struct {
 	w         *function
 	m         *stepper
 	body      *ir.Block
-	inputs    expr
-	slow      jen.Code
+	params    []jen.Code
+	leaf      bool
+	cut       int                     // how many paths give up whatever the state
 	written   map[*ir.Stmt][]*ir.Stmt // the updates that may have run before each statement
 	undo      map[*ir.Stmt][2]*local  // of an update: the cell, and what it held
 	constants []*ir.Func
 }
 
 // newQuickStep returns nil if every step would give up.
-func (m *stepper) newQuickStep(w *function, inputs expr, slow jen.Code) *quickStep {
+func (m *stepper) newQuickStep(leaf bool) *quickStep {
 	if m.words == nil || slices.ContainsFunc(m.inputs, func(v *ir.Var) bool { return !testable(v.Type) }) {
 		return nil
 	}
+	w, params := m.methodWriter(m.inputs)
 	q := &quickStep{
-		w: w, m: m, body: m.step.Words.Clone().Body, inputs: inputs, slow: slow,
+		w: w, m: m, body: m.step.Words.Clone().Body, params: params, leaf: leaf,
 		written: map[*ir.Stmt][]*ir.Stmt{}, undo: map[*ir.Stmt][2]*local{},
 	}
 	for i, input := range m.inputs {
@@ -46,19 +48,14 @@ func (m *stepper) newQuickStep(w *function, inputs expr, slow jen.Code) *quickSt
 		}
 		w.values[param] = w.use(input)
 	}
+	splitJoin(q.body)
+	if leaf {
+		q.cutPointerStores(q.body)
+	}
 	if q.prepare(q.body, nil); !completes(&ir.Stmt{Op: ir.Loop, Blocks: []*ir.Block{q.body}}) {
 		return nil
 	}
-	splitJoin(q.body)
 	return q
-}
-
-// testable reports whether misfit can test a value of t.
-func testable(t *types.Type) bool {
-	return !t.Contains(func(t *types.Type) bool {
-		wide := t.Lo != nil && !t.Lo.IsInt64() || t.Hi != nil && !t.Hi.IsInt64()
-		return wide || !t.Scalar() && t.Kind != types.Record
-	})
 }
 
 // misfits returns the conditions under which x, stored as the type from is, is not of the type t.
@@ -86,101 +83,8 @@ func (q *quickStep) misfits(x expr, from, t *types.Type) (tests []expr) {
 	return tests
 }
 
-// prepare cuts each path of b short at a statement that cannot be made safe. It takes the
-// updates that may have run before b, and returns those that may have run after it.
-func (q *quickStep) prepare(b *ir.Block, written []*ir.Stmt) []*ir.Stmt {
-	for i, s := range b.Stmts {
-		if !total(s) && !q.tested(s) || s.Op == ir.Share && len(written) > 0 {
-			s = &ir.Stmt{Op: ir.Fail}
-			b.Stmts = append(b.Stmts[:i], s)
-		}
-		q.written[s] = written
-		switch s.Op {
-		case ir.Fail:
-			return nil
-		case ir.Update:
-			written = append(slices.Clip(written), s)
-		case ir.Global:
-			if !slices.Contains(q.constants, s.Func) {
-				q.constants = append(q.constants, s.Func)
-			}
-		}
-		before := written
-		for _, inner := range s.Blocks {
-			if after := q.prepare(inner, before); len(after) > len(before) {
-				written = append(slices.Clip(written), after[len(before):]...)
-			}
-		}
-	}
-	return written
-}
-
-// total reports whether s, apart from its blocks, can neither fault nor overwrite anything.
-func total(s *ir.Stmt) bool {
-	switch s.Op {
-	case ir.Const, ir.String, ir.Literal, ir.List, ir.Array, ir.Record, ir.Field, ir.SetField, ir.Is, ir.Ordinal, ir.Enumerator,
-		ir.Neg, ir.Add, ir.Sub, ir.Mul, ir.Floor, ir.Ceiling, ir.Numerator, ir.Denominator, ir.BitAnd, ir.BitOr, ir.BitXor,
-		ir.IsInteger, ir.Less, ir.LessEq, ir.Equal, ir.Not, ir.Narrow, ir.Wrap, ir.If, ir.Switch:
-		return true
-	case ir.Div, ir.FloorDiv, ir.Mod:
-		return s.Args[1].Type.Lo != nil && s.Args[1].Type.Lo.Sign() > 0
-	case ir.Construct:
-		return !s.Proved
-	case ir.Access:
-		return s.Proved || len(s.Args[0].Type.Constructors) == 1
-	case ir.Call:
-		return !s.Func.Recursive() && !s.Func.Body.Has(func(s *ir.Stmt) bool { return s.Op == ir.Call || !total(s) })
-	}
-	return false
-}
-
-// tested reports whether a quick step can run s, after a test of its own.
-func (q *quickStep) tested(s *ir.Stmt) bool {
-	indexed := func() bool {
-		index := s.Args[1].Type
-		return q.m.program.Tables[s.Args[0].Type] && index.Scalar() && (index.Kind != types.Number || index.Word())
-	}
-	switch s.Op {
-	case ir.Global, ir.Share:
-		return true
-	case ir.Check:
-		return checksWord(s) || testable(s.Types[0])
-	case ir.Apply:
-		return len(s.Args) == 2 && indexed()
-	case ir.Update:
-		return len(s.Args) == 3 && s.InPlace && indexed()
-	}
-	return false
-}
-
-// splitJoin moves the statements that only assemble the result of b into the branches before them.
-func splitJoin(b *ir.Block) {
-	at := len(b.Stmts) - 1
-	for at >= 0 && slices.Contains([]ir.Op{ir.Const, ir.Record, ir.Field, ir.SetField}, b.Stmts[at].Op) {
-		at--
-	}
-	if at < 0 || !b.Stmts[at].Branches() || len(b.Stmts)-at > maxJoined {
-		return
-	}
-	s, rest := b.Stmts[at], &ir.Block{Stmts: b.Stmts[at+1:], Results: b.Results}
-	for _, way := range s.Blocks {
-		if last := way.Last(); last != nil && last.Op == ir.Fail {
-			continue
-		}
-		names := ir.Renaming{}
-		for i, dst := range s.Dsts {
-			names[dst] = way.Results[i]
-		}
-		copied := names.Clone(rest)
-		way.Stmts, way.Results = append(way.Stmts, copied.Stmts...), copied.Results
-		splitJoin(way)
-	}
-	b.Stmts = b.Stmts[:at+1]
-	b.End(s, b.Results)
-}
-
-// write adds the step to its writer, and returns the constants that it reads.
-func (q *quickStep) write() []*ir.Func {
+// declare writes the step as a function that reports whether it took the step, and returns its name.
+func (q *quickStep) declare(hint string, machine jen.Code) string {
 	w, m, core := q.w, q.m, q.m.core()
 	w.quick = q
 	w.plan = &plan{tables: m.program.Tables, uses: q.body.UseCounts(), nested: map[*ir.Stmt]bool{}}
@@ -191,7 +95,6 @@ func (q *quickStep) write() []*ir.Func {
 	for _, input := range m.inputs {
 		tests = append(tests, q.misfits(w.use(input), input.Type, input.Type)...)
 	}
-	q.giveUpIf(nil, tests...)
 	q.body.Walk(func(s *ir.Stmt) {
 		w.nested[s] = s.Op == ir.Const
 		if s.Op == ir.Update {
@@ -201,9 +104,15 @@ func (q *quickStep) write() []*ir.Func {
 		}
 	})
 	w.values[q.body.Params[0]] = core.dot("Words")
-	w.block(q.body, sink{returns: true, types: []*types.Type{m.words}})
+	w.add(jen.Block(w.collect(func() { // a goto may not jump over declarations
+		q.giveUpIf(nil, tests...)
+		w.block(q.body, sink{returns: true, types: []*types.Type{m.words}})
+	})...))
+	w.add(jen.Id("giveUp").Op(":").Line().Return(jen.False()))
 	w.finish()
-	return q.constants
+	name := m.globals.fresh(hint)
+	m.support.Line().Func().Id(name).Params(append([]jen.Code{machine}, q.params...)...).Bool().Block(w.out...)
+	return name
 }
 
 func (q *quickStep) givingUp(s *ir.Stmt) (body []jen.Code) {
@@ -212,7 +121,7 @@ func (q *quickStep) givingUp(s *ir.Stmt) (body []jen.Code) {
 		old.read = true
 		body = append(body, jen.If(jen.Id(cell.name).Op("!=").Nil()).Block(jen.Op("*").Id(cell.name).Op("=").Id(old.name)))
 	}
-	return append(body, q.slow)
+	return append(body, jen.Goto().Id("giveUp"))
 }
 
 func (q *quickStep) giveUpIf(s *ir.Stmt, tests ...expr) {
@@ -272,30 +181,33 @@ func (q *quickStep) statement(s *ir.Stmt) bool {
 func (q *quickStep) commit(v *ir.Var) {
 	w, core := q.w, q.m.core()
 	var targets, values []jen.Code
-	var store func(v *ir.Var, target expr, t *types.Type, path string)
-	store = func(v *ir.Var, target expr, t *types.Type, path string) {
-		field := func(i int, x *ir.Var) {
-			store(x, target.dot(w.layout(t).fields[i]), t.Fields[i].Type, fmt.Sprint(path, ".", i))
-		}
-		switch {
-		case q.origin(v) == path:
-		case v.Is(ir.Record):
-			for i, x := range v.Def.Args {
-				field(i, x)
-			}
-		default:
-			targets, values = append(targets, target.code), append(values, w.into(v, t).code)
-		}
-	}
-	if store(v, core.dot("Words"), q.m.words, "state"); len(targets) > 0 {
+	q.changes(v, core.dot("Words"), q.m.words, "state", func(v *ir.Var, target expr, t *types.Type) {
+		targets, values = append(targets, target.code), append(values, w.into(v, t).code)
+	})
+	if len(targets) > 0 {
 		w.add(jen.List(targets...).Op("=").List(values...))
 	}
 	if q.m.logs() {
-		entry := w.rt("machine", "Entry").Index(jen.Id(q.m.inputsType)).Values(field("Inputs", q.inputs.code), field("Count", jen.Lit(1)))
-		w.add(jen.Add(core.dot("Log").code).Op("=").Append(core.dot("Log").code, entry))
+		entry := w.rt("machine", "Entry").Index(jen.Id(q.m.inputsType)).Values(field("Inputs", q.m.packed(w.arguments(q.m.inputs)).code), field("Count", jen.Lit(1)))
+		log := core.dot("Log").code // it has room
+		w.add(jen.Add(log).Op("=").Add(log).Index(jen.Empty(), jen.Len(log).Op("+").Lit(1)))
+		w.add(jen.Add(log).Index(jen.Len(log).Op("-").Lit(1)).Op("=").Add(entry))
 	}
 	w.add(jen.Add(core.dot("Steps").code).Op("++"))
-	w.add(jen.Return(jen.Nil()))
+	w.add(jen.Return(jen.True()))
+}
+
+// changes visits the parts of v that differ from what target, of type t and at this path in the state, holds.
+func (q *quickStep) changes(v *ir.Var, target expr, t *types.Type, path string, visit func(*ir.Var, expr, *types.Type)) {
+	switch {
+	case q.origin(v) == path:
+	case v.Is(ir.Record):
+		for i, x := range v.Def.Args {
+			q.changes(x, target.dot(q.w.layout(t).fields[i]), t.Fields[i].Type, fmt.Sprint(path, ".", i), visit)
+		}
+	default:
+		visit(v, target, t)
+	}
 }
 
 // origin returns the place in the old state that v is sure to be the content of, or "".

@@ -7,7 +7,7 @@
 //   - The base is the latest state that has been shared, so that no step can have changed it.
 //   - A step that faults may have overwritten part of the state. To rewind is to start
 //     from the base, and take again the steps that have succeeded since.
-//   - A quick step is written into the generated method. It works on Core.Words, never
+//   - A quick step is generated code that Step tries first. It works on Core.Words, never
 //     faults, and leaves whatever is unusual to Core.Run.
 package machine
 

@@ -1,0 +1,114 @@
+// Command everyday times the ways of stepping a machine, each side by side with what it is
+// held to, and prints the ratios as Markdown. Run it in the checkout.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"slices"
+
+	"pvsgo/benchmarks/workloads"
+)
+
+// A row compares two command lines, which run in the lab and must print the same.
+type row struct {
+	name               string
+	subject, yardstick []string
+}
+
+// tables lists the functions that prepare the lab, and return their rows.
+var tables = []func(*lab) ([]row, error){machineRows}
+
+// A lab is a scratch folder that holds pvsgo, byhand and the workloads' specs.
+type lab struct {
+	dir   string
+	steps int
+}
+
+func main() {
+	count := flag.Int("count", 5, "how many times to run each program")
+	steps := flag.Int("steps", 300_000_000, "of each machine")
+	if flag.Parse(); *count < 1 || *steps < 1 || flag.NArg() > 0 {
+		log.Fatal("usage: everyday [-count N] [-steps N]")
+	}
+	if err := measure(*count, *steps); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func measure(count, steps int) error {
+	dir, err := os.MkdirTemp("", "pvsgo-everyday")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	if err := os.CopyFS(dir, workloads.Specs); err != nil {
+		return err
+	}
+	if err := new(lab).prepare([]string{"go", "build", "-o", dir, "pvsgo/cmd/pvsgo", "pvsgo/benchmarks/byhand"}); err != nil {
+		return err
+	}
+	l := &lab{dir, steps}
+	fmt.Println("| Comparison | ns a step | Yardstick | Ratio |\n|---|---:|---:|---:|")
+	for _, table := range tables {
+		rows, err := table(l)
+		if err != nil {
+			return err
+		}
+		for _, r := range rows {
+			if err := l.compare(r, count); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// run returns what a command line prints, and its seconds of processor time.
+func (l *lab) run(line []string) (output string, seconds float64, err error) {
+	command := exec.Command(line[0], line[1:]...)
+	command.Dir = l.dir
+	printed, err := command.Output()
+	if failed, ok := err.(*exec.ExitError); ok {
+		err = fmt.Errorf("%w\n%s", err, failed.Stderr)
+	}
+	if err != nil {
+		return "", 0, fmt.Errorf("%v: %w", line, err)
+	}
+	return string(printed), (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds(), nil
+}
+
+func (l *lab) prepare(lines ...[]string) error {
+	for _, line := range lines {
+		if _, _, err := l.run(line); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// compare runs the two lines of r in turn, and prints their medians.
+func (l *lab) compare(r row, count int) error {
+	var times [2][]float64
+	var outputs [2]string
+	for range count {
+		for i, line := range [][]string{r.subject, r.yardstick} {
+			output, seconds, err := l.run(line)
+			if err != nil {
+				return err
+			}
+			outputs[i], times[i] = output, append(times[i], seconds*1e9/float64(l.steps))
+		}
+		if outputs[0] != outputs[1] {
+			return fmt.Errorf("%s: the results differ: %q and %q", r.name, outputs[0], outputs[1])
+		}
+	}
+	subject, yardstick := median(times[0]), median(times[1])
+	fmt.Printf("| %s | %.2f | %.2f | %.2f |\n", r.name, subject, yardstick, subject/yardstick)
+	return nil
+}
+
+func median(xs []float64) float64 { return slices.Sorted(slices.Values(xs))[len(xs)/2] }
