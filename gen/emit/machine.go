@@ -239,6 +239,9 @@ func (m *stepper) code(constants []*ir.Func) []jen.Code {
 			}
 		})))
 	}
+	if m.binds(m.step) && m.actsFirst(m.step) {
+		fields = append(fields, field("ActsFirst", jen.True()))
+	}
 	return append(fields, field("InPlace", jen.Lit(m.inPlace)), field("Logs", jen.Lit(m.logs())), field("Effects", jen.Lit(m.effects())))
 }
 

@@ -56,6 +56,8 @@ type Code[S, W, I any] struct {
 	InPlace bool // a step may overwrite part of the state
 	Logs    bool // and it has inputs, which a rewind needs
 	Effects bool // a step may not be taken twice
+
+	ActsFirst bool // no effect comes after a write, so the error of a bound function tears nothing
 }
 
 // An Entry of the log is some steps with the same inputs.
@@ -212,7 +214,7 @@ func (c *Core[S, W, I]) Run(count int64, inputs I) error {
 // runOnce is Run for a step with effects, which can go back only as far as the base.
 func (c *Core[S, W, I]) runOnce(count int64, inputs I) (err error) {
 	defer func() { // also if a Go function that the step calls has panicked
-		if c.torn && c.code.InPlace {
+		if intact := c.code.ActsFirst && errors.Unwrap(err) != nil; c.torn && c.code.InPlace && !intact {
 			c.load(c.base)
 		}
 		c.torn = false
