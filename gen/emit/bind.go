@@ -76,9 +76,6 @@ func (e *emitter) bindingsType() *jen.Statement { return jen.Op("*").Id(bindings
 
 func (e *emitter) bindingsReceiver() *jen.Statement { return jen.Add(bound.code).Add(e.bindingsType()) }
 
-// noBindings declares bound in a function that is given none.
-func (e *emitter) noBindings() jen.Code { return jen.Var().Add(e.bindingsReceiver()) }
-
 func (e *emitter) boundParam(f *ir.Func) []jen.Code {
 	if !e.binds(f) {
 		return nil
