@@ -32,13 +32,33 @@ type looper struct {
 	stopType, outcome *types.Type
 }
 
-// loopEntries returns the entries of a looped run. The state is in its result only if withState is set.
-func (r *routines) loopEntries(job *kernel.Job, withState bool) []*ir.Func {
+func (r *routines) looper(job *kernel.Job) *looper {
 	l := &looper{routines: r, job: job, stopType: types.Range(new(big.Int), big.NewInt(int64(kernel.StopInvariant)+int64(len(r.invariants))))}
 	l.outcome = &types.Type{Kind: types.Record, Name: "outcome", Text: "outcome", Fields: []types.Field{
 		{Name: "count", Type: countType}, {Name: "stop", Type: l.stopType}, {Name: "state", Type: r.step.Result},
 	}}
-	w := writer{pos: r.step.Pos}
+	return l
+}
+
+// sweepEntry returns a leap that tests its last state too, for a symbolic run. Its paths
+// merge by control state on the runtime's worklist, as they need not keep in step.
+func (r *routines) sweepEntry(job *kernel.Job) *ir.Func {
+	l, w := r.looper(job), writer{pos: r.step.Pos}
+	f := &ir.Func{Name: "sweep", Result: l.outcome, Groups: []int{2}}
+	f.Measure = w.define(&ir.Func{Name: "fuel"}, l.params(), func(_ writer, params []*ir.Var) *ir.Var { return params[0] })
+	return w.define(f, l.params(), func(w writer, params []*ir.Var) *ir.Var {
+		n, state := params[0], params[1]
+		return l.tested(n, state, func(w writer) *ir.Var {
+			return w.choose(w.isZero(n), l.stop(kernel.StopLength, n, state), func(w writer) *ir.Var {
+				return w.call(f, w.Emit(w.pos, ir.Sub, types.Int, n, w.count(1)), w.call(l.step, state))
+			})
+		})(w)
+	})
+}
+
+// loopEntries returns the entries of a looped run. The state is in its result only if withState is set.
+func (r *routines) loopEntries(job *kernel.Job, withState bool) []*ir.Func {
+	l, w := r.looper(job), writer{pos: r.step.Pos}
 	drive := l.drive(w, l.leap(w))
 	entry := w.define(&ir.Func{Name: "simulate", Restartable: job.Repeatable}, nil, func(w writer, _ []*ir.Var) *ir.Var {
 		last := w.call(drive, w.count(0), w.call(r.init))

@@ -96,6 +96,7 @@ func newSession(j *Job, m *machine) (*session, error) {
 	}}
 	invents := len(m.inputs) > 0 && j.Inputs == ""
 	s.job.Symbolic = !j.Concrete && (j.Options.Symbolic || invents || r.reaches(isUnknown))
+	s.job.Swept = s.job.Symbolic && s.job.Repeatable && j.Format == ""
 	switch {
 	case j.Inputs != "" && len(m.inputs) == 0:
 		return nil, source.Errorf(m.step.Pos(), "this takes only the state, so it has no use for --inputs")
@@ -144,6 +145,9 @@ func (s *session) compile(native bool) (*ir.Program, error) {
 			entries = r.loopEntries(&s.job, !s.job.Observed || cellsOf(r.state, maxListedCells) <= maxListedCells)
 		} else {
 			entries = r.stepEntries()
+		}
+		if s.job.Swept {
+			entries = append(entries, r.sweepEntry(&s.job))
 		}
 		for _, f := range entries {
 			l.Enter(f)

@@ -20,7 +20,7 @@ type row struct {
 }
 
 // tables lists the functions that prepare the lab, and return their rows.
-var tables = []func(*lab) ([]row, error){machineRows}
+var tables = []func(*lab) ([]row, error){machineRows, simRows}
 
 // A lab is a scratch folder that holds pvsgo, byhand and the workloads' specs.
 type lab struct {

@@ -100,7 +100,7 @@ func (c *simCommand) Run(ctx context.Context) error {
 	job.Options.JSON, job.Options.Seed, job.Options.MaxSeconds = c.JSON, c.Seed, int64(c.MaxSeconds)
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the command at once
+	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) }) // if finishing hangs, another Ctrl-C ends the command
 	result, err := job.Run(ctx)
 	switch {
 	case err != nil && ctx.Err() != nil:

@@ -50,6 +50,7 @@ type Job struct {
 	Constraints string // the inputs whose types the spec has to test, as "x: T"
 
 	Looped     bool
+	Swept      bool // a stepped run has a last entry that takes all the steps at once
 	Repeatable bool // the run has no effects and no inputs, so it may start again
 
 	// The files through which a built program reports.

@@ -37,6 +37,9 @@ func (r *run) step() (report Report, err error) {
 	if err := do(func() { s.become(s.call(initEntry)) }); err != nil {
 		return report, err
 	}
+	if s.Swept {
+		_ = do(func() { report = s.sweep() }) // stepping meets the same fault, and tells its step
+	}
 	for report.End == "" {
 		var refused error
 		if err := do(func() { report, refused = s.advance() }); err != nil {
@@ -112,6 +115,33 @@ func (s *stepper) advance() (Report, error) {
 	s.become(s.call(stepEntry, stopped, state))
 	s.reached.Store(n + 1)
 	return Report{}, nil
+}
+
+// sweep tries to take all the steps in one call, which is far quicker where paths part. It leaves
+// the report without an End if an invariant may be false, as only stepping tells where.
+func (s *stepper) sweep() Report {
+	c := s.context
+	outcome := s.call(len(s.program.Entries)-1, value.Int(s.Steps), s.state.kept)
+	left, stop := outcome.Field(0), outcome.Field(1)
+	if !c.Normal(value.Less(stop, value.Int(int64(StopInvariant)))).IsTrue() {
+		return Report{}
+	}
+	end := EndSteps
+	if c.Normal(value.Equal(stop, value.Int(int64(StopUntil)))).IsTrue() {
+		end = EndUntil
+	}
+	// The longest path gives the count: search for the least fuel that is not ruled out.
+	least, most := int64(0), s.Steps
+	for end == EndUntil && least < most {
+		if middle := most - (most-least)/2; c.Normal(value.LessEq(value.Int(middle), left)).IsTrue() {
+			least = middle
+		} else {
+			most = middle - 1
+		}
+	}
+	s.become(outcome.Field(2))
+	s.reached.Store(s.Steps - least)
+	return s.ended(end)
 }
 
 // inventInputs makes each input of step n an unknown, named as PVS names a Skolem constant.
