@@ -16,7 +16,6 @@ import (
 	"example.com/stackmachine/pvsrt/decide"
 	"example.com/stackmachine/pvsrt/num"
 	"example.com/stackmachine/pvsrt/sym"
-	"example.com/stackmachine/pvsrt/table"
 	"example.com/stackmachine/pvsrt/value"
 )
 
@@ -43,7 +42,7 @@ func concrete(values ...int64) num.Num {
 	for i, v := range values {
 		cells[firstCell+i] = num.Int(v)
 	}
-	state := must(machine.Boot(table.Of(nil, cells...), firstCell, int64(firstCell+len(values)-1)))
+	state := must(machine.Boot(machine.NewBootMemory(cells...), firstCell, int64(firstCell+len(values)-1)))
 	state = must(machine.Run(num.Int(maxSteps), state))
 	return must(machine.Answer(state))
 }

@@ -137,6 +137,9 @@ func splitJoin(b *ir.Block) {
 	for at >= 0 && slices.Contains([]ir.Op{ir.Const, ir.Record, ir.Field, ir.SetField}, b.Stmts[at].Op) {
 		at--
 	}
+	if early := slices.IndexFunc(b.Stmts, func(s *ir.Stmt) bool { return choosesField(b, s) }); early >= 0 {
+		at = early
+	}
 	if at < 0 || !b.Stmts[at].Branches() || len(b.Stmts)-at > maxJoined {
 		return
 	}
@@ -155,4 +158,13 @@ func splitJoin(b *ir.Block) {
 	}
 	b.Stmts = b.Stmts[:at+1]
 	b.End(s, b.Results)
+}
+
+// choosesField reports whether s, near the end of b, chooses a number for a field of its result, such as
+// the next address. Go would choose with a conditional move, which the next step has to wait for.
+func choosesField(b *ir.Block, s *ir.Stmt) bool {
+	const maxRest = 16
+	result := b.Results[0]
+	return s.Op == ir.If && len(s.Dsts) == 1 && s.Dst().Type.Word() && result.Is(ir.Record) && slices.Contains(result.Def.Args, s.Dst()) &&
+		(&ir.Block{Stmts: b.Stmts[slices.Index(b.Stmts, s)+1:]}).Size() <= maxRest
 }
