@@ -138,6 +138,26 @@ func runs(array value.Value) iter.Seq[run] {
 	}
 }
 
+// members lists the values of a range, an enumeration or bool, unless there are more than most.
+func members(t *types.Type, most int) (all []value.Value) {
+	var lo, hi int64
+	switch {
+	case t.Word():
+		lo, hi = t.Lo.Int64(), t.Hi.Int64()
+	case t.Kind == types.Bool || t.Kind == types.Enum:
+		hi = int64(len(t.Constructors)) - 1
+	default:
+		return nil
+	}
+	if uint64(hi-lo) >= uint64(most) {
+		return nil
+	}
+	for i := range hi - lo + 1 {
+		all = append(all, value.Key(t, lo+i))
+	}
+	return all
+}
+
 // appendKey appends the arguments that a key stands for, with commas between.
 func appendKey(buf []byte, key value.Value) []byte {
 	if key.Kind() != value.KindRecord {

@@ -15,7 +15,7 @@ import (
 	"pvsgo/runtime/value"
 )
 
-// The most that a page holds. A browser must keep all of it in memory.
+// The most that a page holds after its first state. A browser must keep all of it in memory.
 const (
 	MaxPageSteps = 1_000_000
 	maxPageBytes = 128 << 20
@@ -107,7 +107,7 @@ func (h *htmlWriter) declare(l *leaf) {
 }
 
 func (h *htmlWriter) Step(index int64, action string, inputs, values []value.Value) error {
-	if h.count == MaxPageSteps || h.flushed > maxPageBytes {
+	if h.count > MaxPageSteps || h.flushed > maxPageBytes {
 		h.full = fmt.Errorf("an HTML page holds at most %d steps and %d MB, and this one is full at step %d: "+
 			"run fewer steps, observe less, or write VCD, CSV or JSON Lines", MaxPageSteps, maxPageBytes>>20, h.lastIndex)
 		return h.full

@@ -138,6 +138,8 @@ func (f *itfWriter) value(v value.Value, t *types.Type) {
 		f.variant(v, t)
 	case kind == value.KindTable && v.Table().Complete():
 		f.function(v.Table(), t)
+	case len(t.Params) > 1:
+		f.grid(v, t)
 	default:
 		f.unserializable(v)
 	}
@@ -202,6 +204,41 @@ func (f *itfWriter) fields(v value.Value, t *types.Type, field func(i int) int) 
 		f.value(part, t.Fields[field(i)].Type)
 	}
 	f.put("}")
+}
+
+// maxGridCells is the most argument lists that a function of several arguments is read at.
+const maxGridCells = 4096
+
+// grid writes a function of several arguments as a map from tuples, if it has few cells and all are known.
+func (f *itfWriter) grid(v value.Value, t *types.Type) {
+	argumentLists := [][]value.Value{nil}
+	for _, param := range t.Params {
+		var longer [][]value.Value
+		for _, args := range argumentLists {
+			for _, arg := range members(param, maxGridCells/len(argumentLists)) {
+				longer = append(longer, append(slices.Clip(args), arg))
+			}
+		}
+		argumentLists = longer
+	}
+	cells := make([]value.Value, len(argumentLists))
+	for i, args := range argumentLists {
+		cells[i] = cell(v, value.Tuple(args))
+	}
+	if len(cells) == 0 || slices.ContainsFunc(cells, func(c value.Value) bool { return !c.Known() }) {
+		f.unserializable(v)
+		return
+	}
+	f.put(`{"#map":[`)
+	for i, args := range argumentLists {
+		f.putComma(i)
+		f.put("[")
+		f.tuple(args, t.Params)
+		f.put(",")
+		f.value(cells[i], t.Result)
+		f.put("]")
+	}
+	f.put("]}")
 }
 
 // setTypes are the prelude's names for a function to booleans that is meant as a set.

@@ -60,7 +60,10 @@ func (l leaf) spread(keepBits bool) (leaves []leaf) {
 		}
 		return leaves
 	}
-	for _, key := range smallDomain(l.typ) {
+	if len(l.typ.Params) != 1 {
+		return []leaf{l}
+	}
+	for _, key := range members(l.typ.Params[0], maxSpread) {
 		if add(selector{name: key.String(), field: -1, key: key}, l.typ.Result); len(leaves) > maxSpreadLeaves {
 			return []leaf{l}
 		}
@@ -100,29 +103,6 @@ func (l *leaf) appendBits(buf []byte, v value.Value) []byte {
 
 // isMemory reports whether the leaf is a function that is followed by its writes.
 func (l *leaf) isMemory() bool { return l.typ.Kind == types.Func && l.bits == 0 }
-
-// smallDomain lists the keys of t, if it is a function type with few.
-func smallDomain(t *types.Type) (keys []value.Value) {
-	if t.Kind != types.Func || len(t.Params) != 1 {
-		return nil
-	}
-	var lo, hi int64
-	switch domain := t.Params[0]; {
-	case domain.Word():
-		lo, hi = domain.Lo.Int64(), domain.Hi.Int64()
-	case domain.Kind == types.Bool || domain.Kind == types.Enum:
-		hi = int64(len(domain.Constructors)) - 1
-	default:
-		return nil
-	}
-	if uint64(hi-lo) >= maxSpread {
-		return nil
-	}
-	for i := range hi - lo + 1 {
-		keys = append(keys, value.Key(t.Params[0], lo+i))
-	}
-	return keys
-}
 
 // path names the leaf, with dot before each field.
 func (l *leaf) path(dot string) string {

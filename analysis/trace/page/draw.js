@@ -54,7 +54,7 @@ class Sheet {
   /** Writes as much of a text as fits. @param {string} text @param {number} left @param {number} right */
   caption(text, left, right) {
     const room = Math.floor((right - left - 10) / (fontSize * 0.61));
-    if (room < Math.min(text.length, 3)) return;
+    if (room < Math.min(text.length, 6)) return;
     this.pen.fillStyle = this.token("ink");
     this.pen.fillText(text.length > room ? shortened(text, room - 1) : text, left + 6, this.height / 2 + 0.5, right - left - 8);
   }

@@ -164,7 +164,13 @@ func TestITF(t *testing.T) {
 	one := value.Int(1)
 	set := function(subrange(0, 1), types.Boolean)
 	set.Name = "set"
+	grid := &types.Type{Kind: types.Func, Params: []*types.Type{types.Boolean, subrange(1, 1)}, Result: types.Boolean}
+	a, _ := value.Variable("a", types.Boolean, 0)
+	b, _ := value.Variable("b", subrange(1, 1), 1)
+	corner := value.Updated(value.Bind(value.OpLambda, grid, values{a, b}, value.False), values{value.True, one}, value.True, false)
 	for want, v := range map[string]value.Value{
+		`{"#map":[[{"#tup":[false,{"#bigint":"1"}]},false],[{"#tup":[true,{"#bigint":"1"}]},true]]}`: corner,
+
 		`{"#bigint":"-100000000000000000000"}`:           number("-100000000000000000000"),
 		`{"#unserializable":"1/3"}`:                      number("1/3"),
 		`{"#unserializable":"n"}`:                        value.Symbol("n", types.Int),
@@ -262,8 +268,8 @@ func TestWriteErrorsAreReported(t *testing.T) {
 func TestFullPageSaysSo(t *testing.T) {
 	var page strings.Builder
 	w := trace.New(trace.HTML, &page, trace.Schema{})
-	for i := range int64(trace.MaxPageSteps + 1) {
-		if err := w.Step(i, "", nil, nil); (err != nil) != (i == trace.MaxPageSteps) {
+	for i := range int64(trace.MaxPageSteps + 2) {
+		if err := w.Step(i, "", nil, nil); (err != nil) != (i > trace.MaxPageSteps) {
 			t.Fatalf("step %d: %v", i, err)
 		}
 	}

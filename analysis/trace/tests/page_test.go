@@ -303,7 +303,7 @@ func testShortRuns(t *testing.T, browser context.Context) {
 // BenchmarkPage times, up to the next frame, loading a page, a jump to a far step, and a zoom.
 func BenchmarkPage(b *testing.B) {
 	browser := startBrowser(b)
-	for _, steps := range []int64{100_000, trace.MaxPageSteps - 1} {
+	for _, steps := range []int64{100_000, trace.MaxPageSteps} {
 		b.Run(fmt.Sprint(steps), func(b *testing.B) {
 			address := save(b, thermostat(steps))
 			page := open(b, browser, address)
