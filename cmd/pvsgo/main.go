@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strings"
 	"syscall"
 
@@ -23,21 +24,48 @@ type commands struct {
 	Build   buildCommand   `cmd:"" help:"Compile a function to a program that prints its value on the arguments."`
 	Gen     genCommand     `cmd:"" help:"Compile definitions to a Go package."`
 	Test    testCommand    `cmd:"" help:"Prove or test each lemma, and print counterexamples."`
+	Sim     simCommand     `cmd:"" help:"Run a step function, and print or record what changes."`
+	Repl    replCommand    `cmd:"" help:"Evaluate expressions as you type them."`
+	Pvsio   pvsioCommand   `cmd:"" passthrough:"" help:"Stand in for the pvsio command of PVS."`
 	Library libraryCommand `cmd:"" help:"Write out the theories that are built in."`
+
+	Completion completionCommand `cmd:"" help:"Print a script that completes pvsgo's arguments in a shell."`
+	Complete   completeCommand   `cmd:"" hidden:"" passthrough:""`
+	Version    versionFlag       `help:"Print the version."`
 }
 
-func main() { os.Exit(run(os.Args[1:])) }
+// An interactive command stops what it is doing at Ctrl-C, and goes on.
+type interactive interface{ HandlesInterrupts() }
+
+func main() {
+	args := os.Args[1:]
+	if strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe") == "pvsio" { // a link that stands in for PVS's script
+		args = append([]string{"pvsio"}, args...)
+	}
+	os.Exit(run(args))
+}
+
+func newParser() *kong.Kong {
+	return kong.Must(&commands{}, kong.Name("pvsgo"), kong.Vars{"passes": strings.Join(passes.Optional(), ",")},
+		kong.Description("Compile PVS specifications to native Go, and run them. SPEC is FILE[@THEORY]."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}))
+}
 
 func run(args []string) int {
 	program.RelaxCollector()
-	parser := kong.Must(&commands{}, kong.Name("pvsgo"), kong.Vars{"passes": strings.Join(passes.Optional(), ",")},
-		kong.Description("Compile PVS specifications to native Go, and run them. SPEC is FILE[@THEORY]."))
-	command, err := parser.Parse(args)
+	if len(args) > 0 && args[0] == "help" {
+		args = append(args[1:], "--help")
+	}
+	command, err := newParser().Parse(args)
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "pvsgo: %v\nRun pvsgo --help for the commands. Put -- before an expression that starts with a minus sign.\n", err)
 		return program.ExitUsage
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{syscall.SIGTERM}
+	if _, ok := command.Selected().Target.Addr().Interface().(interactive); !ok {
+		signals = append(signals, os.Interrupt)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	defer stop()
 	command.BindTo(ctx, (*context.Context)(nil))
 	done := make(chan error, 1)

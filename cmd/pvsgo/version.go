@@ -1,0 +1,24 @@
+package main
+
+import (
+	"fmt"
+	goruntime "runtime"
+	"runtime/debug"
+
+	"github.com/alecthomas/kong"
+
+	"pvsgo/runtime"
+)
+
+type versionFlag bool
+
+// BeforeReset runs before kong looks for a command.
+func (versionFlag) BeforeReset(parser *kong.Kong) error {
+	version := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		version = info.Main.Version // the go command takes it from git
+	}
+	fmt.Printf("pvsgo %s, runtime %s, %s %s/%s\n", version, runtime.Version(), goruntime.Version(), goruntime.GOOS, goruntime.GOARCH)
+	parser.Exit(0)
+	return nil
+}
