@@ -27,7 +27,7 @@ type quickStep struct {
 	leaf      bool
 	cut       int                     // how many paths give up whatever the state
 	written   map[*ir.Stmt][]*ir.Stmt // the updates that may have run before each statement
-	undo      map[*ir.Stmt][2]*local  // of an update: the cell, and what it held
+	undo      map[*ir.Stmt][2]*local  // of an update that may have to be undone: the cell, and what it held
 	constants []*ir.Func
 }
 
@@ -54,6 +54,8 @@ func (m *stepper) newQuickStep(leaf bool) *quickStep {
 	}
 	if q.prepare(q.body, nil); !completes(&ir.Stmt{Op: ir.Loop, Blocks: []*ir.Block{q.body}}) {
 		return nil
+	}
+	for dropUnused(q.body, q.body.UseCounts()) {
 	}
 	return q
 }
@@ -97,10 +99,12 @@ func (q *quickStep) declare(hint string, machine jen.Code) string {
 	}
 	q.body.Walk(func(s *ir.Stmt) {
 		w.nested[s] = s.Op == ir.Const
-		if s.Op == ir.Update {
-			cell, old, t := w.newLocal("cell"), w.newLocal("old"), w.cellType(s.Dst().Type.Result)
-			cell.declaration, old.declaration = w.add(jen.Var().Id(cell.name).Op("*").Add(t)), w.add(jen.Var().Id(old.name).Add(t))
-			cell.read, q.undo[s] = true, [2]*local{cell, old}
+		for _, update := range q.written[s] {
+			if mayGiveUp := !total(s) && s.Op != ir.Global; mayGiveUp && q.undo[update][0] == nil {
+				cell, old, t := w.newLocal("cell"), w.newLocal("old"), w.cellType(update.Dst().Type.Result)
+				w.add(jen.Var().Id(cell.name).Op("*").Add(t))
+				old.declaration, q.undo[update] = w.add(jen.Var().Id(old.name).Add(t)), [2]*local{cell, old}
+			}
 		}
 	})
 	w.values[q.body.Params[0]] = core.dot("Words")
@@ -161,15 +165,18 @@ func (q *quickStep) statement(s *ir.Stmt) bool {
 		}
 		w.bind(s, cell)
 	case ir.Update:
-		t, cell, old := s.Dst().Type, q.undo[s][0].expr(), q.undo[s][1].expr()
+		t := s.Dst().Type
 		_, key := w.key(t, s.Args[1:2])
 		cells := w.define("cells", w.use(s.Args[0]).method("Writable"), source.Pos{})
 		cells.read = true
 		index := w.define("index", key, source.Pos{})
 		index.read = true
 		q.giveUpIf(s, binary(convert("uint64", index.expr()), ">=", convert("uint64", convert("len", cells.expr()))))
-		w.add(jen.Add(cell.code).Op("=").Op("&").Id(cells.name).Index(jen.Id(index.name)))
-		w.add(jen.List(old.code, unary("*", cell).code).Op("=").List(unary("*", cell).code, toCell(w.into(s.Args[2], t.Result), t.Result).code))
+		place := jen.Id(cells.name).Index(jen.Id(index.name))
+		if cell, old := q.undo[s][0], q.undo[s][1]; cell != nil {
+			w.add(jen.List(jen.Id(cell.name), jen.Id(old.name)).Op("=").List(jen.Op("&").Add(place), place))
+		}
+		w.add(jen.Add(place).Op("=").Add(toCell(w.into(s.Args[2], t.Result), t.Result).code))
 		w.values[s.Dst()] = w.values[s.Args[0]]
 	default:
 		return false

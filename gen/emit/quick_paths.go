@@ -75,6 +75,7 @@ func (q *quickStep) prepare(b *ir.Block, written []*ir.Stmt) []*ir.Stmt {
 		q.written[s] = written
 		switch s.Op {
 		case ir.Fail:
+			s.Args, s.Dsts, b.Results = nil, nil, nil
 			return nil
 		case ir.Update:
 			written = append(slices.Clip(written), s)
@@ -167,4 +168,28 @@ func choosesField(b *ir.Block, s *ir.Stmt) bool {
 	result := b.Results[0]
 	return s.Op == ir.If && len(s.Dsts) == 1 && s.Dst().Type.Word() && result.Is(ir.Record) && slices.Contains(result.Def.Args, s.Dst()) &&
 		(&ir.Block{Stmts: b.Stmts[slices.Index(b.Stmts, s)+1:]}).Size() <= maxRest
+}
+
+// dropUnused removes from b the values that only the paths which give up would have used.
+func dropUnused(b *ir.Block, uses map[*ir.Var]int) (dropped bool) {
+	b.Stmts = slices.DeleteFunc(b.Stmts, func(s *ir.Stmt) bool {
+		for i := len(s.Dsts) - 1; i >= 0 && s.Branches(); i-- {
+			if uses[s.Dsts[i]] == 0 {
+				s.Dsts, dropped = slices.Delete(s.Dsts, i, i+1), true
+				for _, way := range s.Blocks {
+					if len(way.Results) > 0 {
+						way.Results = slices.Delete(slices.Clone(way.Results), i, i+1)
+					}
+				}
+			}
+		}
+		for _, way := range s.Blocks {
+			dropped = dropUnused(way, uses) || dropped
+		}
+		unused := total(s) && !slices.ContainsFunc(s.Dsts, func(v *ir.Var) bool { return uses[v] > 0 }) &&
+			!slices.ContainsFunc(s.Blocks, func(way *ir.Block) bool { return len(way.Stmts) > 0 })
+		dropped = dropped || unused
+		return unused
+	})
+	return dropped
 }
