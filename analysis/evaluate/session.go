@@ -20,8 +20,9 @@ import (
 // A Session evaluates expressions one after another. Global variables, open
 // streams and standard input carry over, so a process has one Session at a time.
 //
-// An expression is first interpreted as a host.Attempt. If that does not finish, it is
-// taken back and run again: natively where that can see the session's state, else interpreted.
+// An expression is first interpreted as a host.Attempt: briefly with little optimisation, and then with all of it.
+// If neither finishes, it is taken back and run again: natively where that can see the session's state,
+// else interpreted.
 type Session struct {
 	Spec    *translate.Spec
 	Engine  Engine
@@ -113,17 +114,32 @@ func (s *Session) lacksGroundValue(a program.Answer, o program.Options) bool {
 		(strings.Contains(f.Message, "no ground value") || strings.HasPrefix(f.Message, "the theory's parameter "))
 }
 
+// slowPasses take most of the time of compiling, which a run of briefSteps statements does not repay.
+var slowPasses = []string{"inline", "explode", "ranges", "tidy", "sink"}
+
+const briefSteps = 100_000
+
+func unfinished(err error) bool { return err == interp.ErrSteps || err == host.ErrIrreversible }
+
 func (s *Session) run(text string, o program.Options) (program.Answer, error) {
+	if s.Engine != Native && !o.Symbolic { // a symbolic run would ask the solver everything twice
+		p, err := s.compile(text, o, interpreted, slowPasses...)
+		if err != nil {
+			return program.Answer{}, err
+		}
+		if answer, err := s.attempt(p, o, briefSteps); !unfinished(err) {
+			return answer, err
+		}
+	}
 	p, err := s.compile(text, o, interpreted)
 	if err != nil {
 		return program.Answer{}, err
 	}
 	needs, engine := survey(p), s.Engine.available()
-	s.streamsNamed = s.streamsNamed || holdsStream(p.Entries[0].Result)
 	how := s.nativeForm(needs, o)
 	if engine != Native || how == interpreted {
-		answer, err := s.attempt(p, o)
-		if err != interp.ErrSteps && err != host.ErrIrreversible {
+		answer, err := s.attempt(p, o, Patience(p))
+		if !unfinished(err) {
 			return answer, err
 		}
 		if engine == Interpreter || err == host.ErrIrreversible && !needs.loops {
@@ -143,11 +159,11 @@ func (s *Session) run(text string, o program.Options) (program.Answer, error) {
 	})
 }
 
-// attempt interprets p for a while. If it returns an error, the run has left no trace.
-func (s *Session) attempt(p *ir.Program, o program.Options) (program.Answer, error) {
+// attempt interprets p for so many steps. If it returns an error, the run has left no trace.
+func (s *Session) attempt(p *ir.Program, o program.Options, steps int) (program.Answer, error) {
 	return undoable(func() (answer program.Answer, err error) {
 		stopped := host.Attempt(func() bool {
-			if answer, err = interpret(p, o, Patience(p)); err == nil && s.lacksGroundValue(answer, o) {
+			if answer, err = interpret(p, o, steps); err == nil && s.lacksGroundValue(answer, o) {
 				err = errNotGround
 			}
 			return err == nil
@@ -175,9 +191,9 @@ func interpret(p *ir.Program, o program.Options, steps int) (answer program.Answ
 	return answer, err
 }
 
-func (s *Session) compile(text string, o program.Options, how form) (*ir.Program, error) {
+func (s *Session) compile(text string, o program.Options, how form, skip ...string) (*ir.Program, error) {
 	options := s.Compile
-	options.Native = how != interpreted
+	options.Native, options.Skip = how != interpreted, slices.Concat(options.Skip, skip)
 	var assume []string
 	switch {
 	case o.Symbolic:
@@ -188,8 +204,12 @@ func (s *Session) compile(text string, o program.Options, how form) (*ir.Program
 		options.Mode = passes.Ground
 	}
 	p, err := s.Spec.Expressions([]string{text}, assume, options)
-	if err == nil && options.Mode == passes.Both {
+	if err != nil {
+		return nil, err
+	}
+	if options.Mode == passes.Both {
 		p.Entries = slices.Delete(p.Entries, 0, 1)
 	}
-	return p, err
+	s.streamsNamed = s.streamsNamed || holdsStream(p.Entries[0].Result)
+	return p, nil
 }
