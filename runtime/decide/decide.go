@@ -99,6 +99,13 @@ func Close(strategy sym.Strategy) error {
 	return nil
 }
 
+// ForgetUndecided keeps the conditions so far out of Advice. The strategy may be nil.
+func ForgetUndecided(strategy sym.Strategy) {
+	if l, ok := strategy.(*layered); ok {
+		l.undecided = false
+	}
+}
+
 // Advice returns one line if Z3 was missed or gave trouble in the runs so far, and otherwise "".
 // The strategy may be nil.
 func Advice(strategy sym.Strategy) string {

@@ -160,6 +160,7 @@ func (p *Program) Assume(c *sym.Context) error {
 			return fmt.Errorf("the assumption %s is false, so anything would follow from it", assumption.Name)
 		}
 		c.Assume(holds)
+		decide.ForgetUndecided(c.Options().Strategy) // an assumption is meant to be undecided
 	}
 	return nil
 }
