@@ -33,7 +33,8 @@ type REPL struct {
 	declared  []declaration
 	last      *result // what it stands for, until that is declared
 	names     []string
-	failed    bool // some input has ended in an error
+	advice    string // the latest that was shown
+	failed    bool   // some input has ended in an error
 }
 
 // Run answers each input until the end of input or :quit. If no person
@@ -195,11 +196,18 @@ func (r *REPL) answer(ctx context.Context, text string) error {
 		return r.declare(text)
 	}
 	err = r.show(ctx, text, r.Session.Evaluate)
-	if located, ok := errors.AsType[*source.Error](err); ok && strings.HasPrefix(located.Message, "unknown name") && equation.MatchString(text) {
+	switch located, ok := errors.AsType[*source.Error](err); {
+	case !ok:
+	case bareCommand.MatchString(text):
+		located.Notef(source.Pos{}, "a command starts with a colon, as in :help and :quit")
+	case strings.HasPrefix(located.Message, "unknown name") && equation.MatchString(text):
 		located.Notef(source.Pos{}, "a definition gives its type, as in double(n: int): int = 2 * n; :let x = 1 names a value")
 	}
 	return err
 }
+
+// bareCommand matches what other prompts take as a command.
+var bareCommand = regexp.MustCompile(`^\s*(help|quit|exit|q)[\s;]*$`)
 
 // equation matches what may have been meant as a definition.
 var equation = regexp.MustCompile(`^\s*` + nameLetters + `+(\([^()]*\))?\s*=\s`)
@@ -220,7 +228,8 @@ func (r *REPL) compute(ctx context.Context, text string, evaluate evaluator) (*r
 		return nil, err
 	case answer.Failure != nil:
 		return nil, failure(answer.Failure.Report)
-	case answer.Advice != "":
+	case answer.Advice != "" && answer.Advice != r.advice:
+		r.advice = answer.Advice
 		fmt.Fprintln(host.Stderr, "pvsgo:", answer.Advice)
 	}
 	if err := host.Stdout.FreshLine(); err != nil || answer.Text == "" {

@@ -90,10 +90,39 @@ func (r *REPL) declare(text string) error {
 
 // name declares a constant for a value.
 func (r *REPL) name(name string, value *result) error {
-	if err := r.declare(fmt.Sprintf("%s: %s = %s", name, value.typ, value.text)); err != nil {
+	declareAs := func(t typed.Type) error { return r.declare(fmt.Sprintf("%s: %s = %s", name, t, value.text)) }
+	if declareAs(value.typ) == nil {
+		return nil
+	}
+	if err := declareAs(widened(value.typ)); err != nil {
 		return fmt.Errorf("%s cannot stand for this value, as its text does not read back; declare it instead, as in %[1]s: TYPE = EXPR\n%w", name, err)
 	}
 	return nil
+}
+
+// widened returns t without the subtypes that have no name. Their text may not read back: (null?) lacks its actuals.
+func widened(t typed.Type) typed.Type {
+	if t.Written() != nil {
+		return t
+	}
+	each := func(fields []typed.Field) []typed.Field {
+		fields = slices.Clone(fields)
+		for i := range fields {
+			fields[i].Type = widened(fields[i].Type)
+		}
+		return fields
+	}
+	switch t := t.(type) {
+	case *typed.Subtype:
+		return widened(t.Super)
+	case *typed.TupleType:
+		return &typed.TupleType{Fields: each(t.Fields)}
+	case *typed.RecordType:
+		return &typed.RecordType{Fields: each(t.Fields)}
+	case *typed.Func:
+		return &typed.Func{Var: t.Var, Domain: t.Domain, Range: widened(t.Range)}
+	}
+	return t
 }
 
 // it is the name of the latest result.
