@@ -10,7 +10,11 @@ import (
 
 // specFlags name the theory that a command works on.
 type specFlags struct {
-	Spec string              `arg:"" predictor:"spec" help:"FILE[@THEORY]."`
+	Spec string `arg:"" predictor:"spec" help:"FILE[@THEORY]."`
+	withFlag
+}
+
+type withFlag struct {
 	With []translate.Setting `placeholder:"NAME=VALUE" sep:"none" help:"Set a parameter of the theory, or an uninterpreted constant or type. May be repeated."`
 }
 
@@ -40,10 +44,15 @@ func (f passFlags) options(mode passes.Mode, contracts bool) passes.Options {
 	return o
 }
 
-type runFlags struct {
+// engineFlags say what runs an expression.
+type engineFlags struct {
 	Engine evaluate.Engine `enum:"auto,native,interp" default:"auto" help:"One of ${enum}. Auto interprets a short run and compiles a long one."`
-	JSON   bool            `name:"json" help:"Print one JSON object."`
 	Seed   *int64          `help:"Seed for random numbers."`
+}
+
+type runFlags struct {
+	engineFlags
+	JSON bool `name:"json" help:"Print one JSON object."`
 	compileFlags
 }
 

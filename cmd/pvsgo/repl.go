@@ -16,10 +16,9 @@ import (
 )
 
 type replCommand struct {
-	Spec   string              `arg:"" optional:"" predictor:"spec" help:"FILE[@THEORY]. Without it there is the prelude alone."`
-	With   []translate.Setting `placeholder:"NAME=VALUE" sep:"none" help:"Set a parameter of the theory, or an uninterpreted constant or type. May be repeated."`
-	Engine evaluate.Engine     `enum:"auto,native,interp" default:"auto" help:"One of ${enum}. Auto interprets a short run and compiles a long one."`
-	Seed   *int64              `help:"Seed for random numbers."`
+	Spec string `arg:"" optional:"" predictor:"spec" help:"FILE[@THEORY]. Without it there is the prelude alone."`
+	withFlag
+	engineFlags
 	strategyFlags
 	compileFlags
 }
