@@ -22,6 +22,7 @@ import (
 	"pvsgo/analysis/sim/kernel"
 	"pvsgo/parser/source"
 	"pvsgo/runtime/host"
+	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
 )
@@ -40,6 +41,16 @@ func (r *routines) looper(job *kernel.Job) *looper {
 	return l
 }
 
+// sweepEntries returns a sweep that tests the invariants, if there are any, and then one that does not.
+func (r *routines) sweepEntries(job *kernel.Job) (entries []*ir.Func) {
+	if len(r.invariants) > 0 {
+		entries = append(entries, r.sweepEntry(job))
+	}
+	untested := *r
+	untested.invariants = nil
+	return append(entries, untested.sweepEntry(job))
+}
+
 // sweepEntry returns a leap that tests its last state too, for a symbolic run. Its paths
 // merge by control state on the runtime's worklist, as they need not keep in step.
 func (r *routines) sweepEntry(job *kernel.Job) *ir.Func {
@@ -54,6 +65,16 @@ func (r *routines) sweepEntry(job *kernel.Job) *ir.Func {
 			})
 		})(w)
 	})
+}
+
+// counters returns where the passes have found program counters in the state of a sweep.
+func counters(sweep *ir.Func) (paths [][]int) {
+	for _, part := range sweep.Control {
+		if part.Role == sym.Counter && part.Path[0] == 1 {
+			paths = append(paths, part.Path[1:])
+		}
+	}
+	return paths
 }
 
 // loopEntries returns the entries of a looped run. The state is in its result only if withState is set.

@@ -35,9 +35,10 @@ type Job struct {
 	Steps                       int64  // at most kernel.MaxSteps
 	Inputs                      string // a file, "-" for standard input, or "" for none
 
-	Format trace.Format // "" for no trace
-	Output string       // the trace's file, or "" for standard output
-	Every  int64
+	Format   trace.Format // "" for no trace
+	Output   string       // the trace's file, or "" for standard output
+	Every    int64
+	Abridged bool // cut a long final result short
 
 	Concrete bool // reaching an unknown is a fault
 	Engine   evaluate.Engine
@@ -90,13 +91,13 @@ func newSession(j *Job, m *machine) (*session, error) {
 	r := m.lower(lower.New(j.Spec.Loader, j.Spec.Theory))
 	s := &session{Job: j, machine: m, survey: r, job: kernel.Job{
 		Options: j.Options, Title: j.Spec.Theory.Name, Steps: j.Steps, Format: j.Format, Every: max(j.Every, 1),
-		Invariants: j.Invariants, Observed: len(j.Observe) > 0,
+		Invariants: j.Invariants, Observed: len(j.Observe) > 0, Abridged: j.Abridged,
 		Inputs: len(m.inputs), InputsName: inputsName(j.Inputs), Constraints: r.constraints,
 		Repeatable: len(m.inputs) == 0 && !r.reaches(isEffect),
 	}}
 	invents := len(m.inputs) > 0 && j.Inputs == ""
 	s.job.Symbolic = !j.Concrete && (j.Options.Symbolic || invents || r.reaches(isUnknown))
-	s.job.Swept = s.job.Symbolic && s.job.Repeatable && j.Format == ""
+	s.job.Swept = s.job.Symbolic && s.job.Repeatable
 	switch {
 	case j.Inputs != "" && len(m.inputs) == 0:
 		return nil, source.Errorf(m.step.Pos(), "this takes only the state, so it has no use for --inputs")
@@ -137,7 +138,7 @@ func (s *session) compile(native bool) (*ir.Program, error) {
 	if o.Native, o.Mode = native, passes.General; s.job.Looped {
 		o.Mode = passes.Ground
 	}
-	return s.Spec.Build(o, s.job.Symbolic, func(l *lower.Lowerer) {
+	p, err := s.Spec.Build(o, s.job.Symbolic, func(l *lower.Lowerer) {
 		r := s.machine.lower(l)
 		var entries []*ir.Func
 		if s.job.Looped {
@@ -147,7 +148,7 @@ func (s *session) compile(native bool) (*ir.Program, error) {
 			entries = r.stepEntries()
 		}
 		if s.job.Swept {
-			entries = append(entries, r.sweepEntry(&s.job))
+			entries = append(entries, r.sweepEntries(&s.job)...)
 		}
 		for _, f := range entries {
 			l.Enter(f)
@@ -156,6 +157,10 @@ func (s *session) compile(native bool) (*ir.Program, error) {
 			l.Assume(s.Assume[i], formula)
 		}
 	})
+	if err == nil && s.job.Swept {
+		s.job.Counters = counters(p.Entries[len(p.Entries)-1])
+	}
+	return p, err
 }
 
 // maxTriedSteps is the longest run of known length that is tried on the interpreter first.

@@ -11,6 +11,9 @@ import (
 // The first state shows an array of up to maxInline cells on one line, and up to maxRuns runs of a longer one.
 const maxInline, maxRuns = 16, 64
 
+// maxOldTerm is the longest start of a line that repeats the term which a change replaces.
+const maxOldTerm = 80
+
 // A textWriter shows the first state, and then what each step changed.
 type textWriter struct {
 	output
@@ -139,7 +142,10 @@ func (t *textWriter) change(before, after value.Value) {
 		t.change(before, after)
 	}):
 	case !before.Same(after):
-		t.line(": ", before)
+		start := len(t.buf)
+		if t.line(": ", before); before.IsTerm() && len(t.buf)-start > maxOldTerm {
+			t.buf = append(t.buf[:start+len("  ")+depth], ": ..."...)
+		}
 		t.put(" -> ")
 		t.buf = append(appendPVS(t.buf, after), '\n')
 	}

@@ -64,7 +64,7 @@ func (c *simCommand) Validate() (err error) {
 		return errors.New("a trace has one state for each step, so --merge none is not for sim; use norm to list paths")
 	case c.Concrete && len(c.Assume)+len(c.Use)+len(c.Opaque) > 0:
 		return errors.New("--assume, --use and --opaque are for symbolic runs, so they do not go with --concrete")
-	case c.Format != "" && c.Output == "" && (c.JSON || c.Quiet):
+	case c.traceIsAlone() && (c.JSON || c.Quiet):
 		return errors.New("--format would share standard output with --json or --quiet; give the trace a file with -o")
 	case c.Format != "":
 		c.format, err = trace.ParseFormat(c.Format)
@@ -73,8 +73,8 @@ func (c *simCommand) Validate() (err error) {
 	case !c.JSON && !c.Quiet:
 		c.format = trace.Text
 	}
-	if c.format == trace.HTML && c.Until == "" && c.Inputs == "" && *c.Steps/c.Every >= trace.MaxPageSteps {
-		return fmt.Errorf("an HTML page holds at most %d states; use --every, or another format", trace.MaxPageSteps)
+	if c.format == trace.HTML && c.Until == "" && c.Inputs == "" && (*c.Steps-1)/c.Every >= trace.MaxPageSteps {
+		return fmt.Errorf("an HTML page holds at most %d steps; use --every, or another format", trace.MaxPageSteps)
 	}
 	strategy, unusable := c.symbolic().NewStrategy()
 	return errors.Join(err, unusable, decide.Close(strategy))
@@ -91,6 +91,7 @@ func (c *simCommand) Run(ctx context.Context) error {
 	job := sim.Job{
 		Spec: spec, Init: c.Init, Step: c.Step, Until: c.Until, Invariants: c.Invariant, Observe: c.Observe, Assume: c.Assume,
 		Steps: kernel.MaxSteps, Inputs: c.Inputs, Format: c.format, Output: c.Output, Every: c.Every,
+		Abridged: !c.Quiet && !c.JSON && !c.traceIsAlone(),
 		Concrete: c.Concrete, Engine: c.Engine, Compile: c.options(passes.Ground), Options: c.symbolic(),
 	}
 	if c.Steps != nil {
@@ -123,6 +124,9 @@ func (c *simCommand) Run(ctx context.Context) error {
 	return nil
 }
 
+// traceIsAlone reports whether standard output holds the trace and nothing else.
+func (c *simCommand) traceIsAlone() bool { return c.Format != "" && c.Output == "" }
+
 // print gives the final result: the observed values, or else the state. A state that breaks an invariant is always shown.
 func (c *simCommand) print(r sim.Result) (err error) {
 	if c.JSON {
@@ -141,7 +145,7 @@ func (c *simCommand) print(r sim.Result) (err error) {
 		}{r.Steps, r.End, r.Message, r.Detail, r.Undecided, r.Symbolic, r.State, r.Columns, r.Elapsed.Seconds()})
 	}
 	out := os.Stdout
-	if c.Format != "" && c.Output == "" { // standard output holds the trace alone
+	if c.traceIsAlone() {
 		if out = os.Stderr; r.End != kernel.EndViolated {
 			return nil
 		}

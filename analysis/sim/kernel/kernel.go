@@ -44,14 +44,16 @@ type Job struct {
 	Every      int64        // the trace has each state whose number this divides, and the last
 	Invariants []string     // as the user wrote them
 	Observed   bool         // the user chose the columns, which are not just the state
+	Abridged   bool         // a long final result is cut short
 
 	Inputs      int    // how many the step function has
 	InputsName  string // of their file; "" if each is an unknown
 	Constraints string // the inputs whose types the spec has to test, as "x: T"
 
 	Looped     bool
-	Swept      bool // a stepped run has a last entry that takes all the steps at once
-	Repeatable bool // the run has no effects and no inputs, so it may start again
+	Swept      bool    // a stepped run has entries that take many steps at once (sweep.go)
+	Counters   [][]int // of a swept run: for each program counter, the fields that lead to it from the state
+	Repeatable bool    // the run has no effects and no inputs, so it may start again
 
 	// The files through which a built program reports.
 	ReportFile, ProgressFile string

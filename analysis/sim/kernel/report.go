@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"syscall"
 	"time"
 
 	"pvsgo/analysis/trace"
 	"pvsgo/runtime/fault"
+	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 )
 
@@ -129,6 +131,9 @@ func (r *run) finish(report Report, n *normaliser, state value.Value, columns []
 	show := func(name string, v value.Value) Shown {
 		v = n.writtenOut(v)
 		shown := Shown{Name: name, Text: v.String()}
+		if r.Abridged && len(shown.Text) > maxResult {
+			shown.Text, report.Notes = abridge(v), []string{"the final result is cut short; --quiet prints it in full"}
+		}
 		if r.JSON {
 			shown.Value, _ = v.MarshalJSON() // it never fails
 		}
@@ -145,4 +150,22 @@ func (r *run) finish(report Report, n *normaliser, state value.Value, columns []
 		}
 	})
 	return report, err
+}
+
+// A final result of more than maxResult bytes may be abridged, to maxPart characters for each field.
+const maxResult, maxPart = 4000, 100
+
+func abridge(v value.Value) string {
+	if v.Kind() == value.KindRecord && v.Type().Notation == types.Plain {
+		var fields []string
+		for i, f := range v.Type().Fields {
+			fields = append(fields, f.Name+" := "+abridge(v.Field(i)))
+		}
+		return "(# " + strings.Join(fields, ", ") + " #)"
+	}
+	text := v.String()
+	if start := fmt.Sprintf("%.*s", maxPart, text); start != text {
+		return start + " ..."
+	}
+	return text
 }

@@ -7,7 +7,7 @@ import (
 	"pvsgo/runtime/value"
 )
 
-// The entries of a stepped run. Those for the columns follow those for the invariants.
+// The entries of a stepped run. Those for the invariants are followed by those for the columns, and then any sweeps.
 const (
 	initEntry      = 1 + iota // ()
 	stepEntry                 // (stopped, state, inputs...): the state stays as it is where stopped holds
@@ -24,11 +24,13 @@ type stepper struct {
 	shown      []value.Value // of the columns
 	args       []value.Value
 	undecided  string
+	anchor     anchor
+	sweeping   bool // no sweep has failed, so sweeps test the invariants
 }
 
 func (r *run) step() (report Report, err error) {
 	s := &stepper{run: r, normaliser: newNormaliser(r.context), columns: make([]view, len(r.schema.Columns))}
-	s.shown = make([]value.Value, len(s.columns))
+	s.shown, s.sweeping = make([]value.Value, len(s.columns)), s.Swept
 	// Each step is a run of the context, which then forgets what it has noted on the way.
 	do := func(work func()) error {
 		_, err := r.context.Run(func(*sym.Context) value.Value { work(); return value.True })
@@ -37,10 +39,13 @@ func (r *run) step() (report Report, err error) {
 	if err := do(func() { s.become(s.call(initEntry)) }); err != nil {
 		return report, err
 	}
-	if s.Swept {
-		_ = do(func() { report = s.sweep() }) // stepping meets the same fault, and tells its step
-	}
 	for report.End == "" {
+		if s.moveAnchor(); s.sweeping && (s.Format == "" || s.longApart()) {
+			if do(func() { report, s.sweeping = s.sweep() }) != nil {
+				s.sweeping = false // stepping meets the same fault, and tells its step
+			}
+			continue
+		}
 		var refused error
 		if err := do(func() { report, refused = s.advance() }); err != nil {
 			return report, err
@@ -72,13 +77,17 @@ func (s *stepper) observe() {
 	}
 }
 
-// advance records and tests the state, and then takes a step. Its report has no End unless the run is over.
-func (s *stepper) advance() (Report, error) {
-	c, n, state := s.context, s.reached.Load(), s.state.kept
-	if s.due(n) {
+func (s *stepper) recordIfDue() {
+	if n := s.reached.Load(); s.due(n) {
 		s.observe()
 		s.record(n, s.shown)
 	}
+}
+
+// advance records and tests the state, and then takes a step. Its report has no End unless the run is over.
+func (s *stepper) advance() (Report, error) {
+	c, n, state := s.context, s.reached.Load(), s.state.kept
+	s.recordIfDue()
 	for i, name := range s.Invariants {
 		switch holds := c.Normal(s.call(invariantEntry+i, state)); {
 		case holds.IsFalse():
@@ -112,36 +121,13 @@ func (s *stepper) advance() (Report, error) {
 			s.undecided = fmt.Sprintf("the invariants are undecided, as the inputs of step %d may not be of their types (%s)", n+1, s.Constraints)
 		}
 	}
-	s.become(s.call(stepEntry, stopped, state))
+	if s.longApart() {
+		s.become(s.sweepTo(n+1, len(s.program.Entries)-1).Field(2))
+	} else {
+		s.become(s.call(stepEntry, stopped, state))
+	}
 	s.reached.Store(n + 1)
 	return Report{}, nil
-}
-
-// sweep tries to take all the steps in one call, which is far quicker where paths part. It leaves
-// the report without an End if an invariant may be false, as only stepping tells where.
-func (s *stepper) sweep() Report {
-	c := s.context
-	outcome := s.call(len(s.program.Entries)-1, value.Int(s.Steps), s.state.kept)
-	left, stop := outcome.Field(0), outcome.Field(1)
-	if !c.Normal(value.Less(stop, value.Int(int64(StopInvariant)))).IsTrue() {
-		return Report{}
-	}
-	end := EndSteps
-	if c.Normal(value.Equal(stop, value.Int(int64(StopUntil)))).IsTrue() {
-		end = EndUntil
-	}
-	// The longest path gives the count: search for the least fuel that is not ruled out.
-	least, most := int64(0), s.Steps
-	for end == EndUntil && least < most {
-		if middle := most - (most-least)/2; c.Normal(value.LessEq(value.Int(middle), left)).IsTrue() {
-			least = middle
-		} else {
-			most = middle - 1
-		}
-	}
-	s.become(outcome.Field(2))
-	s.reached.Store(s.Steps - least)
-	return s.ended(end)
 }
 
 // inventInputs makes each input of step n an unknown, named as PVS names a Skolem constant.
