@@ -9,6 +9,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"pvsgo/translate/load"
+	"pvsgo/translate/typed"
 )
 
 type completionCommand struct {
@@ -37,14 +38,16 @@ var completionScripts = map[string]string{
 	while IFS= read -r candidate; do
 		COMPREPLY+=("$(printf %q "${candidate#"$kept"}")")
 	done < <(pvsgo complete "${words[@]:1}")
+	[[ $COMPREPLY != *= ]] || compopt -o nospace 2>/dev/null
 }
 complete -o default -F _pvsgo pvsgo
 `,
 	"zsh": `#compdef pvsgo
 _pvsgo() {
-	local -a candidates
+	local -a candidates suffix
 	candidates=(${(f)"$(pvsgo complete "${(@Q)words[2,CURRENT]}")"})
-	compadd -a candidates || _files
+	[[ $candidates[1] == *= ]] && suffix=(-S '')
+	compadd "${suffix[@]}" -a candidates || _files
 }
 compdef _pvsgo pvsgo
 `,
@@ -88,6 +91,12 @@ func (c *completeCommand) Run(parser *kong.Kong) error {
 }
 
 func candidates(command *kong.Node, before []string, word string) (found []string) {
+	if flag, value, joined := strings.Cut(word, "="); joined && strings.HasPrefix(flag, "--") {
+		for _, candidate := range candidates(command, append(slices.Clip(before), flag), value) {
+			found = append(found, flag+"="+candidate)
+		}
+		return found
+	}
 	var arguments []string
 	var awaited *kong.Flag // its value comes next
 	for _, w := range before {
@@ -107,7 +116,11 @@ func candidates(command *kong.Node, before []string, word string) (found []strin
 	case awaited != nil && awaited.Enum != "":
 		return slices.Collect(maps.Keys(awaited.EnumMap()))
 	case awaited != nil && slices.Contains([]string{"NAME", "LEMMA", "EXPR", "FORMULA"}, awaited.PlaceHolder) && len(arguments) > 0:
-		return namesIn(arguments[0])
+		return namesIn(arguments[0], isValue)
+	case awaited != nil && awaited.Name == "with" && len(arguments) > 0:
+		for _, name := range namesIn(arguments[0], isSettable) {
+			found = append(found, name+"=")
+		}
 	case awaited != nil:
 		return nil
 	case strings.HasPrefix(word, "-"):
@@ -121,7 +134,7 @@ func candidates(command *kong.Node, before []string, word string) (found []strin
 	case command.Positional[0].Enum != "":
 		return command.Positional[0].EnumSlice()
 	case len(arguments) > 0 && command.Positional[0].Name == "spec" && len(command.Positional) > 1:
-		return namesIn(arguments[0])
+		return namesIn(arguments[0], isValue)
 	case strings.Contains(word, "@"):
 		file := word[:strings.LastIndex(word, "@")]
 		path, _ := load.SplitSpec(file)
@@ -142,13 +155,19 @@ func flagWithValue(command *kong.Node, word string) *kong.Flag {
 	return nil
 }
 
-func namesIn(spec string) (names []string) {
+func isValue(d *typed.Decl) bool { return !d.IsType() }
+
+func isSettable(d *typed.Decl) bool {
+	return slices.Contains([]typed.Kind{typed.FormalType, typed.FormalConst, typed.OpaqueType}, d.Kind) || d.Kind == typed.Const && d.Body() == nil
+}
+
+func namesIn(spec string, wanted func(*typed.Decl) bool) (names []string) {
 	theory, err := load.Default().Theory(spec)
 	if err != nil {
 		return nil
 	}
-	for _, d := range theory.Decls() {
-		if !d.IsType() && !d.Generated {
+	for _, d := range slices.Concat(theory.Formals, theory.Decls()) {
+		if wanted(d) && !d.Generated {
 			names = append(names, d.Name)
 		}
 	}
