@@ -19,9 +19,17 @@ type Source struct {
 	Files fs.FS
 }
 
-// Executable builds a program that calls Main(*program.Program) of the package in
-// the folder kernel, which is among the sources. The caller closes it.
+// Executable builds the program that Files gives. The caller closes it.
 func Executable(ctx context.Context, p *ir.Program, kernel string, sources ...Source) (*build.Program, error) {
+	files, err := Files(p, kernel, sources...)
+	if err != nil {
+		return nil, err
+	}
+	return build.Executable(ctx, files)
+}
+
+// Files returns a program that calls Main(*program.Program) of the package in the folder kernel, which is among the sources.
+func Files(p *ir.Program, kernel string, sources ...Source) (build.Files, error) {
 	files, err := emit.MainFor(p, "pvsgo/"+kernel)
 	if err != nil {
 		return nil, err
@@ -37,5 +45,5 @@ func Executable(ctx context.Context, p *ir.Program, kernel string, sources ...So
 			return nil, err
 		}
 	}
-	return build.Executable(ctx, files)
+	return files, nil
 }

@@ -17,6 +17,7 @@ import (
 	"pvsgo/analysis/link"
 	"pvsgo/analysis/sim/kernel"
 	"pvsgo/analysis/trace"
+	"pvsgo/gen/build"
 	"pvsgo/gen/progress"
 )
 
@@ -26,13 +27,24 @@ var kernelSource embed.FS
 // finishTime is how long a program that has been interrupted may take to finish its trace.
 const finishTime = 30 * time.Second
 
-func (s *session) runNative(ctx context.Context, in *inputs, out *output) (report kernel.Report, err error) {
-	p, err := s.compile(true)
+// A nativeRun is the source of a program, and the job for it.
+type nativeRun struct {
+	files build.Files
+	job   kernel.Job
+}
+
+func (s *session) generate() (nativeRun, error) {
+	p, job, err := s.compile(true)
 	if err != nil {
-		return report, err
+		return nativeRun{}, err
 	}
-	executable, err := link.Executable(ctx, p, "analysis/sim/kernel",
+	files, err := link.Files(p, "analysis/sim/kernel",
 		link.Source{Dir: "analysis/sim", Files: kernelSource}, link.Source{Dir: "analysis/trace", Files: trace.Source})
+	return nativeRun{files, job}, err
+}
+
+func (s *session) runNative(ctx context.Context, native nativeRun, in *inputs, out *output) (report kernel.Report, err error) {
+	executable, err := build.Executable(ctx, native.files)
 	if err != nil {
 		return report, err
 	}
@@ -43,7 +55,7 @@ func (s *session) runNative(ctx context.Context, in *inputs, out *output) (repor
 	}
 	defer os.RemoveAll(scratch)
 
-	job := s.job
+	job := native.job
 	job.ReportFile = filepath.Join(scratch, "report")
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		job.ProgressFile = filepath.Join(scratch, "progress")

@@ -16,6 +16,7 @@ import (
 	"pvsgo/analysis/evaluate"
 	"pvsgo/analysis/sim/kernel"
 	"pvsgo/analysis/trace"
+	"pvsgo/gen/build"
 	"pvsgo/parser/source"
 	"pvsgo/runtime/host"
 	"pvsgo/runtime/program"
@@ -127,28 +128,29 @@ const (
 	maxListedCells = 1 << 20
 )
 
-// compile makes the program for an engine, and notes in s.job what kind it is.
-func (s *session) compile(native bool) (*ir.Program, error) {
+// compile makes the program for an engine, and the job that says what kind it is.
+func (s *session) compile(native bool) (*ir.Program, kernel.Job, error) {
+	job := s.job
 	var copied int64
 	for _, t := range s.survey.columnTypes() {
 		copied += cellsOf(t, maxCopiedCells)
 	}
-	s.job.Looped = native && !s.job.Symbolic && (s.Format == "" || copied <= maxCopiedCells)
+	job.Looped = native && !job.Symbolic && (s.Format == "" || copied <= maxCopiedCells)
 	o := s.Compile
-	if o.Native, o.Mode = native, passes.General; s.job.Looped {
+	if o.Native, o.Mode = native, passes.General; job.Looped {
 		o.Mode = passes.Ground
 	}
-	p, err := s.Spec.Build(o, s.job.Symbolic, func(l *lower.Lowerer) {
+	p, err := s.Spec.Build(o, job.Symbolic, func(l *lower.Lowerer) {
 		r := s.machine.lower(l)
 		var entries []*ir.Func
-		if s.job.Looped {
+		if job.Looped {
 			// To give back a memory too large to list would put the whole loop in the general form.
-			entries = r.loopEntries(&s.job, !s.job.Observed || cellsOf(r.state, maxListedCells) <= maxListedCells)
+			entries = r.loopEntries(&job, !job.Observed || cellsOf(r.state, maxListedCells) <= maxListedCells)
 		} else {
 			entries = r.stepEntries()
 		}
-		if s.job.Swept {
-			entries = append(entries, r.sweepEntries(&s.job)...)
+		if job.Swept {
+			entries = append(entries, r.sweepEntries(&job)...)
 		}
 		for _, f := range entries {
 			l.Enter(f)
@@ -157,55 +159,76 @@ func (s *session) compile(native bool) (*ir.Program, error) {
 			l.Assume(s.Assume[i], formula)
 		}
 	})
-	if err == nil && s.job.Swept {
-		s.job.Counters = counters(p.Entries[len(p.Entries)-1])
+	if err == nil && job.Swept {
+		job.Counters = counters(p.Entries[len(p.Entries)-1])
 	}
-	return p, err
+	return p, job, err
 }
 
-// maxTriedSteps is the longest run of known length that is tried on the interpreter first.
-const maxTriedSteps = 50_000
+const (
+	// maxTriedSteps is the longest run of known length that is tried on the interpreter first.
+	maxTriedSteps = 50_000
+	// glance divides the interpreter's patience, for the attempt that comes before a look in the cache.
+	glance = 16
+)
 
 func (s *session) run(ctx context.Context, in *inputs, out *output) (report kernel.Report, err error) {
-	engine := s.Engine
-	if _, err := exec.LookPath("go"); err != nil && engine == evaluate.Auto {
-		engine = evaluate.Interpreter
+	if _, noGo := exec.LookPath("go"); s.Engine == evaluate.Interpreter || s.Engine == evaluate.Auto && noGo != nil {
+		task := s.startProgress()
+		defer task.Done()
+		return s.interpret(ctx, 0, in.reader(), out.file, task.Set)
 	}
-	mayBeShort := s.Steps <= maxTriedSteps || s.Until != "" || s.Inputs != ""
-	if engine == evaluate.Native || engine == evaluate.Auto && !(mayBeShort && in.repeatable()) {
-		return s.runNative(ctx, in, out)
+	tried := s.Engine == evaluate.Auto && in.repeatable() && (s.Steps <= maxTriedSteps || s.Until != "" || s.Inputs != "")
+	if tried {
+		if report, finished, err := s.attempt(ctx, glance, in, out); finished {
+			return report, err
+		}
 	}
-	p, err := s.compile(false)
+	native, err := s.generate()
 	if err != nil {
 		return report, err
 	}
-	if engine == evaluate.Interpreter {
-		task := s.startProgress()
-		defer task.Done()
-		return s.interpret(ctx, p, 0, in.reader(), out.file, task.Set)
+	if tried && !build.IsBuilt(native.files) {
+		if report, finished, err := s.attempt(ctx, 1, in, out); finished {
+			return report, err
+		}
 	}
-	// An attempt that does not finish leaves no trace, so nothing is written twice.
+	return s.runNative(ctx, native, in, out)
+}
+
+// attempt interprets the run with a part of the usual patience. If it does not finish it leaves no trace, so nothing is written twice.
+func (s *session) attempt(ctx context.Context, haste int, in *inputs, out *output) (report kernel.Report, finished bool, err error) {
 	var held heldTrace
 	stopped := host.Attempt(func() bool {
-		report, err = s.interpret(ctx, p, evaluate.Patience(p), in.reader(), &held, func(int64) {})
-		return !errors.Is(err, interp.ErrSteps) && !report.Torn
+		report, err = s.interpret(ctx, haste, in.reader(), &held, func(int64) {})
+		finished = !errors.Is(err, interp.ErrSteps) && !report.Torn
+		return finished
 	})
-	if errors.Is(stopped, host.ErrIrreversible) || errors.Is(err, interp.ErrSteps) || report.Torn {
-		return s.runNative(ctx, in, out)
+	if !finished || errors.Is(stopped, host.ErrIrreversible) {
+		return report, false, nil
 	}
 	if err = errors.Join(stopped, err); err == nil {
 		_, err = held.text.WriteTo(out.file)
 	}
-	return report, err
+	return report, true, err
 }
 
-func (s *session) interpret(ctx context.Context, p *ir.Program, patience int, in io.Reader, out io.Writer, progress func(int64)) (report kernel.Report, err error) {
+// interpret gives up after the usual patience divided by haste, or never if that is 0.
+func (s *session) interpret(ctx context.Context, haste int, in io.Reader, out io.Writer, progress func(int64)) (report kernel.Report, err error) {
+	p, job, err := s.compile(false)
+	if err != nil {
+		return report, err
+	}
+	patience := 0
+	if haste > 0 {
+		patience = evaluate.Patience(p) / haste
+	}
 	err = interp.Link(p, patience, func(linked *program.Program) error {
 		linked.Entries[0].Params = nil
 		for i, param := range p.Entries[0].Body.Params {
 			linked.Entries[0].Params = append(linked.Entries[0].Params, program.Param{Name: param.Name, Type: p.Entries[0].Argument(i)})
 		}
-		report = kernel.Run(ctx, linked, s.job, in, out, progress)
+		report = kernel.Run(ctx, linked, job, in, out, progress)
 		return nil
 	})
 	return report, err

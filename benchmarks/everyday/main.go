@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 
 	"pvsgo/benchmarks/workloads"
 )
@@ -100,7 +101,7 @@ func (l *lab) compare(r row, count int) error {
 			if err != nil {
 				return err
 			}
-			outputs[i], times[i] = output, append(times[i], seconds*1e9/float64(l.steps))
+			outputs[i], times[i] = strings.TrimPrefix(output, resultLabel), append(times[i], seconds*1e9/float64(l.steps))
 		}
 		if outputs[0] != outputs[1] {
 			return fmt.Errorf("%s: the results differ: %q and %q", r.name, outputs[0], outputs[1])

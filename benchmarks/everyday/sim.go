@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 )
@@ -11,15 +10,23 @@ import (
 // tracedSteps is how many states each trace has.
 const tracedSteps = 10_000_000
 
-// simRows holds a silent sim to the program that build makes. That is run through eval, so
-// that both sides pay for reading the spec. Each trace is held to the same run with none.
+// resultLabel starts the line of a sim that observes what the workload's bench gives.
+const resultLabel = "bench = "
+
+// simRows holds a silent sim to the program that build makes, and each trace to the same run with none.
 func simRows(l *lab) (rows []row, err error) {
-	pvsgo, n := filepath.Join(l.dir, "pvsgo"), strconv.Itoa(l.steps)
-	machine := []string{pvsgo, "sim", "machine_loop.pvs", "--init", "boot(" + n + ")", "--step", "step", "--until", "halted?", "--steps", n, "--quiet"}
-	risc := []string{pvsgo, "sim", "risc.pvs", "--init", "reset(" + n + ")", "--step", "cycle", "--steps", n, "--quiet"}
-	rows = []row{
-		{"`sim` to the built loop, machine_loop", machine, []string{pvsgo, "eval", "--engine", "native", "machine_loop.pvs", fmt.Sprintf("run(%s, boot(%[1]s))", n)}},
-		{"`sim` to the built loop, risc", risc, []string{pvsgo, "eval", "--engine", "native", "risc.pvs", fmt.Sprintf("cycles(%s, reset(%[1]s))", n)}},
+	n := strconv.Itoa(l.steps)
+	machine := []string{"./pvsgo", "sim", "machine_loop.pvs", "--init", "boot(" + n + ")", "--step", "step", "--until", "halted?", "--steps", n, "--quiet"}
+	risc := []string{"./pvsgo", "sim", "risc.pvs", "--init", "reset(" + n + ")", "--step", "cycle", "--steps", n, "--quiet"}
+	for _, m := range []struct {
+		workload, result string
+		sim              []string
+	}{{"machine_loop", "1024 * mem(11) + pc", machine}, {"risc", "r(5)", risc}} {
+		built := "./built_" + m.workload
+		if err := l.prepare([]string{"./pvsgo", "build", m.workload + ".pvs", "bench", "-o", built}); err != nil {
+			return nil, err
+		}
+		rows = append(rows, row{m.workload + ": `sim --quiet`, to `pvsgo build`", slices.Concat(m.sim, []string{"--observe", "bench:=" + m.result}), []string{built, n}})
 	}
 	observed := slices.Concat(machine, []string{"--observe", "pc", "--observe", "mem(7)"})
 	every := strconv.Itoa(max(l.steps/tracedSteps, 1))

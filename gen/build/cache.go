@@ -56,13 +56,28 @@ func openCache() (cache, error) {
 
 func (c cache) goCacheDir() string { return filepath.Join(c.dir, "go-build") }
 
+func (c cache) entry(key string) string { return filepath.Join(c.dir, "entries", key) }
+
+// IsBuilt reports whether the cache seems to have the program, so that Executable will be quick.
+func IsBuilt(files Files) bool {
+	tool, err := findGo()
+	if err != nil {
+		return false
+	}
+	c, err := openCache()
+	if err == nil {
+		_, err = os.Stat(c.entry(contentKey(tool, files)))
+	}
+	return err == nil
+}
+
 // cached returns the program with that key, calling buildIn if the cache lacks it.
 func cached(ctx context.Context, key string, buildIn func(dir string) error) (*Program, error) {
 	c, err := openCache()
 	if err != nil {
 		return nil, err
 	}
-	entry := filepath.Join(c.dir, "entries", key)
+	entry := c.entry(key)
 	program := &Program{Path: filepath.Join(entry, programName()), Reused: true}
 	if use(entry) {
 		return program, nil

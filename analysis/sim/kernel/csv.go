@@ -196,5 +196,5 @@ func (r *csvRows) readCell(t *types.Type, text string) (value.Value, error) {
 	case (strings.ContainsAny(text[:1], `{["`) || scientificNumber.MatchString(text)) && json.Valid([]byte(text)):
 		return value.ReadJSON(t, []byte(text))
 	}
-	return v, err
+	return v, fmt.Errorf("%w; the cell holds %.60q", err, text)
 }
