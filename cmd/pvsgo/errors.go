@@ -2,7 +2,10 @@ package main
 
 import (
 	"errors"
+	"strings"
 	"time"
+
+	"github.com/alecthomas/kong"
 
 	"pvsgo/parser/source"
 )
@@ -25,4 +28,18 @@ func describe(err error) string {
 		return err.Error()
 	}
 	return "pvsgo: " + err.Error()
+}
+
+// describeUsage returns the text of a wrong command line, and where to look next.
+func describeUsage(err error) string {
+	text := "pvsgo: " + err.Error() + "\n"
+	if parse, ok := errors.AsType[*kong.ParseError](err); ok && parse.Context.Selected() != nil {
+		text += "Run pvsgo " + parse.Context.Selected().Name + " --help for its arguments."
+	} else {
+		text += "Run pvsgo --help for the commands."
+	}
+	if strings.HasPrefix(err.Error(), "unknown flag") && !strings.HasPrefix(err.Error(), "unknown flag --") {
+		text += " Put -- before an expression that starts with a minus sign."
+	}
+	return text
 }

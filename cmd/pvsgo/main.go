@@ -58,7 +58,7 @@ func run(args []string) int {
 	}
 	command, err := newParser().Parse(args)
 	if err != nil {
-		fmt.Fprintf(os.Stderr, "pvsgo: %v\nRun pvsgo --help for the commands. Put -- before an expression that starts with a minus sign.\n", err)
+		fmt.Fprintln(os.Stderr, describeUsage(err))
 		return program.ExitUsage
 	}
 	signals := []os.Signal{syscall.SIGTERM}
