@@ -48,7 +48,7 @@ func followPage(t *testing.T, page, dir string, variables ...string) {
 		}
 		for _, exchange := range prompt.Split(block[2], -1)[1:] {
 			line, want, _ := strings.Cut(exchange, "\n")
-			if got := shell(t, dir, line, variables); got != want {
+			if got := shell(t, dir, line, variables); strings.ReplaceAll(got, "\r\n", "\n") != want { // CSV ends its lines in CRLF
 				t.Errorf("$ %s\ngot:\n%swant:\n%s", line, got, want)
 			}
 		}
