@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -24,6 +25,7 @@ func Package(p *ir.Program, name, theory string) (build.Files, error) {
 	e.reserveBindings()
 	count := len(p.API.Exports)
 	ground, general := p.Entries[:count], p.Entries[len(p.Entries)-count:]
+	e.findShownFields()
 	names := e.nameAPI(ground)
 	e.matchWordForms()
 	e.functions()
@@ -74,9 +76,18 @@ func (e *emitter) documented(comment ...string) *jen.Statement {
 
 func commented(s *jen.Statement, comment []string) *jen.Statement {
 	for _, line := range comment {
-		s.Comment("// " + oneLine(line)).Line()
+		s.Comment(commentLine(line)).Line()
 	}
 	return s
+}
+
+// commentLine returns text as a line of comment that no Go tool takes for an order.
+func commentLine(text string) string {
+	text = oneLine(text)
+	if strings.HasPrefix(strings.TrimSpace(text), "+build") { // gofmt would make it a constraint on the file
+		text = strconv.Quote(text)
+	}
+	return "// " + text
 }
 
 // paragraph returns a comment of the spec as lines that follow others.
@@ -231,6 +242,9 @@ func (e *emitter) publish(t *types.Type, place string) {
 	name := place
 	if hasOwnName(t) {
 		name = typeName(t)
+	}
+	if item, isList := strings.CutPrefix(t.Text, "list["); isList && name == "RealList" { // the item's slot is wider than was written
+		name = Exported(item) + "List"
 	}
 	if t.Notation == types.List && !hasOwnName(t) {
 		place += "List"

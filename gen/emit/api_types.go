@@ -70,9 +70,9 @@ func (e *emitter) exportAccessors(t *types.Type) {
 		}
 	}
 	for i, f := range t.Fields {
-		doc, part := "returns the "+f.Name+" of x.", x.dot(l.fields[i])
+		doc, part := "returns the "+f.Name+" of x.", e.restored(x.dot(l.fields[i]), f.Type, e.shownField(t, i))
 		var body []jen.Code
-		result := e.goType(f.Type)
+		result := e.goType(e.shownField(t, i))
 		if byPointer(t) {
 			result = jen.Params(jen.Id("_").Add(result))
 			body = append(body, jen.If(binary(x, "==", ident("nil")).code).Block(jen.Return()))
@@ -83,9 +83,10 @@ func (e *emitter) exportAccessors(t *types.Type) {
 		e.method(t, l.members.fresh(Exported(f.Name)), doc).Params().Add(result).Block(append(body, jen.Return(part.code))...)
 	}
 	if t.Notation == types.List {
-		e.method(t, l.members.fresh("Slice"), "returns the items of x, in a new slice.").Params().Params(jen.Id("items").Index().Add(e.goType(t.Fields[0].Type))).Block(
+		item := e.shownField(t, 0)
+		e.method(t, l.members.fresh("Slice"), "returns the items of x, in a new slice.").Params().Params(jen.Id("items").Index().Add(e.goType(item))).Block(
 			jen.For(jen.Empty(), binary(x, "!=", ident("nil")).code, jen.Id("x").Op("=").Add(x.dot(l.fields[1]).code)).Block(
-				jen.Id("items").Op("=").Append(jen.Id("items"), x.dot(l.fields[0]).code)),
+				jen.Id("items").Op("=").Append(jen.Id("items"), e.restored(x.dot(l.fields[0]), t.Fields[0].Type, item).code)),
 			jen.Return(jen.Id("items")))
 	}
 }

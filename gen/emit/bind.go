@@ -166,7 +166,7 @@ func (e *emitter) exportBindings() {
 			comment = append(comment, strings.Split(doc, "\n")...)
 		}
 		for _, line := range comment {
-			fields = append(fields, jen.Comment("// "+oneLine(line)))
+			fields = append(fields, jen.Comment(commentLine(line)))
 		}
 		declared, _ := e.declareParams(s)
 		_, result := signatureOf(s)

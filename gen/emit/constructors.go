@@ -25,7 +25,10 @@ func (e *emitter) exportConstructors(t *types.Type) {
 	switch {
 	case t.Notation == types.List:
 		items := jen.Id("items").Op("...")
-		params := []jen.Code{items.Clone().Add(e.goType(t.Fields[0].Type))}
+		params := []jen.Code{items.Clone().Add(e.goType(e.shownField(t, 0)))}
+		if e.shownField(t, 0) != t.Fields[0].Type {
+			items = e.rt("program", "Numbers").Call(jen.Id("items")).Op("...")
+		}
 		e.constructor(t, "", params, atom(jen.Id(e.listMaker(t)).Call(items)), "the list of the items. The empty list is nil.")
 	case t.Notation == types.String && e.writable(t):
 		chars := call(e.rt("value", "String"), e.descriptor(t), ident("text"))
@@ -35,13 +38,17 @@ func (e *emitter) exportConstructors(t *types.Type) {
 			w := e.writer(&ir.Func{})
 			var fields []*ir.Var
 			for _, i := range c.Fields {
-				fields = append(fields, &ir.Var{Name: t.Fields[i].Name, Type: t.Fields[i].Type})
+				fields = append(fields, &ir.Var{Name: t.Fields[i].Name, Type: e.shownField(t, i)})
 			}
 			params, suffix := w.params(fields), Exported(c.Name)
 			if len(t.Constructors) == 1 {
 				suffix = ""
 			}
-			e.constructor(t, suffix, params, e.construct(t, tag, w.arguments(fields)), "a value of the constructor "+c.Name+".")
+			args := w.arguments(fields)
+			for j, i := range c.Fields {
+				args[j] = e.restored(args[j], fields[j].Type, t.Fields[i].Type)
+			}
+			e.constructor(t, suffix, params, e.construct(t, tag, args), "a value of the constructor "+c.Name+".")
 		}
 	}
 }

@@ -34,6 +34,7 @@ type emitter struct {
 	layouts     map[*types.Type]*layout
 	public      map[*types.Type]string      // the types that a package's users meet, with their names
 	publicTypes []*types.Type               // the same, in order
+	shown       map[dataField]*types.Type   // see findShownFields
 	twins       map[*types.Type]*types.Type // see twins.go
 	made        map[any]string              // helpers and package variables, by what they are for
 	described   []*types.Type

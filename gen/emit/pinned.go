@@ -31,11 +31,11 @@ func (w *function) flat(s *ir.Stmt) (test expr) {
 		w.cells = map[*ir.Var]expr{}
 	}
 	for i, t := range s.Args {
-		method := "Readable"
+		taken := call(w.rt("table", "Readable"), w.use(t))
 		if slices.Contains(s.Cases[0], i) {
-			method = "Writable"
+			taken = w.use(t).method("Writable")
 		}
-		cells := w.define(t.Name+"_cells", w.use(t).method(method), source.Pos{})
+		cells := w.define(t.Name+"_cells", taken, source.Pos{})
 		cells.read, w.cells[t] = true, cells.expr()
 		there := binary(convert("len", cells.expr()), ">", integer(0))
 		if size := fixedSize(t.Type); size > 0 {

@@ -4,6 +4,8 @@ package emit
 // validate for what the slots rely on, measure for the sizes of arrays, and an entry for predicates.
 
 import (
+	"maps"
+
 	"github.com/dave/jennifer/jen"
 
 	"pvsgo/runtime/types"
@@ -12,12 +14,14 @@ import (
 
 // admit adds the statements that check the arguments. As the caller keeps them, it also shares them.
 func (w *function) admit(params []*ir.Var, guard ir.Guard, site expr) {
+	earlier := map[string]expr{}
 	for i, param := range params {
 		x, t := w.use(param), param.Type
 		w.out = append(w.out, w.validate(x, t, site), w.share(x, t))
 		if guard.Extents != nil {
-			w.out = append(w.out, w.measure(x, t, guard.Extents[i], site)...)
+			w.out = append(w.out, w.measure(x, t, guard.Extents[i], earlier, site)...)
 		}
+		w.noteLimit(earlier, param.Name, x, t)
 	}
 	if guard.Check != ir.None {
 		w.add(jen.Id("_").Op("=").Add(w.callGround(nil, w.program.Entries[guard.Check], w.arguments(params)).code))
@@ -32,27 +36,47 @@ func (e *emitter) admitter(t *types.Type) expr {
 }
 
 // measure returns the statements that raise a fault unless the arrays in x fill their domains.
-func (e *emitter) measure(x expr, t *types.Type, extent *ir.Extent, site expr) (body []jen.Code) {
+// These may end at one of the earlier numbers.
+func (e *emitter) measure(x expr, t *types.Type, extent *ir.Extent, earlier map[string]expr, site expr) (body []jen.Code) {
 	switch {
 	case extent == nil:
 	case t.Kind == types.Record:
+		earlier = maps.Clone(earlier)
 		for i, f := range t.Fields {
-			body = append(body, e.measure(x.dot(e.layout(t).fields[i]), f.Type, extent.Fields[f.Name], site)...)
+			field := x.dot(e.layout(t).fields[i])
+			body = append(body, e.measure(field, f.Type, extent.Fields[f.Name], earlier, site)...)
+			e.noteLimit(earlier, f.Name, field, f.Type)
 		}
 	case e.program.Tables[t]:
 		if extent.Fixed {
 			body = append(body, call(e.rt("program", "Fills"), x, integer(extent.Lo), integer(extent.Hi), text(extent.Text), site).code)
 		}
-		if inner := e.measure(ident("x"), t.Result, extent.Cell, site); len(inner) > 0 {
-			body = append(body, jen.For(jen.List(jen.Id("_"), jen.Id("x")).Op(":=").Range().Add(call(e.rt("table", "Writes"), x).code)).Block(inner...))
+		if limit, known := earlier[extent.Limit]; known && extent.Limit != "" {
+			body = append(body, call(e.rt("program", "Reaches"), x, integer(extent.Lo), limit, integer(extent.Hi), integer(extent.Most), text(extent.Text), site).code)
+		}
+		cell := ident(e.globals.fresh("cell_")) // no local has such a name, so it hides no limit
+		if inner := e.measure(cell, t.Result, extent.Cell, earlier, site); len(inner) > 0 {
+			body = append(body, jen.For(jen.List(jen.Id("_"), cell.code).Op(":=").Range().Add(call(e.rt("table", "Writes"), x).code)).Block(inner...))
 		}
 	}
 	return body
 }
 
+// noteLimit records x under its name in the spec, if it is a number.
+func (e *emitter) noteLimit(earlier map[string]expr, name string, x expr, t *types.Type) {
+	if t.Kind == types.Number {
+		earlier[name] = e.represent(x, storageOf(t), inNum)
+	}
+}
+
 // validate returns the statement that raises a fault unless x, from Go code, is of type t.
 func (e *emitter) validate(x expr, t *types.Type, site expr) jen.Code {
 	checked := t.Contains(func(part *types.Type) bool {
+		for i, f := range part.Fields {
+			if e.shownField(part, i) != f.Type {
+				return true
+			}
+		}
 		return part.Integer || part.Kind == types.Enum || part.Kind == types.Func || part.Kind == types.Data && nilTag(part) < 0
 	})
 	switch {
@@ -103,6 +127,9 @@ func (e *emitter) validateBody(x expr, t *types.Type, site expr) (body []jen.Cod
 		part := x.dot(e.layout(t).fields[i])
 		if t.Kind == types.Record {
 			return []jen.Code{e.validate(part, t.Fields[i].Type, site)}
+		}
+		if stored, shown := t.Fields[i].Type, e.shownField(t, i); shown != stored {
+			return []jen.Code{call(e.rt("num", "Within"), e.represent(part, storageOf(stored), inNum), e.descriptor(shown), site).code}
 		}
 		return []jen.Code{e.validate(part, t.Fields[i].Type, site), e.share(part, t.Fields[i].Type)}
 	}

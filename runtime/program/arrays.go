@@ -25,6 +25,19 @@ func Fills[T any](x *table.Table[T], lo, hi int64, typeText, site string) {
 	}
 }
 
+// Reaches raises a fault if x lacks a cell from lo up to the lesser of limit + offset and most.
+// It may have more, as the spec's own code can lower a limit and keep the array.
+func Reaches[T any](x *table.Table[T], lo int64, limit num.Num, offset, most int64, typeText, site string) {
+	end := num.AddInt(limit, offset)
+	if num.GreaterInt(end, most) {
+		end = num.Int(most)
+	}
+	hi, whole := end.Word()
+	if first, last, ok := x.Bounds(); ok && whole && lo <= hi && (first > lo || last < hi) {
+		panic(misshapen(first, last, lo, hi, typeText, site))
+	}
+}
+
 func misshapen(first, last, lo, hi int64, typeText, site string) error {
 	if first != lo && first <= last {
 		return fault.New(site, "the indexes of %s start at %d, not at %d", typeText, lo, first)
@@ -49,6 +62,15 @@ func Tabulated[T any](lo, hi int64, f func(int64) T, share func(T)) *table.Table
 		cells[i] = f(lo + int64(i))
 	}
 	return table.From(lo, cells, share)
+}
+
+// Numbers returns the words as exact numbers.
+func Numbers(words []int64) []num.Num {
+	numbers := make([]num.Num, len(words))
+	for i, word := range words {
+		numbers[i] = num.Int(word)
+	}
+	return numbers
 }
 
 // Sealed returns x, shared if admit raises no fault. If it does, so will any call that takes x.

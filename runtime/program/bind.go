@@ -1,6 +1,7 @@
 package program
 
 import (
+	"errors"
 	"slices"
 
 	"pvsgo/runtime/decide"
@@ -12,9 +13,18 @@ import (
 
 // This file serves the Go functions that are bound to a spec's uninterpreted ones.
 
+// The causes of the faults for which a binding is to blame, though it has returned no error.
+// A machine knows by a fault's cause that it came from a call of a binding.
+var (
+	ErrUnbound   = errors.New("no Go function is bound")
+	ErrBadResult = errors.New("a Go function returned a value outside its type")
+)
+
 // Unbound returns the fault of reaching the symbol name while its field of Bindings is nil.
 func Unbound(site, name, field string) *fault.Error {
-	return fault.New(site, "%s has no definition, so this has no ground value; set Bindings.%s, or generate with --with %[1]s=VALUE", name, field)
+	e := fault.New(site, "%s has no definition, so this has no ground value; set Bindings.%s, or generate with --with %[1]s=VALUE", name, field)
+	e.Cause = ErrUnbound
+	return e
 }
 
 // Failed returns the fault that carries the error of the function that is bound to name.
@@ -27,7 +37,9 @@ func Failed(site, name string, cause error) *fault.Error {
 // Vet runs the check of what the function bound to name has returned, and blames it for a fault.
 func Vet(site, name string, check func()) {
 	if err := fault.Catch(check); err != nil {
-		fault.Raise(site, "the Go function for %s returned a value outside its type: %s", name, err.(*fault.Error).Message)
+		e := fault.New(site, "the Go function for %s returned a value outside its type: %s", name, err.(*fault.Error).Message)
+		e.Cause = ErrBadResult
+		panic(e)
 	}
 }
 

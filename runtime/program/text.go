@@ -1,7 +1,9 @@
 package program
 
 import (
+	"bytes"
 	"fmt"
+	"slices"
 
 	"pvsgo/runtime/fault"
 	"pvsgo/runtime/types"
@@ -61,8 +63,14 @@ func (c Codec[T]) JSON(x T) ([]byte, error) {
 // Parse reads a PVS literal.
 func (c Codec[T]) Parse(text string) (T, error) { return c.decoded(value.Read(c.Type, text)) }
 
-// ParseJSON reads what JSON writes.
-func (c Codec[T]) ParseJSON(data []byte) (T, error) { return c.decoded(value.ReadJSON(c.Type, data)) }
+// ParseJSON reads what JSON writes, and the null that package json writes for a nil pointer.
+func (c Codec[T]) ParseJSON(data []byte) (x T, err error) {
+	isNil := func(k types.Constructor) bool { return len(k.Fields) == 0 }
+	if c.Type.Kind == types.Data && slices.ContainsFunc(c.Type.Constructors, isNil) && string(bytes.TrimSpace(data)) == "null" {
+		return x, nil
+	}
+	return c.decoded(value.ReadJSON(c.Type, data))
+}
 
 func (c Codec[T]) decoded(v value.Value, unread error) (x T, err error) {
 	if err = unread; err == nil {

@@ -29,7 +29,7 @@ func (r *tree[T]) flattened() *tree[T] {
 // appendTo copies the cells of r, unless one has yet to be computed.
 func (r *tree[T]) appendTo(cells []T) ([]T, bool) {
 	if r.height == 0 {
-		if there := r.source.Readable(); r.start+r.size <= int64(len(there)) {
+		if there := table.Readable(r.source); r.start+r.size <= int64(len(there)) {
 			return append(cells, there[r.start:r.start+r.size]...), true
 		}
 		return nil, false

@@ -14,7 +14,10 @@ import (
 // This file is for the Go code that uses a generated package. Nothing in it panics
 // at a fault, or hands out memory that a table goes on using.
 
-var errNil = errors.New("the array is nil")
+var (
+	errNil    = errors.New("the array is nil")
+	errNoJSON = errors.New("an array on its own goes to and from JSON by its type's ToJSON and FromJSON functions")
+)
 
 // Len returns the number of cells, or math.MaxInt32 if there are more or they cannot be listed.
 func (t *Table[T]) Len() int {
@@ -61,6 +64,12 @@ func (t *Table[T]) Slice() (cells []T, err error) {
 	}
 	return cells, nil
 }
+
+// MarshalJSON fails, as the cells' PVS type is not known here. Without it, package json would write {}.
+func (t *Table[T]) MarshalJSON() ([]byte, error) { return nil, errNoJSON }
+
+// UnmarshalJSON fails too, where package json would read nothing and say nothing.
+func (t *Table[T]) UnmarshalJSON([]byte) error { return errNoJSON }
 
 // Vouch records that every cell of the shared table t is of the given type, and returns t.
 func Vouch[T any](t *Table[T], cell *types.Type) *Table[T] {

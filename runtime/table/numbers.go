@@ -65,7 +65,8 @@ func From[T any](lo int64, cells []T, share func(T)) *Table[T] { return flat(lo,
 func (t *Table[T]) IsShared() bool { return t.shared }
 
 // Readable returns the cells of t if it is flat and starts at 0, and otherwise nil.
-func (t *Table[T]) Readable() []T {
+// It is no method, as a package's users have those, and a write to the slice would change a shared value.
+func Readable[T any](t *Table[T]) []T {
 	if atomic.LoadUint64(&t.readable) == 0 {
 		return nil
 	}

@@ -1,5 +1,7 @@
 package ir
 
+import "pvsgo/runtime/types"
+
 // An API says what the entries of a Go package are for. It names an entry by its
 // place in Program.Entries, which no pass changes. The exports come first, then the
 // entries that serve them, and after the passes, the general forms of the exports.
@@ -7,6 +9,10 @@ type API struct {
 	Exports  []Export
 	Machine  *Machine          // nil if there is no step function
 	TypeDocs map[string]string // the comments on the types, by name
+
+	// Exact gives, for the slot of a datatype, that type with the bounds of its actuals,
+	// which the slot leaves out. It is nil where types with different bounds share a slot.
+	Exact map[*types.Type]*types.Type
 }
 
 // None stands for an entry or a parameter that is not there.
@@ -14,7 +20,8 @@ const None = -1
 
 // An Export describes the entry at the same place.
 type Export struct {
-	Signature string // as in the spec: run(n: nat, s: state): state
+	Signature string        // as in the spec: run(n: nat, s: state): state
+	Slots     []*types.Type // of the parameters and then the result, before any pass merges them with others
 	Guard
 	Fuel int // the parameter that is the MEASURE, and so tells how long a call may run; or None
 }
@@ -25,10 +32,12 @@ type Guard struct {
 	Extents []*Extent // by parameter
 }
 
-// An Extent gives the arrays in a value whose domains are constant. It is nil if there are none.
+// An Extent gives the arrays in a value whose domains are known. It is nil if there are none.
 type Extent struct {
-	Fixed  bool // the value is an array from Lo to Hi
+	Fixed  bool   // the value is an array from Lo to Hi
+	Limit  string // or it has the cells from Lo to Hi plus the earlier field or parameter of this name
 	Lo, Hi int64
+	Most   int64  // with a Limit, an index that the domain never passes
 	Text   string // its type
 	Cell   *Extent
 	Fields map[string]*Extent

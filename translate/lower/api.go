@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 // Export adds the entries of a Go package, and those that check their arguments.
 // It comes before any other entry.
 func (l *Lowerer) Export(uses []typed.Use) error {
-	api := &ir.API{TypeDocs: map[string]string{}}
+	api := &ir.API{TypeDocs: map[string]string{}, Exact: map[*types.Type]*types.Type{}}
 	l.program.API = api
 	var distinct []typed.Use
 	for _, use := range uses {
@@ -37,6 +38,10 @@ func (l *Lowerer) Export(uses []typed.Use) error {
 				export.Fuel = slices.Index(measure.Body.Params, measure.Body.Results[0])
 			}
 		}
+		for _, param := range l.program.Entries[i].Body.Params {
+			export.Slots = append(export.Slots, param.Type)
+		}
+		export.Slots = append(export.Slots, l.program.Entries[i].Result)
 		api.Exports = append(api.Exports, export)
 	}
 	return nil
@@ -78,9 +83,9 @@ func (l *Lowerer) guard(owner *ir.Func, params []*typed.Var) ir.Guard {
 	g := ir.Guard{Check: ir.None}
 	f := &ir.Func{Name: "check_" + owner.Name, Pos: owner.Pos, Result: types.Boolean}
 	b := l.begin(f, nil, params)
-	for _, p := range params {
+	for i, p := range params {
 		b.admit(b.values[p], p.Type)
-		g.Extents = append(g.Extents, l.extentOf(p.Type))
+		g.Extents = append(g.Extents, l.extentOf(p.Type, params[:i]...))
 	}
 	b.finish(b.truth(true))
 	if f.Body.Has(func(s *ir.Stmt) bool { return s.Asserts }) {
@@ -107,7 +112,8 @@ func (b *builder) admitCells(x *ir.Var, t typed.Type) {
 	}
 }
 
-func (l *Lowerer) extentOf(t typed.Type) *ir.Extent {
+// extentOf describes the arrays in a value of t, whose sizes may depend on the earlier parameters and fields.
+func (l *Lowerer) extentOf(t typed.Type, earlier ...*typed.Var) *ir.Extent {
 	e := &ir.Extent{Text: t.String()}
 	switch base := typed.Base(t).(type) {
 	case *typed.Func:
@@ -121,23 +127,61 @@ func (l *Lowerer) extentOf(t typed.Type) *ir.Extent {
 		default:
 			e.Fixed = false
 		}
-		e.Cell = l.extentOf(base.Range)
+		if !e.Fixed {
+			noteLimit(e, l.spanOf(base.Domain), earlier)
+		}
+		e.Cell = l.extentOf(base.Range, earlier...)
 	case *typed.RecordType, *typed.TupleType:
 		e.Fields = map[string]*ir.Extent{}
 		names, fields := fieldsOf(base)
 		for i, f := range fields {
-			if inner := l.extentOf(f.Type); inner != nil {
+			if inner := l.extentOf(f.Type, earlier...); inner != nil {
 				e.Fields[names[i]] = inner
+			}
+			// The emitter finds a limit by name, so a field hides any other variable of its name.
+			earlier = slices.DeleteFunc(slices.Clone(earlier), func(v *typed.Var) bool { return v.Name == names[i] })
+			if f.Var != nil && f.Var.Name == names[i] {
+				earlier = append(earlier, f.Var)
 			}
 		}
 	}
-	if !e.Fixed && e.Cell == nil && len(e.Fields) == 0 {
+	if !e.Fixed && e.Limit == "" && e.Cell == nil && len(e.Fields) == 0 {
 		return nil
 	}
 	return e
 }
 
-// noteDocs records the comments on the named types in t.
+// noteLimit sets the Limit of e if the domain goes from a constant up to one of the earlier variables.
+func noteLimit(e *ir.Extent, domain *span, earlier []*typed.Var) {
+	if !domain.integer || domain.lo == nil || !domain.lo.IsInt64() || len(domain.conditions) != 1 || !domain.conditions[0].isUpper() {
+		return
+	}
+	c := domain.conditions[0]
+	limit, ok := c.limit.(*typed.Local)
+	if !ok || !slices.Contains(earlier, limit.Var) {
+		return
+	}
+	if domain.hi != nil && domain.hi.IsInt64() {
+		e.Most = domain.hi.Int64()
+	} else {
+		e.Most = math.MaxInt64
+	}
+	e.Limit, e.Lo, e.Hi = limit.Var.Name, domain.lo.Int64(), 0
+	if c.relation == "<" {
+		e.Hi = -1
+	}
+}
+
+// noteExact records the bounds that the slot of the datatype t leaves out.
+func (l *Lowerer) noteExact(t *typed.Named) {
+	slot, bounded := l.slot(t), l.slotAs(t, exact)
+	if other, seen := l.program.API.Exact[slot]; seen && other != bounded {
+		bounded = nil
+	}
+	l.program.API.Exact[slot] = bounded
+}
+
+// noteDocs records the comments on the named types in t, and the bounds of its datatypes.
 func (l *Lowerer) noteDocs(t typed.Type) {
 	docs := l.program.API.TypeDocs
 	isNew := func(d *typed.Decl) bool {
@@ -157,6 +201,9 @@ func (l *Lowerer) noteDocs(t typed.Type) {
 	case *typed.RecordType, *typed.TupleType:
 		_, parts = fieldsOf(base)
 	case *typed.Named:
+		if base.Decl.Kind == typed.DataType && len(base.Actuals) > 0 {
+			l.noteExact(base)
+		}
 		for _, a := range base.Actuals {
 			if a.Type != nil {
 				l.noteDocs(a.Type)
