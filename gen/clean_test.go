@@ -22,9 +22,10 @@ func TestPackagesAreRepeatableAndClean(t *testing.T) {
 		t.Fatal(err)
 	}
 	var packages []string
-	for _, name := range []string{"min_program", "rv32i", "search_tree"} {
+	for _, path := range []string{"../benchmarks/workloads/min_program", "../benchmarks/workloads/rv32i", "../benchmarks/workloads/search_tree", "../testdata/conformance/datatypes"} {
+		name := filepath.Base(path)
 		program := func() *ir.Program {
-			spec, err := translate.Open("../benchmarks/workloads/" + name + ".pvs")
+			spec, err := translate.Open(path + ".pvs")
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -84,7 +84,8 @@ func commented(s *jen.Statement, comment []string) *jen.Statement {
 // commentLine returns text as a line of comment that no Go tool takes for an order.
 func commentLine(text string) string {
 	text = oneLine(text)
-	if strings.HasPrefix(strings.TrimSpace(text), "+build") { // gofmt would make it a constraint on the file
+	// gofmt would make +build a constraint on the file, and staticcheck takes go: for a mistyped directive.
+	if start := strings.TrimSpace(text); strings.HasPrefix(start, "+build") || strings.HasPrefix(start, "go:") {
 		text = strconv.Quote(text)
 	}
 	return "// " + text

@@ -85,8 +85,10 @@ func (w *function) cellStatement(s *ir.Stmt) {
 		free.local.read = true
 		cell := variable("cell", free)
 		cell.local.reassigned = true
+		// The pool may never be read again, which staticcheck reports unless it has this use.
+		rest := jen.Id("_").Op("=").Add(free.code)
 		w.add(jen.If(binary(cell, "==", ident("nil")).code).Block(jen.Add(cell.code).Op("=").New(jen.Id(w.layout(t).name))).
-			Else().Block(jen.Add(free.code).Op("=").Add(cell.dot(w.layout(t).fields[lastRecursive(t)]).code)))
+			Else().Block(jen.Add(free.code).Op("=").Add(cell.dot(w.layout(t).fields[lastRecursive(t)]).code), rest))
 		set(unary("*", cell), contents)
 		w.values[s.Dst()] = cell
 	case ir.Chain:
