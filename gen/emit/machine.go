@@ -1,8 +1,6 @@
 package emit
 
 import (
-	"slices"
-
 	"github.com/dave/jennifer/jen"
 
 	"pvsgo/runtime/types"
@@ -26,6 +24,8 @@ type stepper struct {
 	receiver     string
 	methods      *scope
 	inPlace      bool
+	leaf         *quickStep // or nil
+	threading    *threading // or nil
 }
 
 func (e *emitter) exportMachine(machine *ir.Machine) {
@@ -39,6 +39,12 @@ func (e *emitter) exportMachine(machine *ir.Machine) {
 	}
 	m.declareInputs()
 	code := e.globals.fresh("machineCode")
+	if m.leaf = m.newQuickStep(m.wordsBody(), true); m.leaf != nil {
+		m.leaf.findPins(m.core().dot("Words"), m.words, "", "state", newScope())
+		if m.Threads != nil {
+			m.threading = &threading{at: map[int64]string{}}
+		}
+	}
 	m.declareTypes(code)
 	constants := m.declareStep()
 	m.declareMethods()
@@ -81,6 +87,7 @@ func (m *stepper) packed(args []expr) expr {
 }
 
 func (m *stepper) declareTypes(code string) {
+	fields := append([]jen.Code{jen.Id("core").Add(m.generic("Core"))}, m.stepFields()...)
 	failure := "A step that fails leaves the machine in the state before that step."
 	if m.effects() && m.inPlace {
 		failure = "A step that fails takes the machine back to its latest NewMachine, Snapshot, State or Restore."
@@ -88,7 +95,7 @@ func (m *stepper) declareTypes(code string) {
 	m.documented(
 		"A "+machineName+" runs "+m.Signature+", and updates its state in place.", "",
 		failure, "A machine is for one goroutine at a time, and must not be copied.",
-	).Type().Id(machineName).Struct(append([]jen.Code{jen.Id("core").Add(m.generic("Core"))}, m.boundParam(m.step)...)...)
+	).Type().Id(machineName).Struct(append(fields, m.boundParam(m.step)...)...)
 	m.documented("New"+machineName+" returns a machine in the given state, which it never changes.").
 		Func().Id("New"+machineName).Params(jen.Id("state").Add(m.goType(m.state))).Params(jen.Op("*").Id(machineName), jen.Error()).Block(
 		jen.Id(m.receiver).Op(":=").New(jen.Id(machineName)),
@@ -116,38 +123,6 @@ func (m *stepper) methodWriter(inputs []*ir.Var) (w *function, params []jen.Code
 	return w, w.params(inputs)
 }
 
-// declareStep writes Step as up to three tries: a quick step that is a leaf, one that need not be, and
-// the runtime's. It returns the constants that the quick steps read.
-func (m *stepper) declareStep() (constants []*ir.Func) {
-	leaf, whole := m.newQuickStep(true), m.newQuickStep(false)
-	w, params := m.methodWriter(m.inputs)
-	self := jen.Id(m.receiver).Op("*").Id(machineName)
-	args := append([]expr{ident(m.receiver)}, w.arguments(m.inputs)...)
-	unless := func(quick string, otherwise expr) []jen.Code {
-		return []jen.Code{jen.If(call(jen.Id(quick), args...).code).Block(jen.Return(jen.Nil())), jen.Return(otherwise.code)}
-	}
-	slow := m.core().method("Run", integer(1), m.packed(w.arguments(m.inputs)))
-	body := returning(slow)
-	if whole != nil && (leaf == nil || leaf.cut > whole.cut) {
-		body, constants = unless(whole.declare("quickStep", self), slow), whole.constants
-	}
-	if leaf != nil {
-		// Go inlines Step only if both its calls are through parameters, which cost the inliner least.
-		signature := jen.Params(append([]jen.Code{self}, params...)...)
-		first, second := w.newLocal("first").name, w.newLocal("second").name
-		rest, either := m.globals.fresh("fullStep"), m.globals.fresh("eitherStep")
-		m.support.Line().Func().Id(rest).Add(signature).Error().Block(body...)
-		m.support.Line().Func().Id(either).Params(append(append([]jen.Code{self}, params...),
-			jen.Id(first).Func().Add(signature).Bool(), jen.Id(second).Func().Add(signature).Error())...).Error().
-			Block(unless(first, call(jen.Id(second), args...))...)
-		// A literal is inlined too, which makes the call direct.
-		direct := jen.Func().Add(signature).Bool().Block(returning(call(jen.Id(leaf.declare("leafStep", self)), args...))...)
-		body = returning(call(jen.Id(either), append(slices.Clip(args), atom(direct), ident(rest))...))
-	}
-	m.declare("Step", "takes one step.").Params(params...).Error().Block(body...)
-	return constants
-}
-
 func (m *stepper) declareMethods() {
 	count := &ir.Var{Name: "n", Type: m.run.Body.Params[0].Type}
 	w, params := m.methodWriter(append([]*ir.Var{count}, m.inputs...))
@@ -156,14 +131,14 @@ func (m *stepper) declareMethods() {
 		doc = "takes n steps with the same inputs, or as many as succeed."
 	}
 	core := m.core()
-	m.declare("Run", doc).Params(params...).Error().Block(returning(core.method("Run", w.use(count), m.packed(w.arguments(m.inputs))))...)
+	m.declare("Run", doc).Params(params...).Error().Block(m.unthreaded(jen.Return(core.method("Run", w.use(count), m.packed(w.arguments(m.inputs))).code))...)
 	m.declare("Steps", "returns how many steps have led to the state.").Params().Int64().Block(returning(core.dot("Steps"))...)
 	m.declare("Snapshot", "records the state. It copies no array: the steps that follow keep their writes apart.").
-		Params().Id(snapshotName).Block(jen.Return(jen.Id(snapshotName).Values(core.method("Snapshot").code)))
+		Params().Id(snapshotName).Block(m.unthreaded(jen.Return(jen.Id(snapshotName).Values(core.method("Snapshot").code)))...)
 	m.declare("Restore", "returns to a snapshot, and to its count of steps.").
-		Params(jen.Id("snapshot").Id(snapshotName)).Error().Block(returning(core.method("Restore", ident("snapshot").dot("core")))...)
+		Params(jen.Id("snapshot").Id(snapshotName)).Error().Block(m.unthreaded(jen.Return(core.method("Restore", ident("snapshot").dot("core")).code))...)
 	m.declare("State", "returns the state, which later steps leave as it is. It costs what Snapshot does.").
-		Params().Add(m.goType(m.state)).Block(returning(core.method("Snapshot").method("State"))...)
+		Params().Add(m.goType(m.state)).Block(m.unthreaded(jen.Return(core.method("Snapshot").method("State").code))...)
 	if m.binds(m.step) {
 		m.declare("Bind", "gives the steps that follow the Go functions for what the spec leaves uninterpreted.").
 			Params(m.bindingsReceiver()).Block(jen.Id(m.receiver).Dot("bound").Op("=").Add(bound.code))

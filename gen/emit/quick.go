@@ -6,7 +6,7 @@ package emit
 // step to the runtime. Each path stores just the fields of the state that it has changed.
 //
 // A leaf step also gives up wherever Go would make a call, as it does to allocate or to store a
-// pointer. It therefore needs no stack frame.
+// pointer. It therefore needs no stack frame, or only the least.
 
 import (
 	"fmt"
@@ -29,16 +29,28 @@ type quickStep struct {
 	written   map[*ir.Stmt][]*ir.Stmt // the updates that may have run before each statement
 	undo      map[*ir.Stmt][2]*local  // of an update that may have to be undone: the cell, and what it held
 	constants []*ir.Func
+	pins      []pin
+	threaded  bool // it is the step of one instruction
+	onlyTests bool // it is no step, and commits nothing
+	givesUp   bool // some path that has been written does
+}
+
+// wordsBody returns the word form of the step, or nil.
+func (m *stepper) wordsBody() *ir.Block {
+	if m.words == nil {
+		return nil
+	}
+	return m.step.Words.Body
 }
 
 // newQuickStep returns nil if every step would give up.
-func (m *stepper) newQuickStep(leaf bool) *quickStep {
-	if m.words == nil || slices.ContainsFunc(m.inputs, func(v *ir.Var) bool { return !testable(v.Type) }) {
+func (m *stepper) newQuickStep(body *ir.Block, leaf bool) *quickStep {
+	if body == nil || slices.ContainsFunc(m.inputs, func(v *ir.Var) bool { return !testable(v.Type) }) {
 		return nil
 	}
 	w, params := m.methodWriter(m.inputs)
 	q := &quickStep{
-		w: w, m: m, body: m.step.Words.Clone().Body, params: params, leaf: leaf,
+		w: w, m: m, body: ir.Renaming{}.Clone(body), params: params, leaf: leaf,
 		written: map[*ir.Stmt][]*ir.Stmt{}, undo: map[*ir.Stmt][2]*local{},
 	}
 	for i, input := range m.inputs {
@@ -85,15 +97,12 @@ func (q *quickStep) misfits(x expr, from, t *types.Type) (tests []expr) {
 	return tests
 }
 
-// declare writes the step as a function that reports whether it took the step, and returns its name.
-func (q *quickStep) declare(hint string, machine jen.Code) string {
+// declare writes the step as a function. It gives up at once if one of the tests holds, and to give up
+// is to return failure. Otherwise a leaf returns a nil error, and any other step true.
+func (q *quickStep) declare(name string, failure jen.Code, tests ...expr) {
 	w, m, core := q.w, q.m, q.m.core()
 	w.quick = q
 	w.plan = &plan{tables: m.program.Tables, uses: q.body.UseCounts(), nested: map[*ir.Stmt]bool{}}
-	tests := []expr{not(core.dot("Quick"))}
-	if m.logs() {
-		tests = append(tests, binary(convert("len", core.dot("Log")), "==", convert("cap", core.dot("Log"))))
-	}
 	for _, input := range m.inputs {
 		tests = append(tests, q.misfits(w.use(input), input.Type, input.Type)...)
 	}
@@ -112,14 +121,19 @@ func (q *quickStep) declare(hint string, machine jen.Code) string {
 		q.giveUpIf(nil, tests...)
 		w.block(q.body, sink{returns: true, types: []*types.Type{m.words}})
 	})...))
-	w.add(jen.Id("giveUp").Op(":").Line().Return(jen.False()))
+	if q.givesUp {
+		w.add(jen.Id("giveUp").Op(":").Line().Return(failure))
+	}
 	w.finish()
-	name := m.globals.fresh(hint)
-	m.support.Line().Func().Id(name).Params(append([]jen.Code{machine}, q.params...)...).Bool().Block(w.out...)
-	return name
+	result := jen.Bool()
+	if q.leaf {
+		result = jen.Error()
+	}
+	m.support.Line().Func().Id(name).Params(append([]jen.Code{m.self()}, q.params...)...).Add(result).Block(w.out...)
 }
 
 func (q *quickStep) givingUp(s *ir.Stmt) (body []jen.Code) {
+	q.givesUp = true
 	for _, update := range slices.Backward(q.written[s]) {
 		cell, old := q.undo[update][0], q.undo[update][1]
 		old.read = true
@@ -158,21 +172,19 @@ func (q *quickStep) statement(s *ir.Stmt) bool {
 	case ir.Apply:
 		t := s.Args[0].Type
 		_, key := w.key(t, s.Args[1:])
-		q.giveUpIf(s, not(call(w.rt("table", "Holds"), w.use(s.Args[0]), key)))
-		cell := fromCell(call(w.rt("table", "Peek"), w.use(s.Args[0]), key), t.Result)
-		if t.Result.Kind == types.Number {
+		cell, pinned := q.pinnedCell(s, key)
+		if !pinned {
+			q.giveUpIf(s, not(call(w.rt("table", "Holds"), w.use(s.Args[0]), key)))
+			cell = call(w.rt("table", "Peek"), w.use(s.Args[0]), key)
+		}
+		if cell = fromCell(cell, t.Result); t.Result.Kind == types.Number {
 			cell = w.represent(cell, storageOf(t.Result), storageOf(s.Dst().Type))
 		}
 		w.bind(s, cell)
 	case ir.Update:
 		t := s.Dst().Type
 		_, key := w.key(t, s.Args[1:2])
-		cells := w.define("cells", w.use(s.Args[0]).method("Writable"), source.Pos{})
-		cells.read = true
-		index := w.define("index", key, source.Pos{})
-		index.read = true
-		q.giveUpIf(s, binary(convert("uint64", index.expr()), ">=", convert("uint64", convert("len", cells.expr()))))
-		place := jen.Id(cells.name).Index(jen.Id(index.name))
+		place := q.writableCell(s, key).code
 		if cell, old := q.undo[s][0], q.undo[s][1]; cell != nil {
 			w.add(jen.List(jen.Id(cell.name), jen.Id(old.name)).Op("=").List(jen.Op("&").Add(place), place))
 		}
@@ -184,9 +196,25 @@ func (q *quickStep) statement(s *ir.Stmt) bool {
 	return true
 }
 
+// writableCell tests that the Update s can overwrite its cell, and returns that.
+func (q *quickStep) writableCell(s *ir.Stmt, key expr) expr {
+	if cell, pinned := q.pinnedCell(s, key); pinned {
+		return cell
+	}
+	cells := q.w.define("cells", q.w.use(s.Args[0]).method("Writable"), source.Pos{})
+	index := q.w.define("index", key, source.Pos{})
+	cells.read, index.read = true, true
+	q.giveUpIf(s, binary(convert("uint64", index.expr()), ">=", convert("uint64", convert("len", cells.expr()))))
+	return atom(jen.Id(cells.name).Index(jen.Id(index.name)))
+}
+
 // commit ends a path on which the new state is v.
 func (q *quickStep) commit(v *ir.Var) {
 	w, core := q.w, q.m.core()
+	if q.onlyTests {
+		w.add(jen.Return(jen.True()))
+		return
+	}
 	var targets, values []jen.Code
 	q.changes(v, core.dot("Words"), q.m.words, "state", func(v *ir.Var, target expr, t *types.Type) {
 		targets, values = append(targets, target.code), append(values, w.into(v, t).code)
@@ -201,7 +229,14 @@ func (q *quickStep) commit(v *ir.Var) {
 		w.add(jen.Add(log).Index(jen.Len(log).Op("-").Lit(1)).Op("=").Add(entry))
 	}
 	w.add(jen.Add(core.dot("Steps").code).Op("++"))
-	w.add(jen.Return(jen.True()))
+	if q.threaded {
+		q.passOn(v)
+	}
+	if q.leaf {
+		w.add(jen.Return(jen.Nil()))
+	} else {
+		w.add(jen.Return(jen.True()))
+	}
 }
 
 // changes visits the parts of v that differ from what target, of type t and at this path in the state, holds.
@@ -210,12 +245,14 @@ func (q *quickStep) changes(v *ir.Var, target expr, t *types.Type, path string, 
 	case q.origin(v) == path:
 	case v.Is(ir.Record):
 		for i, x := range v.Def.Args {
-			q.changes(x, target.dot(q.w.layout(t).fields[i]), t.Fields[i].Type, fmt.Sprint(path, ".", i), visit)
+			q.changes(x, target.dot(q.w.layout(t).fields[i]), t.Fields[i].Type, partPath(path, i), visit)
 		}
 	default:
 		visit(v, target, t)
 	}
 }
+
+func partPath(whole string, field int) string { return fmt.Sprint(whole, ".", field) }
 
 // origin returns the place in the old state that v is sure to be the content of, or "".
 func (q *quickStep) origin(v *ir.Var) string {
@@ -226,7 +263,7 @@ func (q *quickStep) origin(v *ir.Var) string {
 		return q.origin(v.Def.Args[0])
 	case v.Is(ir.Field):
 		if whole := q.origin(v.Def.Args[0]); whole != "" {
-			return fmt.Sprint(whole, ".", v.Def.Index)
+			return partPath(whole, v.Def.Index)
 		}
 	}
 	return ""

@@ -80,6 +80,7 @@ type Core[S, W, I any] struct {
 	Words   W
 	Steps   int64
 	Quick   bool // a quick step may be taken
+	Pinned  bool // and the pointers that generated code keeps to the cells of Words are good
 	InWords bool // the state is Words, not Exact
 	Log     []Entry[I]
 	Exact   S
@@ -92,6 +93,9 @@ type Core[S, W, I any] struct {
 
 	_ [0]sync.Mutex // so that go vet reports a copy, which would share the arrays
 }
+
+// ErrGaveUp is how a quick step leaves the step to Core.Run. No caller of Step sees it.
+var ErrGaveUp = errors.New("the quick step gave up")
 
 var errUnmade = errors.New("the machine was not made by NewMachine")
 
@@ -108,7 +112,7 @@ func (c *Core[S, W, I]) Start(code *Code[S, W, I], s S) (err error) {
 
 func (c *Core[S, W, I]) load(s Snapshot[S, W, I]) {
 	c.base, c.Exact, c.Words, c.Steps, c.torn = s, s.exact, s.words, s.steps, false
-	c.InWords, c.Quick = s.inWords, s.inWords && c.primed
+	c.InWords, c.Quick, c.Pinned = s.inWords, s.inWords && c.primed, false
 	clear(c.Log)
 	c.Log = c.Log[:0]
 }
@@ -177,6 +181,7 @@ func (s Snapshot[S, W, I]) State() S {
 
 // Run takes count steps, and stops before one that fails.
 func (c *Core[S, W, I]) Run(count int64, inputs I) error {
+	c.Pinned = false
 	switch {
 	case c.code == nil:
 		return errUnmade

@@ -51,6 +51,14 @@ type Machine struct {
 	Start           int // a state that the spec makes, whose program Run is likely to meet; or None
 	State           Guard
 	Inputs          []*Extent
+	Threads         *Threads // or nil
+}
+
+// Threads are the word form of a step, specialised to each instruction of a program that no step writes.
+type Threads struct {
+	Counter, Code int              // the fields of the state with the address and the program
+	Steps         map[int64]*Block // by address
+	Test          *Block           // takes what a step does, and fails unless the state has that program
 }
 
 // Exported reports whether entry i is one that users call, and not one that serves those.

@@ -16,12 +16,16 @@ func (r *run) makePackageWordForms() {
 	exports := slices.DeleteFunc(slices.Clone(r.Entries[:len(r.API.Exports)]), func(f *ir.Func) bool {
 		return !worthWords(f, Ground) || !r.finishes(f)
 	})
-	r.edgeWordForms(exports, ir.CloneAll(exports))
+	r.edgeWordForms(exports, ir.CloneAll(exports), nil)
 	if m := r.API.Machine; m != nil {
 		step, run := r.Entries[m.Step], r.Entries[m.Run]
 		if !step.Body.Has((*ir.Stmt).Acts) && r.finishes(step) {
 			// With callees of its own, each has them all inlined.
-			r.edgeWordForms([]*ir.Func{step, run}, append(ir.CloneAll([]*ir.Func{step}), ir.CloneAll([]*ir.Func{run})...))
+			listing := &specialise.Listing{}
+			r.edgeWordForms([]*ir.Func{step, run}, append(ir.CloneAll([]*ir.Func{step}), ir.CloneAll([]*ir.Func{run})...), listing)
+			if r.err == nil {
+				m.Threads = listing.Thread(r.inner[len(r.inner)-1], r.words[step])
+			}
 		}
 	}
 }
@@ -35,11 +39,12 @@ func (r *run) finishes(f *ir.Func) bool {
 	return !reaching(ir.Reachable(f), delayed)[f]
 }
 
-func (r *run) edgeWordForms(entries, copies []*ir.Func) {
+// edgeWordForms makes the copies the word forms of the entries. With a listing, those are a machine's step and run.
+func (r *run) edgeWordForms(entries, copies []*ir.Func, listing *specialise.Listing) {
 	if len(entries) == 0 || r.err != nil {
 		return
 	}
-	inner := &run{Program: &ir.Program{API: &ir.API{}}, Options: r.Options, inWords: true}
+	inner := &run{Program: &ir.Program{API: &ir.API{}}, Options: r.Options, inWords: true, listing: listing}
 	inner.Mode = Ground
 	for _, f := range copies {
 		inner.Entries = append(inner.Entries, gate(f))
@@ -64,7 +69,11 @@ func (r *run) likelyStart() *ir.Func {
 // compilePrograms is the pass specialise, which is all that a likely start is for.
 func (r *run) compilePrograms() {
 	start := r.likelyStart()
-	specialise.Run(r.Program, r.hot(), start)
+	guess := specialise.Guess{Likely: start, MayFault: r.inWords}
+	if r.listing != nil {
+		guess.Listing, guess.Runner = r.listing, r.Entries[1]
+	}
+	specialise.Run(r.Program, r.hot(), guess)
 	if start != nil {
 		m := r.API.Machine
 		r.Entries, m.Start = slices.Delete(r.Entries, m.Start, m.Start+1), ir.None

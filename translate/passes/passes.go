@@ -16,6 +16,7 @@ import (
 	"pvsgo/translate/passes/ranges"
 	"pvsgo/translate/passes/represent"
 	"pvsgo/translate/passes/simplify"
+	"pvsgo/translate/passes/specialise"
 	"pvsgo/translate/passes/split"
 	"pvsgo/translate/passes/wrap"
 )
@@ -109,6 +110,7 @@ type run struct {
 	words     map[*ir.Func]*ir.Func // the word forms of the entries, until they join the program
 	holed     map[int]*ir.Func      // the word forms with holes, by the place of their entries
 	inner     []*ir.Program         // of both kinds
+	listing   *specialise.Listing   // gets the program of a package's machine
 	err       error
 }
 

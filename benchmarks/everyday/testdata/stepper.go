@@ -1,6 +1,6 @@
 // Command stepper computes a workload's bench(N) on its generated Machine.
 //
-//	stepper machine_loop|risc step|snapshot|run N
+//	stepper machine_loop|risc|rv32i step|snapshot|run N
 package main
 
 import (
@@ -11,6 +11,7 @@ import (
 	loop "everyday/machine_loop"
 	"everyday/pvsrt/num"
 	"everyday/risc"
+	"everyday/rv32i"
 )
 
 func main() {
@@ -23,6 +24,16 @@ func main() {
 			}
 		})
 		fmt.Println(must(m.R(5)))
+		return
+	}
+	if os.Args[1] == "rv32i" {
+		m := must(rv32i.NewMachine(must(rv32i.Reset(num.Int(n)))))
+		drive(way, n, m.Run, func() { m.Snapshot() }, func(n int64) {
+			for range n {
+				check(m.Step())
+			}
+		})
+		fmt.Println(int64(must(m.X(18))) + int64(must(m.X(6))) + m.Pc())
 		return
 	}
 	m := must(loop.NewMachine(must(loop.Boot(num.Int(n)))))

@@ -18,7 +18,7 @@ type machine struct {
 	counts  []*ir.Stmt // loops and calls that give the same number in each round, such as the program's length
 	// starts has the first value of each parameter of the loops around this one.
 	starts map[*ir.Var]*ir.Var
-	likely *ir.Func // see Run
+	Guess
 }
 
 // pure reports whether s gives the same scalars and records whenever its operands are the same.

@@ -39,9 +39,9 @@ func newSlice(m *machine, v *ir.Var) *slice {
 			s.guessed = true
 			need(m.starts[v])
 			names[v] = names[m.starts[v]]
-		case v.Def == nil && m.likely != nil && v.Type == m.likely.Result:
+		case v.Def == nil && m.Likely != nil && v.Type == m.Likely.Result:
 			s.guessed = true
-			names[v] = body.Append(&ir.Stmt{Op: ir.Global, Func: m.likely}, v.Type)
+			names[v] = body.Append(&ir.Stmt{Op: ir.Global, Func: m.Likely}, v.Type)
 		case v.Def == nil && v.Type.Scalar():
 			s.guessed = true
 			names[v] = precompute.Literal(body, sample(v.Type), v.Type)

@@ -30,9 +30,16 @@ const (
 	maxRun          = 24 // instructions in line from one head
 )
 
+// A Guess tells what to expect of a program that is an argument.
+type Guess struct {
+	Likely   *ir.Func // if not nil, a constant that serves as a guess at any parameter of its type
+	MayFault bool     // a needless fault does no harm, so instructions may be read before they are reached
+	Listing  *Listing // if not nil, gets the program that the function Runner runs
+	Runner   *ir.Func
+}
+
 // Run compiles the programs of the machines in funcs, which are listed callees first.
-// If likely is not nil, it is a constant that serves as a guess at any parameter of its type.
-func Run(p *ir.Program, funcs []*ir.Func, likely *ir.Func) {
+func Run(p *ir.Program, funcs []*ir.Func, guess Guess) {
 	// A program is usually made by some caller of the function that runs it.
 	waiting := map[*ir.Func]bool{}
 	z := simplify.Expanding(p, func(f *ir.Func) bool { return waiting[f] })
@@ -42,14 +49,14 @@ func Run(p *ir.Program, funcs []*ir.Func, likely *ir.Func) {
 		}
 		if f.Body.Has(func(s *ir.Stmt) bool { return s.Op == ir.Call && waiting[s.Func] }) {
 			expanded := f.Clone()
-			if z.Func(expanded); compileMachine(p, expanded, z, likely) == compiled {
+			if z.Func(expanded); compileMachine(p, expanded, z, guess) == compiled {
 				f.Body = expanded.Body
 			} else {
 				waiting[f] = !f.Recursive()
 			}
 			continue
 		}
-		waiting[f] = compileMachine(p, f, z, likely) == needsProgram && !f.Recursive()
+		waiting[f] = compileMachine(p, f, z, guess) == needsProgram && !f.Recursive()
 	}
 }
 
@@ -62,7 +69,7 @@ const (
 )
 
 // compileMachine compiles the first machine of f.
-func compileMachine(p *ir.Program, f *ir.Func, z *simplify.Simplifier, likely *ir.Func) outcome {
+func compileMachine(p *ir.Program, f *ir.Func, z *simplify.Simplifier, guess Guess) outcome {
 	var m *machine
 	starts := map[*ir.Var]*ir.Var{}
 	f.Body.Walk(func(s *ir.Stmt) {
@@ -78,16 +85,21 @@ func compileMachine(p *ir.Program, f *ir.Func, z *simplify.Simplifier, likely *i
 		return noMachine
 	}
 	m.starts = starts
-	m.likely = likely
+	m.Guess = guess
 	program := readProgram(m)
 	if program == nil {
 		return needsProgram
 	}
 	program.foldCounts(m)
-	u := &unroller{machine: m, program: program, simplifier: z, steps: map[int64]*ir.Block{}, entries: map[int64]int{}}
+	u := &unroller{machine: m, program: program, simplifier: z, steps: map[int64]*ir.Block{}, entries: map[int64]int{}, expected: map[int64][]expectation{}}
 	if !u.compile() {
 		return needsProgram
 	}
+	if guess.Listing != nil && (f == guess.Runner || guess.Runner.Body.Has(func(s *ir.Stmt) bool { return s.Func == f })) {
+		u.list(f, guess.Listing)
+	}
+	u.install()
+	insertBefore(f.Body, m.loop, u.before.Stmts)
 	z.Func(f)
 	return compiled
 }
@@ -101,6 +113,10 @@ type unroller struct {
 	entries    map[int64]int // how many ways lead to each address
 	size       int
 	cut        []int64 // heads that were made to end a long run
+
+	expected map[int64][]expectation // by address
+	pending  []expectation           // of the head that is being unrolled
+	before   ir.Block                // what goes in front of the loop
 }
 
 func (u *unroller) compile() bool {
@@ -118,11 +134,7 @@ func (u *unroller) compile() bool {
 			}
 		}
 	}
-	if len(u.steps) < 2 {
-		return false
-	}
-	u.install()
-	return true
+	return len(u.steps) >= 2
 }
 
 func (u *unroller) hasComputedJump() (found bool) {
@@ -185,7 +197,12 @@ func (u *unroller) install() {
 		heads, u.cut = append(heads, u.cut...), nil
 		if fuel >= 0 { // one test here decides the test of each step
 			guard := &ir.Block{}
-			low := guard.Emit(pos, ir.Less, types.Boolean, state[fuel], precompute.Literal(guard, value.Int(int64(length)), types.Int))
+			var low *ir.Var
+			if len(u.pending) > 0 {
+				low, u.pending = guard.Emit(pos, ir.LessEq, types.Boolean, state[fuel], u.reserve(&u.before, length, u.pending)), nil
+			} else {
+				low = guard.Emit(pos, ir.Less, types.Boolean, state[fuel], precompute.Literal(guard, value.Int(int64(length)), types.Int))
+			}
 			run = guard.End(&ir.Stmt{Op: ir.If, Args: []*ir.Var{low}, Blocks: []*ir.Block{{Results: slices.Clone(state)}, run}, Pos: pos}, state)
 		}
 		dispatch.Cases, dispatch.Blocks = append(dispatch.Cases, []int{int(heads[0])}), append(dispatch.Blocks, run)
@@ -213,6 +230,7 @@ func (u *unroller) install() {
 // unroll adds to b the instruction at pc and those that only it leads to. It returns the longest run.
 func (u *unroller) unroll(b *ir.Block, pc int64, state []*ir.Var, depth int) (length int) {
 	step, names := u.steps[pc], ir.Renaming{}
+	u.pending = append(u.pending, u.expected[pc]...)
 	for i, param := range step.Params {
 		names[param] = state[i]
 	}

@@ -54,7 +54,8 @@ func (u *unroller) stepAt(pc int64, instruction []value.Value) *ir.Block {
 		return nil
 	}
 	for i, fetch := range u.fetches {
-		assumeFetched(step, step.Params, names[fetch.Dst()], instruction[i], u.program.fetches[i].guessed)
+		tested := u.program.fetches[i].guessed && !u.expectEarly(fetch, pc, instruction[i])
+		assumeFetched(step, step.Params, names[fetch.Dst()], instruction[i], tested)
 	}
 	known := &ir.Block{}
 	fixed := ir.Renaming{step.Params[u.pc]: precompute.Literal(known, value.Int(pc), types.Int)}
