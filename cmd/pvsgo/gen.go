@@ -67,11 +67,18 @@ func (c *genCommand) Run() error {
 	return nil
 }
 
+const maxListed = 20
+
 // differences lists the files of a report, each on a new line.
 func differences(report *build.Report) string {
 	here, _ := os.Getwd() // without it, paths stay absolute
 	var list strings.Builder
-	for _, file := range slices.Concat(report.Written, report.Removed) {
+	files := slices.Concat(report.Written, report.Removed)
+	for i, file := range files {
+		if i == maxListed {
+			fmt.Fprintf(&list, "\n  and %d more", len(files)-i)
+			break
+		}
 		state := "stale"
 		if slices.Contains(report.Missing, file) {
 			state = "missing"
