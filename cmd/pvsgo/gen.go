@@ -62,19 +62,28 @@ func (c *genCommand) Run() error {
 		fmt.Fprintf(os.Stderr, "pvsgo: these packages were generated for another version of the runtime; generate them again:\n  %s\n", strings.Join(report.Stale, "\n  "))
 	}
 	if c.Check && len(report.Written)+len(report.Removed) > 0 {
-		return fmt.Errorf("%s is out of date; run the same command without --check%s", c.Output, differences(report))
+		return fmt.Errorf("%s is out of date; run the same command without --check%s", c.Output, differences(report, c.Output))
 	}
 	return nil
 }
 
 const maxListed = 20
 
-// differences lists the files of a report, each on a new line.
-func differences(report *build.Report) string {
+// differences lists the files of a report, each on a new line, with those of the package in dir first.
+func differences(report *build.Report, dir string) string {
 	here, _ := os.Getwd() // without it, paths stay absolute
 	var list strings.Builder
 	files := slices.Concat(report.Written, report.Removed)
-	for i, file := range files {
+	dir, _ = filepath.Abs(dir)
+	var own, shared []string
+	for _, file := range files {
+		if filepath.Dir(file) == dir {
+			own = append(own, file)
+		} else {
+			shared = append(shared, file)
+		}
+	}
+	for i, file := range append(own, shared...) {
 		if i == maxListed {
 			fmt.Fprintf(&list, "\n  and %d more", len(files)-i)
 			break
