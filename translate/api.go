@@ -36,6 +36,7 @@ func (s *Spec) Package(names []string, step string, o passes.Options) (*ir.Progr
 			return nil, err
 		}
 	}
+	l.Bindable() // only a package has Bindings
 	return s.finish(l, o, true)
 }
 

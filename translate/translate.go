@@ -115,9 +115,6 @@ func (s *Spec) finish(l *lower.Lowerer, o passes.Options, symbolic bool) (*ir.Pr
 	if symbolic {
 		l.Axioms(append(s.Loader.Axioms(s.Theory), s.lemmas...))
 	}
-	if o.Mode == passes.Both {
-		l.Bindable()
-	}
 	p := l.Program()
 	return p, passes.Run(p, o)
 }
