@@ -40,6 +40,7 @@ func Package(p *ir.Program, name, theory string) (build.Files, error) {
 		e.exportType(t)
 	}
 	e.exportSymbolicAPI()
+	e.printAtOnce()
 	e.edge.Line().Var().Id(e.sourceName()).Op("=").Add(e.source())
 	return e.render("pvs")
 }

@@ -23,6 +23,7 @@ type bindings struct {
 	users  map[*ir.Func]bool
 	calls  []*ir.Stmt // one for each symbol, in order of their text
 	fields map[*ir.Symbol]string
+	taped  bool // the machine records their results; see bind_tape.go
 }
 
 // reserveBindings finds the bindings, and takes the names that the symbolic API needs. It comes before any other is taken.
@@ -67,6 +68,7 @@ func (e *emitter) reserveBindings() {
 		b.fields[s.Symbol] = members.fresh(name)
 	}
 	e.bindings = b
+	e.bindings.taped = e.canTape()
 }
 
 // binds reports whether the ground function f takes the bindings.
@@ -135,7 +137,7 @@ func (e *emitter) caller(s *ir.Stmt) string {
 		declared, args := e.declareParams(s)
 		site, symbol, result := ident("site"), text(s.Symbol.Text), ident("result")
 		unbound := binary(binary(bound, "==", ident("nil")), "||", binary(bound.dot(name), "==", ident("nil")))
-		body := []jen.Code{jen.If(unbound.code).Block(jen.Panic(call(e.rt("program", "Unbound"), site, symbol, text(name)).code))}
+		body := append(e.tapedCall(s, caller, args), jen.If(unbound.code).Block(jen.Panic(call(e.rt("program", "Unbound"), site, symbol, text(name)).code)))
 		for i, arg := range args { // the Go function may keep them
 			body = append(body, e.share(arg, params[i]))
 		}
@@ -175,7 +177,7 @@ func (e *emitter) exportBindings() {
 	e.edge.Line().Comment(bindingsName + " gives Go functions for what the spec leaves uninterpreted. Its methods are the").Line().
 		Comment("functions that may need them. Each is called where evaluation reaches an application, in order;").Line().
 		Comment("its error ends the call and is returned. To reach one that is nil is an error too.").Line().
-		Type().Id(bindingsName).Struct(fields...)
+		Type().Id(bindingsName).Struct(append(fields, e.tapeFields()...)...)
 
 	body := []jen.Code{jen.Var().Id("list").Index().Add(e.rt("program", "Binding"))}
 	for _, s := range e.bindings.calls {

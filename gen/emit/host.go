@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -90,4 +91,14 @@ func (w *function) hostOperand(v *ir.Var) expr {
 
 func (w *function) generalHost(s *ir.Stmt) expr {
 	return w.hostOp(s).method("General", append([]expr{context}, w.all(s.Args)...)...)
+}
+
+// hasHostEffect reports whether s is an effect of PVSio's, and not the call of a binding.
+func hasHostEffect(s *ir.Stmt) bool { return s.Op == ir.Host && s.Effect && !s.Binds() }
+
+// printAtOnce keeps a package's output from waiting in a buffer, which its user's main would not flush.
+func (e *emitter) printAtOnce() {
+	if slices.ContainsFunc(e.program.Funcs(), func(f *ir.Func) bool { return f.Body.Has(hasHostEffect) }) {
+		e.support.Line().Func().Id("init").Params().Block(e.rt("host", "Stdout").Dot("Eager").Op("=").True())
+	}
 }

@@ -55,7 +55,9 @@ func (e *emitter) exportMachine(machine *ir.Machine) {
 func (m *stepper) effects() bool { return m.step.Body.Has((*ir.Stmt).Acts) }
 
 // logs reports whether the machine must keep its inputs, to take its steps again after a fault.
-func (m *stepper) logs() bool { return m.inPlace && len(m.inputs) > 0 && !m.effects() }
+func (m *stepper) logs() bool {
+	return m.bindings.taped || m.inPlace && len(m.inputs) > 0 && !m.effects()
+}
 
 func (m *stepper) generic(name string) *jen.Statement {
 	words := jen.Struct()
@@ -88,13 +90,10 @@ func (m *stepper) packed(args []expr) expr {
 
 func (m *stepper) declareTypes(code string) {
 	fields := append([]jen.Code{jen.Id("core").Add(m.generic("Core"))}, m.stepFields()...)
-	failure := "A step that fails leaves the machine in the state before that step."
-	if m.effects() && m.inPlace {
-		failure = "A step that fails takes the machine back to its latest NewMachine, Snapshot, State or Restore."
-	}
 	m.documented(
 		"A "+machineName+" runs "+m.Signature+", and updates its state in place.", "",
-		failure, "A machine is for one goroutine at a time, and must not be copied.",
+		"A step that fails leaves the machine in the state before that step.",
+		"A machine is for one goroutine at a time, and must not be copied.",
 	).Type().Id(machineName).Struct(append(fields, m.boundParam(m.step)...)...)
 	m.documented("New"+machineName+" returns a machine in the given state, which it never changes.").
 		Func().Id("New"+machineName).Params(jen.Id("state").Add(m.goType(m.state))).Params(jen.Op("*").Id(machineName), jen.Error()).Block(
@@ -141,7 +140,7 @@ func (m *stepper) declareMethods() {
 		Params().Add(m.goType(m.state)).Block(m.unthreaded(jen.Return(core.method("Snapshot").method("State").code))...)
 	if m.binds(m.step) {
 		m.declare("Bind", "gives the steps that follow the Go functions for what the spec leaves uninterpreted.").
-			Params(m.bindingsReceiver()).Block(jen.Id(m.receiver).Dot("bound").Op("=").Add(bound.code))
+			Params(m.bindingsReceiver()).Block(jen.Id(m.receiver).Dot("bound").Op("=").Add(m.throughTape(core.dot("Tape"))))
 	}
 }
 
@@ -213,9 +212,6 @@ func (m *stepper) code(constants []*ir.Func) []jen.Code {
 				g.Id("_").Op("=").Add(m.global(f).code)
 			}
 		})))
-	}
-	if m.binds(m.step) && m.actsFirst(m.step) {
-		fields = append(fields, field("ActsFirst", jen.True()))
 	}
 	return append(fields, field("InPlace", jen.Lit(m.inPlace)), field("Logs", jen.Lit(m.logs())), field("Effects", jen.Lit(m.effects())))
 }

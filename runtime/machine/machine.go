@@ -6,7 +6,9 @@
 //     is quicker, and whose steps fault when a number outgrows a word. I holds a step's inputs.
 //   - The base is the latest state that has been shared, so that no step can have changed it.
 //   - A step that faults may have overwritten part of the state. To rewind is to start
-//     from the base, and take again the steps that have succeeded since.
+//     from the base, and take again the steps that have succeeded since. Their calls of bound
+//     Go functions are answered from the Tape. A step with any other effect is never taken
+//     again, so the base moves up before each.
 //   - A quick step is generated code that Step tries first. It works on Core.Words, never
 //     faults, and leaves whatever is unusual to Core.Run.
 package machine
@@ -20,7 +22,7 @@ import (
 	"pvsgo/runtime/table"
 )
 
-// minLog is the fewest inputs that are logged before the base moves up.
+// minLog is the fewest inputs and answers that are logged before the base moves up.
 const minLog = 4096
 
 // A Form is the step function on one representation of the state.
@@ -54,10 +56,8 @@ type Code[S, W, I any] struct {
 	Constants func() // computes those that a quick step reads
 
 	InPlace bool // a step may overwrite part of the state
-	Logs    bool // and it has inputs, which a rewind needs
-	Effects bool // a step may not be taken twice
-
-	ActsFirst bool // no effect comes after a write, so the error of a bound function tears nothing
+	Logs    bool // and a rewind needs its inputs, or the answers of its bound functions
+	Effects bool // a step may not be taken twice, unless it Logs
 }
 
 // An Entry of the log is some steps with the same inputs.
@@ -83,6 +83,7 @@ type Core[S, W, I any] struct {
 	Pinned  bool // and the pointers that generated code keeps to the cells of Words are good
 	InWords bool // the state is Words, not Exact
 	Log     []Entry[I]
+	Tape    Tape
 	Exact   S
 
 	code     *Code[S, W, I]
@@ -115,6 +116,7 @@ func (c *Core[S, W, I]) load(s Snapshot[S, W, I]) {
 	c.InWords, c.Quick, c.Pinned = s.inWords, s.inWords && c.primed, false
 	clear(c.Log)
 	c.Log = c.Log[:0]
+	c.Tape.erase()
 }
 
 // preferWords moves from the base, which is the state, to its word form if it has one.
@@ -190,10 +192,7 @@ func (c *Core[S, W, I]) Run(count int64, inputs I) error {
 	case c.code.Effects:
 		return c.runOnce(count, inputs)
 	}
-	if c.code.Logs && int64(len(c.Log)) >= c.logLimit {
-		c.Snapshot()
-		c.own()
-	}
+	c.boundLog()
 	err := c.try(count, inputs)
 	if !c.torn {
 		return err
@@ -216,15 +215,26 @@ func (c *Core[S, W, I]) Run(count int64, inputs I) error {
 	return err
 }
 
-// runOnce is Run for a step with effects, which can go back only as far as the base.
+// boundLog moves the base up if the log is full.
+func (c *Core[S, W, I]) boundLog() {
+	if c.code.Logs && int64(len(c.Log))+c.Tape.length >= c.logLimit {
+		c.Snapshot()
+		c.own()
+	}
+}
+
+// runOnce is Run for a step with effects, none of which may happen twice.
 func (c *Core[S, W, I]) runOnce(count int64, inputs I) (err error) {
 	defer func() { // also if a Go function that the step calls has panicked
-		if intact := c.code.ActsFirst && errors.Unwrap(err) != nil; c.torn && c.code.InPlace && !intact {
-			c.load(c.base)
+		if c.torn {
+			c.rewind()
 		}
-		c.torn = false
 	}()
 	for ; count > 0 && err == nil; count-- {
+		if c.code.InPlace && !c.code.Logs {
+			c.Snapshot()
+		}
+		c.boundLog()
 		err = c.try(1, inputs)
 	}
 	return err
@@ -261,9 +271,10 @@ func (c *Core[S, W, I]) rewind() {
 		c.Snapshot()
 	}
 	state, log := c.base.State(), c.Log
-	if !c.code.Logs {
+	if !c.code.Logs && c.Steps > c.base.steps {
 		log = []Entry[I]{{Count: c.Steps - c.base.steps}}
 	}
+	c.Tape.Playing = true
 	for _, entry := range log {
 		state = c.code.Exact.advance(entry.Count, state, entry.Inputs)
 	}

@@ -14,7 +14,6 @@ import (
 // This file serves the Go functions that are bound to a spec's uninterpreted ones.
 
 // The causes of the faults for which a binding is to blame, though it has returned no error.
-// A machine knows by a fault's cause that it came from a call of a binding.
 var (
 	ErrUnbound   = errors.New("no Go function is bound")
 	ErrBadResult = errors.New("a Go function returned a value outside its type")
