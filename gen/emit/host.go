@@ -99,6 +99,6 @@ func hasHostEffect(s *ir.Stmt) bool { return s.Op == ir.Host && s.Effect && !s.B
 // printAtOnce keeps a package's output from waiting in a buffer, which its user's main would not flush.
 func (e *emitter) printAtOnce() {
 	if slices.ContainsFunc(e.program.Funcs(), func(f *ir.Func) bool { return f.Body.Has(hasHostEffect) }) {
-		e.support.Line().Func().Id("init").Params().Block(e.rt("host", "Stdout").Dot("Eager").Op("=").True())
+		e.support.Line().Func().Id("init").Params().Block(e.rt("host", "WriteAtOnce").Call())
 	}
 }

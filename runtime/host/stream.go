@@ -41,6 +41,11 @@ var streams = struct {
 	last:  errorNumber,
 }
 
+var eagerFiles bool
+
+// WriteAtOnce keeps output from waiting in any buffer, for a process that will not call Flush. It comes before any run.
+func WriteAtOnce() { Stdout.Eager, eagerFiles = true, true }
+
 func register(s stream) int64 {
 	streams.Lock()
 	defer streams.Unlock()
@@ -228,6 +233,9 @@ func (f *file) write(text string) error {
 	}
 	n, err := f.out.WriteString(text)
 	f.position += int64(n)
+	if eagerFiles {
+		return f.out.Flush()
+	}
 	return err
 }
 
