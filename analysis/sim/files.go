@@ -1,18 +1,17 @@
 package sim
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"strings"
 	"sync/atomic"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"pvsgo/analysis/outfile"
 )
 
 // StandardInput is the name that stands for it as a file of inputs.
@@ -92,48 +91,11 @@ func (in *inputs) close() {
 	}
 }
 
-// An output is where a trace goes. A regular file is written under another name, and renamed once it is whole.
-type output struct {
-	file   *os.File
-	target string // "" if file needs no renaming
-}
-
-func (j *Job) createOutput() (*output, error) {
-	if j.Output == "" {
-		return &output{file: os.Stdout}, nil
-	}
-	target := j.Output
-	if resolved, err := filepath.EvalSymlinks(target); err == nil {
-		target = resolved
-	}
-	mode := fs.FileMode(0o666)
-	old, missing := os.Stat(target)
-	switch {
-	case strings.EqualFold(filepath.Ext(target), ".pvs"), missing == nil && j.isSpec(old):
-		return nil, fmt.Errorf("-o %s would put a trace in the place of a spec", j.Output)
-	case missing != nil:
-	case !old.Mode().IsRegular(): // a device or a pipe must stay what it is
-		file, err := os.OpenFile(j.Output, os.O_WRONLY, 0)
-		return &output{file: file}, err
-	case j.isInputs(old):
+func (j *Job) createOutput() (*outfile.File, error) {
+	if old, err := os.Stat(j.Output); err == nil && old.Mode().IsRegular() && j.isInputs(old) {
 		return nil, fmt.Errorf("-o %s would put a trace in the place of the inputs", j.Output)
-	default:
-		mode = old.Mode().Perm()
 	}
-	file, err := os.OpenFile(filepath.Join(filepath.Dir(target), ".pvsgo-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return nil, &fs.PathError{Op: "write", Path: j.Output, Err: errors.Unwrap(err)}
-	}
-	return &output{file, target}, nil
-}
-
-func (j *Job) isSpec(file fs.FileInfo) bool {
-	for _, spec := range j.Spec.Loader.Sources() {
-		if info, err := os.Stat(spec.Name); err == nil && os.SameFile(file, info) {
-			return true
-		}
-	}
-	return false
+	return outfile.Create(j.Output, j.Spec)
 }
 
 func (j *Job) isInputs(file fs.FileInfo) bool {
@@ -142,24 +104,4 @@ func (j *Job) isInputs(file fs.FileInfo) bool {
 		info, err = os.Stdin.Stat()
 	}
 	return err == nil && os.SameFile(file, info)
-}
-
-func (o *output) keep() error {
-	if o.target == "" {
-		return nil
-	}
-	if err := o.file.Close(); err != nil {
-		return err
-	}
-	return os.Rename(o.file.Name(), o.target)
-}
-
-// discard removes a file that has not been kept.
-func (o *output) discard() {
-	if o.file != os.Stdout {
-		_ = o.file.Close() // keep may have done so
-	}
-	if o.target != "" {
-		_ = os.Remove(o.file.Name())
-	}
 }

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"pvsgo/analysis/link"
+	"pvsgo/analysis/outfile"
 	"pvsgo/analysis/sim/kernel"
 	"pvsgo/analysis/trace"
 	"pvsgo/gen/build"
@@ -43,7 +44,7 @@ func (s *session) generate() (nativeRun, error) {
 	return nativeRun{files, job}, err
 }
 
-func (s *session) runNative(ctx context.Context, native nativeRun, in *inputs, out *output) (report kernel.Report, err error) {
+func (s *session) runNative(ctx context.Context, native nativeRun, in *inputs, out *outfile.File) (report kernel.Report, err error) {
 	executable, err := build.Executable(ctx, native.files)
 	if err != nil {
 		return report, err
@@ -63,7 +64,7 @@ func (s *session) runNative(ctx context.Context, native nativeRun, in *inputs, o
 	}
 	argument, _ := json.Marshal(job) // it is plain data
 	command := exec.CommandContext(ctx, executable.Path, string(argument))
-	command.Stdout, command.Stderr, command.WaitDelay = out.file, os.Stderr, finishTime
+	command.Stdout, command.Stderr, command.WaitDelay = out.File, os.Stderr, finishTime
 	command.Cancel = func() error { // Windows cannot send this, but its console has done so
 		_ = command.Process.Signal(os.Interrupt)
 		return os.ErrProcessDone

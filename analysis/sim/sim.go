@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"pvsgo/analysis/evaluate"
+	"pvsgo/analysis/outfile"
 	"pvsgo/analysis/sim/kernel"
 	"pvsgo/analysis/trace"
 	"pvsgo/gen/build"
@@ -72,9 +73,9 @@ func (j *Job) Run(ctx context.Context) (result Result, err error) {
 	if err != nil {
 		return result, err
 	}
-	defer out.discard()
+	defer out.Discard()
 	if result.Report, err = s.run(ctx, in, out); err == nil && !result.Torn {
-		err = out.keep()
+		err = out.Keep()
 	}
 	result.Symbolic = s.job.Symbolic
 	return result, err
@@ -172,11 +173,11 @@ const (
 	glance = 16
 )
 
-func (s *session) run(ctx context.Context, in *inputs, out *output) (report kernel.Report, err error) {
+func (s *session) run(ctx context.Context, in *inputs, out *outfile.File) (report kernel.Report, err error) {
 	if _, noGo := exec.LookPath("go"); s.Engine == evaluate.Interpreter || s.Engine == evaluate.Auto && noGo != nil {
 		task := s.startProgress()
 		defer task.Done()
-		return s.interpret(ctx, 0, in.reader(), out.file, task.Set)
+		return s.interpret(ctx, 0, in.reader(), out.File, task.Set)
 	}
 	tried := s.Engine == evaluate.Auto && in.repeatable() && (s.Steps <= maxTriedSteps || s.Until != "" || s.Inputs != "")
 	if tried {
@@ -197,7 +198,7 @@ func (s *session) run(ctx context.Context, in *inputs, out *output) (report kern
 }
 
 // attempt interprets the run with a part of the usual patience. If it does not finish it leaves no trace, so nothing is written twice.
-func (s *session) attempt(ctx context.Context, haste int, in *inputs, out *output) (report kernel.Report, finished bool, err error) {
+func (s *session) attempt(ctx context.Context, haste int, in *inputs, out *outfile.File) (report kernel.Report, finished bool, err error) {
 	var held heldTrace
 	stopped := host.Attempt(func() bool {
 		report, err = s.interpret(ctx, haste, in.reader(), &held, func(int64) {})
@@ -208,7 +209,7 @@ func (s *session) attempt(ctx context.Context, haste int, in *inputs, out *outpu
 		return report, false, nil
 	}
 	if err = errors.Join(stopped, err); err == nil {
-		_, err = held.text.WriteTo(out.file)
+		_, err = held.text.WriteTo(out.File)
 	}
 	return report, true, err
 }
