@@ -117,6 +117,12 @@ func FormatOf(file string) (Format, error) {
 
 // New returns a writer of one of the formats. It buffers its output.
 func New(format Format, w io.Writer, schema Schema) Writer {
-	at := slices.IndexFunc(formats, func(f formatEntry) bool { return f.format == format })
-	return formats[at].open(w, schema)
+	return format.entry().open(w, schema)
+}
+
+// Ending returns the usual ending of the name of a file in one of the formats.
+func (f Format) Ending() string { return f.entry().endings[0] }
+
+func (f Format) entry() formatEntry {
+	return formats[slices.IndexFunc(formats, func(e formatEntry) bool { return e.format == f })]
 }

@@ -25,6 +25,7 @@ type commands struct {
 	Gen     genCommand     `cmd:"" help:"Compile definitions to a Go package."`
 	Test    testCommand    `cmd:"" help:"Prove or test each lemma, and print counterexamples."`
 	Sim     simCommand     `cmd:"" help:"Run a step function, and print or record what changes."`
+	Explore exploreCommand `cmd:"" help:"Search the states of a protocol model for deadlocks, violations and goals."`
 	Repl    replCommand    `cmd:"" help:"Evaluate expressions as you type them."`
 	Pvsio   pvsioCommand   `cmd:"" passthrough:"" help:"Stand in for the pvsio command of PVS."`
 	Library libraryCommand `cmd:"" help:"Write out the theories that are built in."`
@@ -47,6 +48,7 @@ func main() {
 
 func newParser() *kong.Kong {
 	return kong.Must(&commands{}, kong.Name("pvsgo"), kong.Vars{"passes": strings.Join(passes.Optional(), ",")},
+		kong.Vars(exploreLimits),
 		kong.Description("Compile PVS specifications to native Go, and run them. SPEC is FILE[@THEORY]."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}))
 }
