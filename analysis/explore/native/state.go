@@ -1,0 +1,114 @@
+package native
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"pvsgo/analysis/explore/kernel/fast"
+	"pvsgo/analysis/explore/kernel/plan"
+	"pvsgo/runtime/types"
+)
+
+// A layout is the packed state as the evaluator sees it.
+type layout struct {
+	*plan.Plan
+	t      *types.Type
+	state  datum
+	leaves []datum // by slot
+}
+
+func newLayout(p *plan.Plan, state *types.Type) *layout {
+	l := &layout{Plan: p, t: state, leaves: make([]datum, len(p.Slots))}
+	slots := make([]int, len(p.Slots))
+	for i := range slots {
+		slots[i] = i
+	}
+	l.state = l.part(state, slots, 0)
+	return l
+}
+
+// part returns the part of the state that has these slots, whose paths agree up to depth.
+func (l *layout) part(t *types.Type, slots []int, depth int) datum {
+	if len(slots) == 0 {
+		return unknown{}
+	} else if i := slots[0]; len(l.Slots[i].Path) == depth {
+		l.leaves[i] = leaf(i, &l.Slots[i], t)
+		return l.leaves[i]
+	}
+	under := map[int64][]int{}
+	first, last := int64(math.MaxInt64), int64(math.MinInt64)
+	for _, i := range slots {
+		step := l.Slots[i].Path[depth]
+		under[step], first, last = append(under[step], i), min(first, step), max(last, step)
+	}
+	if t.Kind == types.Record {
+		first, last = 0, int64(len(t.Fields)-1)
+	}
+	a := &aggregate{t: t, tag: constant(first)}
+	for step := first; step <= last; step++ {
+		a.parts = append(a.parts, l.part(plan.PartType(t, 0, int(step)), under[step], depth+1))
+	}
+	return a
+}
+
+func fits(s *plan.Slot) bool { return s.Interned || -fast.MaxNumber <= s.Lo && s.Hi <= fast.MaxNumber }
+
+func leaf(i int, s *plan.Slot, t *types.Type) datum {
+	bits := &scalar{code: fmt.Sprintf("int64(s[%d]>>%d&%#x)", s.Word, s.Shift, s.Mask()>>s.Shift), hi: math.MaxInt64}
+	switch {
+	case s.Interned:
+		return &interned{t, i, bits}
+	case !fits(s):
+		return unknown{}
+	case s.Lo != 0:
+		bits.code = fmt.Sprintf("(%s + %d)", bits.code, s.Lo)
+	}
+	return bits.within(s.Lo, s.Hi)
+}
+
+// follow returns the part of the state d at the end of a path.
+func (e *evaluator) follow(d datum, t *types.Type, path []int64) datum {
+	for _, step := range path {
+		part := plan.PartType(t, 0, int(step))
+		if d = e.force(d); d == (unknown{}) || e.at.dead {
+			return e.bail()
+		} else if t.Kind == types.Func {
+			d = e.apply(d, []datum{constant(step)}, part)
+		} else {
+			d = e.open(d, t).parts[step]
+		}
+		t = part
+	}
+	return d
+}
+
+// addSuccessor packs the state next, in which only these slots may have changed.
+func (e *evaluator) addSuccessor(l *layout, label int, next datum, writes []int) {
+	masks, fields := make([]uint64, l.Words), make([][]*scalar, l.Words)
+	for _, i := range writes {
+		s := &l.Slots[i]
+		d := e.follow(next, l.t, s.Path)
+		if !fits(s) {
+			e.bail()
+		} else if d == l.leaves[i] {
+			continue
+		}
+		content := e.toWord(d)
+		if s.Interned {
+			content = e.named(e.formula(0, math.MaxInt64, fmt.Sprintf("int64(w.Store(%d, %%s))", i), content))
+		} else if content = e.limit(content, s.Lo, s.Hi); s.Lo != 0 {
+			content = e.formula(content.lo-s.Lo, content.hi-s.Lo, "(%s - %s)", content, constant(s.Lo))
+		}
+		masks[s.Word] |= s.Mask()
+		fields[s.Word] = append(fields[s.Word], compose(fmt.Sprintf("uint64(%%s)<<%d", s.Shift), []*scalar{content}))
+	}
+	format := fmt.Sprintf("t := packedSuccessor(w, %d); *t = *s", label)
+	for word, mask := range masks {
+		if mask != 0 {
+			format += fmt.Sprintf("; t[%d] = s[%[1]d]&^%#x%s", word, mask, strings.Repeat(" | %s", len(fields[word])))
+		}
+	}
+	e.do("{ "+format+" }", slices.Concat(fields...)...)
+}
