@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"pvsgo/benchmarks/figures"
 )
 
 // A result is what is measured of one workload.
@@ -48,11 +50,11 @@ func (l *lab) compare(out io.Writer) error {
 	if err := l.interleave(all); err != nil {
 		return err
 	}
-	if err := l.table(results, median(measure.seconds)).write(out); err != nil || len(extras) == 0 {
+	if err := l.table(results, figures.Median(measure.seconds)).Write(out); err != nil || len(extras) == 0 {
 		return err
 	}
 	fmt.Fprintln(out)
-	return extrasTable(extras).write(out)
+	return extrasTable(extras).Write(out)
 }
 
 func (l *lab) prepare(w workload) (r result, err error) {
@@ -97,24 +99,24 @@ func (l *lab) pvsioSeconds(w workload, yardstickSeconds float64) float64 {
 	return pvsio * slowdown
 }
 
-func (l *lab) table(results []result, yardstickSeconds float64) table {
-	t := table{{"workload", "size", "by hand, s", "pvsgo, s", "ratio", "spread", "by hand, MB", "pvsgo, MB", "compile, s", "allocs / step", "× PVSio (est.)"}}
+func (l *lab) table(results []result, yardstickSeconds float64) figures.Table {
+	t := figures.Table{{"workload", "size", "by hand, s", "pvsgo, s", "ratio", "spread", "by hand, MB", "pvsgo, MB", "compile, s", "allocs / step", "× PVSio (est.)"}}
 	var ratios, factors []float64
 	for _, r := range results {
-		seconds, allocations, factor := median(r.compiled.seconds), "", ""
-		ratio := seconds / median(r.byHand.seconds)
+		seconds, allocations, factor := figures.Median(r.compiled.seconds), "", ""
+		ratio := seconds / figures.Median(r.byHand.seconds)
 		ratios = append(ratios, ratio)
 		if r.machine {
 			allocations = fmt.Sprintf("%.5f", r.allocations)
 		}
 		if pvsio := l.pvsioSeconds(r.workload, yardstickSeconds); pvsio > 0 {
-			factors, factor = append(factors, pvsio/seconds), figure(pvsio/seconds)
+			factors, factor = append(factors, pvsio/seconds), figures.Format(pvsio/seconds)
 		}
 		t = append(t, []string{
 			r.name, strconv.Itoa(l.sizeOf(r.workload)),
-			figure(median(r.byHand.seconds)), figure(seconds), figure(ratio), span(r.compiled.over(r.byHand)),
+			figures.Format(figures.Median(r.byHand.seconds)), figures.Format(seconds), figures.Format(ratio), figures.Span(r.compiled.over(r.byHand)),
 			fmt.Sprintf("%.0f", slices.Max(r.byHand.megabytes)), fmt.Sprintf("%.0f", slices.Max(r.compiled.megabytes)),
-			figure(median(r.edits.seconds)), allocations, factor,
+			figures.Format(figures.Median(r.edits.seconds)), allocations, factor,
 		})
 	}
 	return append(t, []string{"geometric mean", "", "", "", geometricMean(ratios), "", "", "", "", "", geometricMean(factors)})
@@ -128,5 +130,5 @@ func geometricMean(xs []float64) string {
 	for _, x := range xs {
 		sum += math.Log(x)
 	}
-	return figure(math.Exp(sum / float64(len(xs))))
+	return figures.Format(math.Exp(sum / float64(len(xs))))
 }

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"pvsgo/benchmarks/figures"
 )
 
 // An extra is a figure about the stack machine that has no column in the main table.
@@ -42,10 +44,10 @@ func (l *lab) extras(machine result) ([]extra, error) {
 	), nil
 }
 
-func extrasTable(extras []extra) table {
-	t := table{{yardstick.name, "median", "spread"}}
+func extrasTable(extras []extra) figures.Table {
+	t := figures.Table{{yardstick.name, "median", "spread"}}
 	for _, e := range extras {
-		t = append(t, []string{e.name, figure(median(e.values())), span(e.values())})
+		t = append(t, []string{e.name, figures.Format(figures.Median(e.values())), figures.Span(e.values())})
 	}
 	return t
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"pvsgo/benchmarks/figures"
 )
 
 // memorySizes prints the time of a step of the stack machine as its memory grows. The program, and so
@@ -38,16 +40,16 @@ func (l *lab) memorySizes(out io.Writer) error {
 	if err := l.interleave(all); err != nil {
 		return err
 	}
-	t := table{{"cells", "ns / step", "spread", "fixed, s", "MB"}}
+	t := figures.Table{{"cells", "ns / step", "spread", "fixed, s", "MB"}}
 	for _, s := range sizes {
 		var nanoseconds []float64
 		for i, seconds := range s.long.seconds {
 			nanoseconds = append(nanoseconds, 1e9*(seconds-s.short.seconds[i])/float64(longSteps-shortSteps))
 		}
 		t = append(t, []string{
-			fmt.Sprintf("2^%d", s.bits), figure(median(nanoseconds)), span(nanoseconds),
-			figure(max(0, median(s.short.seconds)-median(nanoseconds)*float64(shortSteps)/1e9)), fmt.Sprintf("%.0f", slices.Max(s.long.megabytes)),
+			fmt.Sprintf("2^%d", s.bits), figures.Format(figures.Median(nanoseconds)), figures.Span(nanoseconds),
+			figures.Format(max(0, figures.Median(s.short.seconds)-figures.Median(nanoseconds)*float64(shortSteps)/1e9)), fmt.Sprintf("%.0f", slices.Max(s.long.megabytes)),
 		})
 	}
-	return t.write(out)
+	return t.Write(out)
 }

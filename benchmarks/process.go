@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os/exec"
-	"slices"
 	"strings"
 	"time"
 
@@ -82,9 +81,4 @@ func (l *lab) interleave(all []*series) error {
 		}
 	}
 	return nil
-}
-
-func median(xs []float64) float64 {
-	sorted := slices.Sorted(slices.Values(xs))
-	return (sorted[len(xs)/2] + sorted[(len(xs)-1)/2]) / 2
 }
