@@ -42,8 +42,8 @@ func (m *machine) lower(l *lower.Lowerer) *routines {
 		describe(v.Name, v.Type)
 	}
 	for _, c := range m.columns {
-		describe(c.name, c.value.Type())
-		r.columns = append(r.columns, l.Routine("observe", state, c.value, nil))
+		describe(c.Name, c.Value.Type())
+		r.columns = append(r.columns, l.Routine("observe", state, c.Value, nil))
 	}
 	for _, e := range m.invariants {
 		r.invariants = append(r.invariants, l.Routine("invariant", state, e, nil))

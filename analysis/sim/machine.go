@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"pvsgo/analysis/observe"
 	"pvsgo/parser/source"
 	"pvsgo/translate"
 	"pvsgo/translate/typed"
@@ -20,13 +21,8 @@ type machine struct {
 	init, step typed.Expr
 	until      typed.Expr // may be nil
 	invariants []typed.Expr
-	columns    []column
+	columns    []observe.Column
 	assumed    []typed.Expr
-}
-
-type column struct {
-	name  string
-	value typed.Expr
 }
 
 func newMachine(j *Job) (*machine, error) {
@@ -41,54 +37,33 @@ func newMachine(j *Job) (*machine, error) {
 	}
 	boolean := typed.TypeOf(j.Spec.Loader.Builtin("booleans", "bool"), nil)
 	if j.Until != "" {
-		m.until = note(m.overState("<--until>", j.Until, boolean))
+		m.until = note(observe.Check(m.spec, m.state, "<--until>", j.Until, boolean))
 	}
 	for i, text := range j.Invariants {
-		m.invariants = append(m.invariants, note(m.overState(origin("--invariant", i, j.Invariants), text, boolean)))
+		m.invariants = append(m.invariants, note(observe.Check(m.spec, m.state, observe.Origin("--invariant", i, j.Invariants), text, boolean)))
 	}
 	for _, text := range j.Assume {
 		m.assumed = append(m.assumed, note(j.Spec.Loader.Formula(j.Spec.Theory, text)))
 	}
 	for i, text := range j.Observe {
-		c, err := m.observation(origin("--observe", i, j.Observe), text)
-		if err == nil && slices.ContainsFunc(m.columns, func(other column) bool { return other.name == c.name }) {
-			err = source.Errorf(c.value.Pos(), "%s is observed twice", c.name)
+		c, err := m.observation(observe.Origin("--observe", i, j.Observe), text)
+		if err == nil && slices.ContainsFunc(m.columns, func(other observe.Column) bool { return other.Name == c.Name }) {
+			err = source.Errorf(c.Value.Pos(), "%s is observed twice", c.Name)
 		}
 		problems.Add(err)
 		m.columns = append(m.columns, c)
 	}
 	if len(j.Observe) == 0 {
-		if m.columns = m.fields(); m.columns == nil {
-			m.columns = []column{{"state", m.state.At(m.state.Pos)}}
+		if m.columns = observe.Fields(m.state); m.columns == nil {
+			m.columns = []observe.Column{{Name: "state", Value: m.state.At(m.state.Pos)}}
 		}
 	}
 	return m, problems.Err()
 }
 
-// origin names the text of a flag in errors.
-func origin(flag string, i int, texts []string) string {
-	if len(texts) == 1 {
-		return "<" + flag + ">"
-	}
-	return fmt.Sprintf("<%s %d>", flag, i+1)
-}
-
-func (m *machine) check(vars []*typed.Var, origin, text string, expected typed.Type) (typed.Expr, error) {
-	return m.spec.Loader.Within(m.spec.Theory, vars, origin, text, expected)
-}
-
 // findStep takes the first meaning of step that is a step function for which init is a state.
 func (m *machine) findStep(step, init string) error {
-	var meanings []typed.Expr
-	e, problem := m.check(nil, "<--step>", step, nil)
-	if problem == nil {
-		meanings = append(meanings, e)
-	}
-	for _, use := range m.spec.Loader.Lookup(m.spec.Theory, step) {
-		if d := use.Decl; !use.Generic && !d.IsType() && d.Kind != typed.Formula && !d.Theory.Builtin {
-			meanings = append(meanings, &typed.Ref{At: typed.At(d.Pos), Decl: d, Actuals: use.Actuals})
-		}
-	}
+	meanings, problem := observe.Meanings(m.spec, "<--step>", step)
 	var initProblem error
 	for _, f := range meanings {
 		params, call := apply(f)
@@ -105,7 +80,7 @@ func (m *machine) findStep(step, init string) error {
 			return source.Errorf(m.state.Pos, "the type of the state %s depends on an input", m.state.Name)
 		}
 		var err error
-		if m.init, err = m.check(nil, "<--init>", init, m.state.Type); err == nil {
+		if m.init, err = m.spec.Loader.Within(m.spec.Theory, nil, "<--init>", init, m.state.Type); err == nil {
 			return nil
 		}
 		initProblem = cmp.Or(initProblem, err)
@@ -151,7 +126,7 @@ func apply(f typed.Expr) (params []*typed.Var, call typed.Expr) {
 
 // nameTheRest names the parameters of a function that is defined without them.
 func nameTheRest(params []*typed.Var, state *typed.Var) {
-	state.Name = cmp.Or(state.Name, stateName)
+	state.Name = cmp.Or(state.Name, observe.StateName)
 	for i, v := range slices.DeleteFunc(slices.Clone(params), func(v *typed.Var) bool { return v == state }) {
 		if v.Name == "" && len(params) == 2 {
 			v.Name = "input"
@@ -169,7 +144,7 @@ func stateAmong(params []*typed.Var, result typed.Type) (state *typed.Var) {
 			continue
 		}
 		score := 1
-		if slices.Contains([]string{stateName, "st", "state"}, v.Name) {
+		if slices.Contains([]string{observe.StateName, "st", "state"}, v.Name) {
 			score += 4
 		}
 		if typed.Equal(v.Type, result) {
@@ -185,78 +160,15 @@ func stateAmong(params []*typed.Var, result typed.Type) (state *typed.Var) {
 	return state
 }
 
-// fields returns the fields of the state, if it is a record other than a sequence.
-func (m *machine) fields() (fields []column) {
-	record, ok := typed.Base(m.state.Type).(*typed.RecordType)
-	if !ok || len(record.Fields) == 2 && record.Index("length") >= 0 && record.Index("seq") >= 0 {
-		return nil
-	}
-	for _, f := range record.Fields {
-		fields = append(fields, column{f.Name, &typed.Select{At: typed.At(m.state.Pos), X: m.state.At(m.state.Pos), Name: f.Name}})
-	}
-	return fields
-}
-
-// stateName always denotes the state, as does the name that the step function gives it.
-const stateName = "s"
-
-const identifier = `[\pL][\pL\pN_?]*`
-
-var (
-	plainName = regexp.MustCompile(`^\s*(` + identifier + `\.)?` + identifier + `\s*$`)
-	labelled  = regexp.MustCompile(`(?s)^\s*(` + identifier + `)\s*(:?=)(.*)$`)
-)
-
-// overState checks an expression in which the state and its fields have names, or a function of the state.
-func (m *machine) overState(origin, text string, expected typed.Type) (typed.Expr, error) {
-	var vars []*typed.Var
-	meanings := new(typed.Subst)
-	name := func(name string, e typed.Expr) {
-		if !slices.ContainsFunc(vars, func(v *typed.Var) bool { return v.Name == name }) {
-			vars = append(vars, &typed.Var{Name: name, Pos: m.state.Pos, Type: e.Type()})
-			meanings.Set(vars[len(vars)-1], e)
-		}
-	}
-	state := m.state.At(m.state.Pos)
-	name(stateName, state)
-	for _, f := range m.fields() {
-		selects := regexp.MustCompile(`(^|[^\pL\pN_?])` + regexp.QuoteMeta(f.name) + `\s*\(\s*(` + stateName + `|` + regexp.QuoteMeta(m.state.Name) + `)\s*\)`)
-		if !selects.MatchString(text) { // in pc(s), pc is not the field's value
-			name(f.name, f.value)
-		}
-	}
-	name(m.state.Name, state)
-
-	// To apply a name first lets the state choose among its meanings.
-	if plainName.MatchString(text) && !slices.ContainsFunc(vars, func(v *typed.Var) bool { return v.Name == strings.TrimSpace(text) }) {
-		if e, err := m.check(vars, origin, text+"("+stateName+")", expected); err == nil {
-			return meanings.Expr(e), nil
-		}
-	}
-	if e, err := m.check(vars, origin, text, nil); err == nil && !mentionsAny(e, vars) {
-		if f, ok := typed.Base(e.Type()).(*typed.Func); ok && typed.Compatible(f.Domain, m.state.Type) && (expected == nil || typed.Compatible(f.Range, expected)) {
-			return typed.Call(e, state), nil
-		}
-	}
-	e, err := m.check(vars, origin, text, expected)
-	if err != nil {
-		return nil, err
-	}
-	return meanings.Expr(e), nil
-}
-
-func mentionsAny(e typed.Expr, vars []*typed.Var) bool {
-	free, _ := typed.Free(typed.Actual{Expr: e})
-	return slices.ContainsFunc(free, func(v *typed.Var) bool { return slices.Contains(vars, v) })
-}
+var labelled = regexp.MustCompile(`(?s)^\s*(` + observe.Identifier + `)\s*(:?=)(.*)$`)
 
 // observation checks EXPR or NAME:=EXPR. NAME=EXPR is a label too, unless it makes sense as an equation.
-func (m *machine) observation(origin, text string) (column, error) {
-	e, err := m.overState(origin, text, nil)
+func (m *machine) observation(origin, text string) (observe.Column, error) {
+	e, err := observe.Check(m.spec, m.state, origin, text, nil)
 	parts := labelled.FindStringSubmatch(text)
 	if err == nil || parts == nil || strings.HasPrefix(parts[3], ">") {
-		return column{strings.Join(strings.Fields(text), " "), e}, err
+		return observe.Column{Name: strings.Join(strings.Fields(text), " "), Value: e}, err
 	}
-	e, err = m.overState(origin, parts[3], nil)
-	return column{parts[1], e}, err
+	e, err = observe.Check(m.spec, m.state, origin, parts[3], nil)
+	return observe.Column{Name: parts[1], Value: e}, err
 }
