@@ -42,9 +42,8 @@ type Plan struct {
 	Properties []Property
 
 	InitIsPredicate bool
-	// Starts has the possible initial values of the concrete attributes, as states in which each
-	// symbolic attribute is unknown. EntryInit has the last word on each.
-	Starts      []Pattern
+	// Starts has the possible initial values of the slots. EntryInit has the last word on each.
+	Starts      [][]Pattern
 	HasMessages bool
 	// StateIsConstrained tells that EntryIsState may be false.
 	StateIsConstrained bool
@@ -64,6 +63,7 @@ type Slot struct {
 	Attribute int
 	// Path leads to it from the state: a field's index in a record, a cell's index in an array.
 	// A cell's index is the integer or the tag at which it lies, not its distance from the first.
+	// If the function's type has no Extent, it is a position among its Keys.
 	Path []int64
 
 	// A slot that is not Interned holds an integer or a tag from Lo to Hi, less Lo.

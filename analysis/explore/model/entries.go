@@ -1,0 +1,100 @@
+package model
+
+import (
+	"slices"
+
+	"pvsgo/analysis/explore/kernel/plan"
+	"pvsgo/parser/source"
+	"pvsgo/runtime/types"
+	"pvsgo/translate/ir"
+	"pvsgo/translate/lower"
+	"pvsgo/translate/passes"
+	"pvsgo/translate/typed"
+)
+
+// entries lowers the entries that package plan lists.
+func (t *texts) entries(l *lower.Lowerer) (entries []*ir.Func, stateIsConstrained bool) {
+	state, both := []*typed.Var{t.state}, []*typed.Var{t.action, t.state}
+	entries = make([]*ir.Func, plan.EntryProperties)
+
+	shape := &ir.Func{Name: "shape", Pos: t.post.Pos(), Body: &ir.Block{}, Result: types.Boolean}
+	for _, v := range both {
+		shape.Body.Params = append(shape.Body.Params, &ir.Var{Name: v.Name, Type: l.Written(v.Type)})
+		shape.Written = append(shape.Written, l.Written(v.Type))
+	}
+	shape.Body.Results = []*ir.Var{shape.Body.Int(shape.Pos, types.Boolean, 1)}
+	entries[plan.EntryShape] = shape
+
+	if t.initIsPredicate {
+		entries[plan.EntryInit] = l.Routine("start", state, t.init, nil)
+	} else {
+		entries[plan.EntryInit] = l.Routine("start", nil, t.init, t.state.Type)
+	}
+	entries[plan.EntryPre] = l.Routine("enabled", both, t.pre, nil)
+	entries[plan.EntryPost] = l.Routine("advance", both, t.post, t.state.Type)
+	if t.messages != nil {
+		entries[plan.EntryMessages] = l.Routine("chart", both, t.messages, nil)
+	} else {
+		entries[plan.EntryMessages] = l.Routine("chart", both, t.truth, nil)
+	}
+	membership := func(vars ...*typed.Var) (*ir.Func, bool) {
+		if f, _ := l.Membership(vars, vars); f != nil {
+			return f, true
+		}
+		return l.Routine("admits", vars, t.truth, nil), false
+	}
+	entries[plan.EntryIsState], stateIsConstrained = membership(t.state)
+	entries[plan.EntryIsAction], _ = membership(t.action)
+	for _, e := range t.properties {
+		entries = append(entries, l.Routine("property", state, e, nil))
+	}
+	return entries, stateIsConstrained
+}
+
+func (m *Model) compile(o passes.Options, symbolic bool) (*ir.Program, error) {
+	return m.texts.spec.Build(o, symbolic, func(l *lower.Lowerer) {
+		entries, _ := m.texts.entries(l)
+		for _, f := range entries {
+			l.Enter(f)
+		}
+		for i, formula := range m.texts.assumed {
+			l.Assume(m.request.Assume[i], formula)
+		}
+	})
+}
+
+// Native returns the entries for the emitter. They are ground if the model is concrete, and its functions are all arrays.
+func (m *Model) Native() (*ir.Program, error) {
+	o := passes.Options{Native: true, Mode: passes.Ground}
+	if m.Plan.Symbolic || !m.hasOnlyArrays() {
+		o.Mode = passes.General
+	}
+	return m.compile(o, m.Plan.Symbolic)
+}
+
+func (m *Model) hasOnlyArrays() bool {
+	return !m.State.Contains(func(t *types.Type) bool {
+		_, _, ranged := t.Extent()
+		return t.Kind == types.Func && !ranged
+	})
+}
+
+// refuseEffects fails if a run of the model could be told from the memory of one.
+func refuseEffects(entries []*ir.Func) error {
+	acts := func(s *ir.Stmt) bool { return s.Op == ir.Host && s.Effect }
+	reachesEffect := func(f *ir.Func) bool {
+		return slices.ContainsFunc(ir.Reachable(f), func(g *ir.Func) bool { return g.Body.Has(acts) })
+	}
+	var err error
+	for _, f := range ir.Reachable(entries...) {
+		if f.Library {
+			continue
+		}
+		f.Body.Walk(func(s *ir.Stmt) {
+			if err == nil && (acts(s) || s.Func != nil && s.Func.Library && reachesEffect(s.Func)) {
+				err = source.Errorf(s.Pos, "this has an effect, which no part of a model may have: a search runs each part any number of times")
+			}
+		})
+	}
+	return err
+}
