@@ -11,6 +11,7 @@ import (
 	"pvsgo/gen/build"
 	"pvsgo/parser/source"
 	"pvsgo/runtime/host"
+	"pvsgo/runtime/sample"
 	"pvsgo/runtime/types"
 	"pvsgo/translate"
 	"pvsgo/translate/ir"
@@ -25,7 +26,7 @@ type plan struct {
 	subject // with that of the axioms which bear on it
 	code    kernel.Formula
 	inputs  []*ir.Symbol
-	cases   int  // that would exhaust it, as kernel.Count gives
+	cases   int  // that would exhaust it, as sample.Count gives
 	loops   bool // its time may grow with the size of a number
 	// incomplete is set if a part of it cannot be run. That part faults, and a symbolic run would leave its path out.
 	incomplete bool
@@ -93,7 +94,7 @@ func newSuite(spec *translate.Spec, formulas []Formula) (*suite, error) {
 			}
 			p.code.Inputs, ts = append(p.code.Inputs, entries[symbol]), append(ts, symbol.Type)
 		}
-		p.cases = kernel.Count(ts)
+		p.cases = sample.Count(ts)
 		s.plans = append(s.plans, p)
 	}
 	// Holes would make each case start in a form that an input is sure to end.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pvsgo/analysis/test/kernel"
+	"pvsgo/runtime/sample"
 )
 
 // A Status is the kind of a verdict.
@@ -54,7 +55,7 @@ func plural(n int, noun string) string {
 func (r *runner) judge(ctx context.Context, p *plan) Verdict {
 	v := Verdict{Name: p.Name, Position: p.Pos.String()}
 	var cases kernel.Report
-	finite, small := p.cases <= kernel.MaxCount, false
+	finite, small := p.cases <= sample.MaxCount, false
 	if finite {
 		job := r.job(p, kernel.Exhaust)
 		job.Count = p.cases

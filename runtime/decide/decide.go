@@ -15,7 +15,8 @@ import (
 	"pvsgo/runtime/value"
 )
 
-const howToInstall = "install Debian's package z3 or conda-forge's z3-solver"
+// HowToInstall ends a message that says Z3 is missing.
+const HowToInstall = "install Debian's package z3 or conda-forge's z3-solver"
 
 // ByName returns the strategy that --strategy names; "" names Default. Pass it to Close when done.
 func ByName(name string) (sym.Strategy, error) {
@@ -28,7 +29,7 @@ func ByName(name string) (sym.Strategy, error) {
 		return Assert(), nil
 	case "smt":
 		if !hasZ3() {
-			return nil, errors.New("the strategy smt needs Z3, and there is no z3 on PATH: " + howToInstall)
+			return nil, errors.New("the strategy smt needs Z3, and there is no z3 on PATH: " + HowToInstall)
 		}
 		return Default(), nil
 	}
@@ -112,7 +113,7 @@ func Advice(strategy sym.Strategy) string {
 	switch l, ok := strategy.(*layered); {
 	case !ok:
 	case l.solver == nil && l.undecided:
-		return "some conditions stayed undecided, and Z3 might have decided them: " + howToInstall
+		return "some conditions stayed undecided, and Z3 might have decided them: " + HowToInstall
 	case l.solver != nil && l.solver.Err() != nil:
 		return "some conditions stayed undecided: " + l.solver.Err().Error()
 	}

@@ -121,6 +121,21 @@ func (s *Solver) Decide(c *sym.Context, cond value.Value) sym.Verdict {
 	return verdict
 }
 
+// Refutes reports whether the solver finds that cond contradicts the path of c and its axioms.
+// It raises a fault if it finds the axioms contradictory. Unlike Decide, it remembers no answer.
+func (s *Solver) Refutes(c *sym.Context, cond value.Value) bool {
+	s.follow(c)
+	if s.contradiction != nil {
+		panic(s.contradiction)
+	}
+	e := s.value(cond)
+	if !s.enter(s.path) {
+		return false
+	}
+	s.script.assume(e)
+	return s.refute(s.script.literal(s.yes))[0]
+}
+
 // follow translates what is new in the axioms and the path of c.
 func (s *Solver) follow(c *sym.Context) {
 	if s.translator == nil || len(s.exprs) > maxExprs {

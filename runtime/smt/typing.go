@@ -210,23 +210,10 @@ func (b *builder) membershipLemma(e *expr) *expr {
 		return b.compare("=", e, b.members(fieldTypes(t, v.op.tag), v.args))
 	case v.is("ite"):
 		return b.compare("=", e, b.ite(v.args[0], b.member(t, v.args[1]), b.member(t, v.args[2])))
-	case c.typ != nil && includes(t, c.typ, map[[2]*types.Type]bool{}):
+	case c.typ != nil && t.Subsumes(c.typ):
 		return b.implies(c.guard, e)
 	}
 	return b.yes
-}
-
-// includes reports whether every value of type u is of the compatible type t.
-func includes(t, u *types.Type, assumed map[[2]*types.Type]bool) bool {
-	if t.Kind == types.Number {
-		return t.Includes(u)
-	}
-	if assumed[[2]*types.Type{t, u}] {
-		return true
-	}
-	assumed[[2]*types.Type{t, u}] = true
-	within := func(t, u *types.Type) bool { return includes(t, u, assumed) }
-	return slices.EqualFunc(t.Parts(), u.Parts(), within) && slices.EqualFunc(u.Params, t.Params, within)
 }
 
 // typeKey spells the bounds in t, which tell compatible types apart.

@@ -48,6 +48,9 @@ func (c *Context) ApplyN(f value.Value, site string, args ...value.Value) value.
 
 // apply takes the arguments as one key.
 func (c *Context) apply(f, key value.Value, site string) value.Value {
+	if c.watchesRisks() {
+		c.riskIndex(f, key, site)
+	}
 	switch key = c.Prune(key); {
 	case f.IsAbsent() || key.IsAbsent():
 		return value.Absent

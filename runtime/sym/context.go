@@ -43,6 +43,8 @@ type Options struct {
 	Interpret func(symbol value.Value) value.Value
 	// Dropped, if set, is told of each fault that ends a branch outside any binder, and of the facts on its path.
 	Dropped func(failure *fault.Error, path []Fact)
+	// Risked, if set, is told of each operation outside any binder that has no value if an undecided condition holds.
+	Risked func(failure *fault.Error, cond value.Value, path []Fact)
 }
 
 // A Context is the state of a run.

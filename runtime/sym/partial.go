@@ -42,6 +42,9 @@ func (c *Context) Power(a, b value.Value, site string) value.Value {
 }
 
 func (c *Context) arithmetic(op value.Op, a, b value.Value, site string, exact func(a, b num.Num, site string) num.Num) value.Value {
+	if c.watchesRisks() && op != value.OpPower {
+		c.risk(value.Equal(b, value.Int(0)), site, "a divisor may be zero")
+	}
 	if c.open == 0 && b.Kind() == value.KindNumber {
 		if a.Kind() == value.KindNumber {
 			return value.Number(exact(a.Num(), b.Num(), site))
@@ -59,6 +62,9 @@ func (c *Context) arithmetic(op value.Op, a, b value.Value, site string, exact f
 // Check returns the number a. It fails if a is known and t lacks it. Under a fork it
 // also fails if a's bounds lie outside t, which ends a path whose merged fuel has run out.
 func (c *Context) Check(a value.Value, t *types.Type, site string) value.Value {
+	if c.watchesRisks() && a.IsTerm() {
+		c.risk(value.Not(InRange(a, t)), site, "a number may lie outside "+t.Text)
+	}
 	if c.open == 0 {
 		if a.Kind() == value.KindNumber {
 			num.Within(a.Num(), t, site)
@@ -85,6 +91,9 @@ func checkRange(c *Context, a value.Value, lo, hi int64, t *types.Type, site str
 
 // Access returns field i of the type of the Data value d.
 func (c *Context) Access(d value.Value, i int, site string) value.Value {
+	if c.watchesRisks() && !d.IsAbsent() {
+		c.riskAccess(d, i, site)
+	}
 	v := value.Access(d, i)
 	if !v.IsAbsent() || d.IsAbsent() {
 		return v

@@ -20,6 +20,9 @@ func (c *Context) update(f, key, v value.Value, extends bool, site string) value
 	if key = c.normal(c.Prune(key)); f.IsAbsent() || key.IsAbsent() || v.IsAbsent() {
 		return value.Absent
 	}
+	if c.watchesRisks() && !extends {
+		c.riskIndex(f, key, site)
+	}
 	known := key.Known()
 	if !known && (extends || !value.HasKnownLeaves(key)) {
 		return value.Updated(f, value.Arguments(key), v, extends)

@@ -9,6 +9,7 @@ import (
 
 	"pvsgo/runtime/fault"
 	"pvsgo/runtime/num"
+	"pvsgo/runtime/sample"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
@@ -84,24 +85,24 @@ func (e *evaluator) interpret(symbol value.Value) value.Value {
 
 // evaluate runs one case. It is exact: an approximate function stays a term, and
 // is computed only if that leaves the case open.
-func (s *session) evaluate(samples []*sample) (outcome, *fault.Error) {
+func (s *session) evaluate(samples []*sample.Sample) (outcome, *fault.Error) {
 	if slices.Contains(samples, nil) {
 		return excluded, nil
 	}
 	s.update(func(*Report) { s.current = time.Now() })
-	var m maker
+	var m sample.Maker
 	s.given = map[*value.Term]value.Value{}
 	for i, in := range s.inputs {
 		if in.term != nil {
-			s.given[in.term] = m.value(samples[i])
+			s.given[in.term] = m.Value(samples[i])
 			value.Share(s.given[in.term])
 		}
 	}
 	// A context remembers the values of definitions, which may depend on constants.
-	if s.context == nil || len(s.inputs) > s.Variables || len(m.elements) > 0 {
+	if s.context == nil || len(s.inputs) > s.Variables || m.HasElements() {
 		s.context = sym.New(sym.Options{Strategy: &s.evaluator, Unfold: s.Unfold, Interpret: s.interpret})
 	}
-	assumeDistinct(s.context, m.elements)
+	m.AssumeDistinct(s.context)
 	result, failure := s.evaluateIn(s.context)
 	if result != open || !s.Approximate {
 		return result, failure
@@ -117,16 +118,6 @@ func (s *session) evaluate(samples []*sample) (outcome, *fault.Error) {
 	return open, nil
 }
 
-func assumeDistinct(c *sym.Context, elements []value.Value) {
-	for i, x := range elements {
-		for _, y := range elements[:i] {
-			if x.Type().Family == y.Type().Family {
-				c.Assume(value.Not(value.Equal(x, y)))
-			}
-		}
-	}
-}
-
 func (s *session) entry(i int) func(*sym.Context) value.Value {
 	return func(c *sym.Context) value.Value { return s.program.Entries[i].Run(c, nil) }
 }
@@ -136,7 +127,7 @@ func normal(c *sym.Context, compute func(*sym.Context) value.Value) (value.Value
 }
 
 func (s *session) evaluateIn(c *sym.Context) (outcome, *fault.Error) {
-	steps := each(s.Axioms, func(i int) func(*sym.Context) value.Value { return s.program.Axioms[i].Compute })
+	steps := sample.Each(s.Axioms, func(i int) func(*sym.Context) value.Value { return s.program.Axioms[i].Compute })
 	steps = append(steps, s.entry(s.Hypothesis), s.entry(s.Goal))
 	for i, step := range steps {
 		v, err := normal(c, step)
@@ -169,20 +160,20 @@ const (
 
 // search tries the job's cases until one fails. It returns why it stopped early, if it did.
 func (s *session) search() (stopped string) {
-	ts := each(s.inputs, input.typ)
-	g := generator{reach: s.Reach, ends: s.Ends, mentioned: each(s.Numbers, num.MustParse)}
+	ts := sample.Each(s.inputs, input.typ)
+	g := sample.Generator{Reach: s.Reach, Ends: s.Ends, Mentioned: sample.Each(s.Numbers, num.MustParse)}
 	for k := s.First; k < s.Count; k += s.Stride {
-		var samples []*sample
+		var samples []*sample.Sample
 		var failure *fault.Error
 		result := excluded
 		if s.Method == Exhaust {
-			samples = combination(ts, k)
+			samples = sample.Combination(ts, k)
 			result, failure = s.evaluate(samples)
 		} else {
 			// A case depends on its number alone, whichever process tries it.
 			g.Rand = rand.New(rand.NewPCG(s.Seed[0]^s.Seed[1], (uint64(k)+1)*0x9e3779b97f4a7c15))
 			for draws := 0; draws < maxDraws && result == excluded; draws++ {
-				samples = g.draw(ts)
+				samples = g.Draw(ts)
 				result, failure = s.evaluate(samples)
 			}
 		}
@@ -218,16 +209,16 @@ func (r *Report) tally(result outcome, reasoned bool) {
 }
 
 // refuted reports a case, and then each smaller one that fails in the same way.
-func (s *session) refuted(k int, samples []*sample, result outcome, failure *fault.Error) {
-	record := func(samples []*sample, failure *fault.Error) {
-		found := &Failure{Case: k, Values: each(samples, (*sample).text)}
+func (s *session) refuted(k int, samples []*sample.Sample, result outcome, failure *fault.Error) {
+	record := func(samples []*sample.Sample, failure *fault.Error) {
+		found := &Failure{Case: k, Values: sample.Each(samples, (*sample.Sample).Text)}
 		if failure != nil {
 			found.Fault = s.program.Source.Locate(failure).Error()
 		}
 		s.update(func(r *Report) { r.Failure = found })
 	}
 	record(samples, failure)
-	shrink(samples, func(smaller []*sample) bool {
+	sample.Shrink(samples, func(smaller []*sample.Sample) bool {
 		again, failure := s.evaluate(smaller)
 		if again == result {
 			record(smaller, failure)

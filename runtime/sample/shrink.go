@@ -1,4 +1,4 @@
-package kernel
+package sample
 
 import (
 	"slices"
@@ -10,10 +10,10 @@ import (
 // maxShrinks bounds the cases that are tried to make one smaller.
 const maxShrinks = 20_000
 
-// shrink makes a case smaller for as long as fails accepts a smaller one.
-func shrink(samples []*sample, fails func([]*sample) bool) {
+// Shrink makes a case smaller for as long as fails accepts a smaller one.
+func Shrink(samples []*Sample, fails func([]*Sample) bool) {
 	budget := maxShrinks
-	try := func(candidate []*sample) bool {
+	try := func(candidate []*Sample) bool {
 		if budget--; budget < 0 {
 			return true
 		}
@@ -34,9 +34,9 @@ func replaced[T any](items []T, i int, item T) []T {
 }
 
 // anyPart reports whether try accepts the samples with one of them made smaller.
-func anyPart(samples []*sample, try func([]*sample) bool) bool {
+func anyPart(samples []*Sample, try func([]*Sample) bool) bool {
 	for i, s := range samples {
-		if s.anySmaller(func(smaller *sample) bool { return try(replaced(samples, i, smaller)) }) {
+		if s.anySmaller(func(smaller *Sample) bool { return try(replaced(samples, i, smaller)) }) {
 			return true
 		}
 	}
@@ -44,31 +44,31 @@ func anyPart(samples []*sample, try func([]*sample) bool) bool {
 }
 
 // anyRepeated is anyPart for a number that occurs several times, and may have to stay equal to itself.
-func anyRepeated(samples []*sample, try func([]*sample) bool) bool {
-	var numbers []*sample
-	var collect func(*sample) *sample
-	collect = func(s *sample) *sample {
+func anyRepeated(samples []*Sample, try func([]*Sample) bool) bool {
+	var numbers []*Sample
+	var collect func(*Sample) *Sample
+	collect = func(s *Sample) *Sample {
 		if s.t.Kind == types.Number {
 			numbers = append(numbers, s)
 		}
-		each(s.parts, collect)
+		Each(s.parts, collect)
 		return s
 	}
-	each(samples, collect)
+	Each(samples, collect)
 	for i, old := range numbers {
-		same := func(s *sample) bool { return s.t.Kind == types.Number && num.Equal(s.number, old.number) }
+		same := func(s *Sample) bool { return s.t.Kind == types.Number && num.Equal(s.number, old.number) }
 		if slices.IndexFunc(numbers, same) < i || !slices.ContainsFunc(numbers[i+1:], same) {
 			continue
 		}
-		if old.anySmaller(func(smaller *sample) bool {
-			var replace func(*sample) *sample
-			replace = func(s *sample) *sample {
+		if old.anySmaller(func(smaller *Sample) bool {
+			var replace func(*Sample) *Sample
+			replace = func(s *Sample) *Sample {
 				if same(s) {
-					return &sample{t: s.t, number: nearest(s.t, smaller.number)}
+					return &Sample{t: s.t, number: nearest(s.t, smaller.number)}
 				}
-				return s.with(each(s.parts, replace))
+				return s.with(Each(s.parts, replace))
 			}
-			return try(each(samples, replace))
+			return try(Each(samples, replace))
 		}) {
 			return true
 		}
@@ -76,37 +76,37 @@ func anyRepeated(samples []*sample, try func([]*sample) bool) bool {
 	return false
 }
 
-func (s *sample) with(parts []*sample) *sample {
+func (s *Sample) with(parts []*Sample) *Sample {
 	changed := *s
 	changed.parts = parts
 	return &changed
 }
 
-func (s *sample) sameScalar(other *sample) bool {
+func (s *Sample) sameScalar(other *Sample) bool {
 	return s.tag == other.tag && num.Equal(s.number, other.number)
 }
 
 // anySmaller reports whether try accepts a sample that is smaller than s. The boldest come first.
-func (s *sample) anySmaller(try func(*sample) bool) bool {
+func (s *Sample) anySmaller(try func(*Sample) bool) bool {
 	switch t := s.t; {
 	case t.Kind == types.Number:
-		return s.anySmallerNumber(func(x num.Num) bool { return try(&sample{t: t, number: x}) })
+		return s.anySmallerNumber(func(x num.Num) bool { return try(&Sample{t: t, number: x}) })
 	case t.Kind == types.Func:
 		// With a value at each point, the default can be the simplest, and points can be dropped one by one.
 		if plain := simplest(t.Result); t.Result.Scalar() && !s.parts[0].sameScalar(plain) && hasKeys(t) && Count(t.Params) <= maxTableCells {
 			all := domain(t)
-			parts := slices.Concat([]*sample{plain}, slices.Repeat(s.parts[:1], len(all)), s.parts[1:])
-			if try(&sample{t: t, keys: append(all, s.keys...), parts: parts}) {
+			parts := slices.Concat([]*Sample{plain}, slices.Repeat(s.parts[:1], len(all)), s.parts[1:])
+			if try(&Sample{t: t, keys: append(all, s.keys...), parts: parts}) {
 				return true
 			}
 		}
 		if anyCut(len(s.keys), func(i, j int) bool {
-			return try(&sample{t: t, keys: slices.Delete(slices.Clone(s.keys), i, j), parts: slices.Delete(slices.Clone(s.parts), i+1, j+1)})
+			return try(&Sample{t: t, keys: slices.Delete(slices.Clone(s.keys), i, j), parts: slices.Delete(slices.Clone(s.parts), i+1, j+1)})
 		}) {
 			return true
 		}
 		for i, key := range s.keys {
-			if anyPart(key, func(key []*sample) bool { return try(&sample{t: t, keys: replaced(s.keys, i, key), parts: s.parts}) }) {
+			if anyPart(key, func(key []*Sample) bool { return try(&Sample{t: t, keys: replaced(s.keys, i, key), parts: s.parts}) }) {
 				return true
 			}
 		}
@@ -116,15 +116,15 @@ func (s *sample) anySmaller(try func(*sample) bool) bool {
 		}
 	case t.Kind != types.Record:
 		for tag := range s.tag {
-			if (t.Kind == types.Opaque || len(fields(t, tag)) == 0) && try(&sample{t: t, tag: tag}) {
+			if (t.Kind == types.Opaque || len(fields(t, tag)) == 0) && try(&Sample{t: t, tag: tag}) {
 				return true
 			}
 		}
-		if slices.ContainsFunc(s.parts, func(part *sample) bool { return part.t == t && try(part) }) {
+		if slices.ContainsFunc(s.parts, func(part *Sample) bool { return part.t == t && try(part) }) {
 			return true
 		}
 	}
-	return anyPart(s.parts, func(parts []*sample) bool { return try(s.with(parts)) })
+	return anyPart(s.parts, func(parts []*Sample) bool { return try(s.with(parts)) })
 }
 
 // anyCut tries to remove stretches of n items, from all of them down to single ones.
@@ -139,7 +139,7 @@ func anyCut(n int, try func(from, to int) bool) bool {
 	return false
 }
 
-func (s *sample) anySmallerNumber(try func(num.Num) bool) bool {
+func (s *Sample) anySmallerNumber(try func(num.Num) bool) bool {
 	x, origin := s.number, nearest(s.t, num.Int(0))
 	if num.Equal(x, origin) {
 		return false

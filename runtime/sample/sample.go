@@ -1,4 +1,6 @@
-package kernel
+// Package sample invents concrete values: all of a small type, random ones, smaller ones,
+// and those of a solver's model.
+package sample
 
 import (
 	"math/big"
@@ -10,26 +12,27 @@ import (
 	"pvsgo/runtime/value"
 )
 
-// A sample is a value in a form that is easy to shrink. It never changes.
+// A Sample is a value in a form that is easy to shrink. It never changes.
 // Nil stands for the lack of one, as of an empty type.
-type sample struct {
+type Sample struct {
 	t      *types.Type
 	number num.Num
 	tag    int // a constructor, or which element of an uninterpreted type
 	// parts are fields, or the items of a sequence. Of a function they are
 	// its value almost everywhere, and then its value at each of keys.
-	parts []*sample
-	keys  [][]*sample
+	parts []*Sample
+	keys  [][]*Sample
 }
 
-func compound(t *types.Type, tag int, parts []*sample) *sample {
+func compound(t *types.Type, tag int, parts []*Sample) *Sample {
 	if slices.Contains(parts, nil) {
 		return nil
 	}
-	return &sample{t: t, tag: tag, parts: parts}
+	return &Sample{t: t, tag: tag, parts: parts}
 }
 
-func each[T, U any](items []T, f func(T) U) []U {
+// Each maps f over items.
+func Each[T, U any](items []T, f func(T) U) []U {
 	results := make([]U, len(items))
 	for i, item := range items {
 		results[i] = f(item)
@@ -42,7 +45,7 @@ func fields(t *types.Type, tag int) []*types.Type {
 	if t.Kind == types.Record {
 		return t.Parts()
 	}
-	return each(t.Constructors[tag].Fields, func(i int) *types.Type { return t.Fields[i].Type })
+	return Each(t.Constructors[tag].Fields, func(i int) *types.Type { return t.Fields[i].Type })
 }
 
 // isSequence reports whether t is a finite sequence, whose second field has as many cells as its first says.
@@ -75,22 +78,22 @@ func nearest(t *types.Type, x num.Num) num.Num {
 }
 
 // simplest returns the sample of t that shrinking aims for. It uses no datatype that it is within.
-func simplest(t *types.Type, within ...*types.Type) *sample {
-	part := func(p *types.Type) *sample { return simplest(p, append(within, t)...) }
+func simplest(t *types.Type, within ...*types.Type) *Sample {
+	part := func(p *types.Type) *Sample { return simplest(p, append(within, t)...) }
 	switch {
 	case slices.Contains(within, t), t.Lo != nil && t.Hi != nil && t.Lo.Cmp(t.Hi) > 0:
 		return nil
 	case t.Kind == types.Number:
-		return &sample{t: t, number: nearest(t, num.Int(0))}
+		return &Sample{t: t, number: nearest(t, num.Int(0))}
 	case t.Kind == types.Func:
-		return compound(t, 0, []*sample{part(t.Result)})
+		return compound(t, 0, []*Sample{part(t.Result)})
 	case t.Kind == types.Opaque || isSequence(t):
-		return &sample{t: t}
+		return &Sample{t: t}
 	case t.Kind == types.Record:
-		return compound(t, 0, each(t.Parts(), part))
+		return compound(t, 0, Each(t.Parts(), part))
 	}
 	for tag := range t.Constructors {
-		if s := compound(t, tag, each(fields(t, tag), part)); s != nil {
+		if s := compound(t, tag, Each(fields(t, tag), part)); s != nil {
 			return s
 		}
 	}
@@ -137,9 +140,9 @@ func count(t *types.Type, within []*types.Type) int {
 	return n
 }
 
-// combination returns number k of those that Count counts.
-func combination(ts []*types.Type, k int) []*sample {
-	return each(ts, func(t *types.Type) *sample {
+// Combination returns number k of those that Count counts.
+func Combination(ts []*types.Type, k int) []*Sample {
+	return Each(ts, func(t *types.Type) *Sample {
 		n := count(t, nil)
 		digit := k % n
 		k /= n
@@ -147,28 +150,28 @@ func combination(ts []*types.Type, k int) []*sample {
 	})
 }
 
-func nth(t *types.Type, k int) *sample {
+func nth(t *types.Type, k int) *Sample {
 	switch t.Kind {
 	case types.Number:
-		return &sample{t: t, number: num.AddInt(num.FromBig(t.Lo), int64(k))}
+		return &Sample{t: t, number: num.AddInt(num.FromBig(t.Lo), int64(k))}
 	case types.Record:
-		return compound(t, 0, combination(t.Parts(), k))
+		return compound(t, 0, Combination(t.Parts(), k))
 	case types.Func:
 		keys := domain(t)
-		cells := combination(slices.Repeat([]*types.Type{t.Result}, len(keys)), k)
-		return &sample{t: t, keys: keys, parts: append([]*sample{simplest(t.Result)}, cells...)}
+		cells := Combination(slices.Repeat([]*types.Type{t.Result}, len(keys)), k)
+		return &Sample{t: t, keys: keys, parts: append([]*Sample{simplest(t.Result)}, cells...)}
 	}
 	tag := 0
 	for ; k >= Count(fields(t, tag)); tag++ {
 		k -= Count(fields(t, tag))
 	}
-	return compound(t, tag, combination(fields(t, tag), k))
+	return compound(t, tag, Combination(fields(t, tag), k))
 }
 
 // domain lists the arguments of a function type that has few.
-func domain(t *types.Type) (keys [][]*sample) {
+func domain(t *types.Type) (keys [][]*Sample) {
 	for k := range Count(t.Params) {
-		keys = append(keys, combination(t.Params, k))
+		keys = append(keys, Combination(t.Params, k))
 	}
 	return keys
 }
@@ -178,15 +181,30 @@ const (
 	maxShownCells = 8  // an array of no more is printed cell by cell
 )
 
-// A maker turns samples into values.
-type maker struct {
+// A Maker turns samples into values.
+type Maker struct {
 	// elements holds the unknowns that stand for members of uninterpreted types. They all differ.
 	elements []value.Value
 	// printer, if set, makes functions in the form that prints best.
 	printer *sym.Context
 }
 
-func (m *maker) value(s *sample) value.Value {
+// AssumeDistinct tells c that the members of uninterpreted types that m has made all differ.
+func (m *Maker) AssumeDistinct(c *sym.Context) {
+	for i, x := range m.elements {
+		for _, y := range m.elements[:i] {
+			if x.Type().Family == y.Type().Family {
+				c.Assume(value.Not(value.Equal(x, y)))
+			}
+		}
+	}
+}
+
+// HasElements reports whether m has made a member of an uninterpreted type.
+func (m *Maker) HasElements() bool { return len(m.elements) > 0 }
+
+// Value returns s as a value.
+func (m *Maker) Value(s *Sample) value.Value {
 	switch t := s.t; {
 	case t.Kind == types.Number:
 		return value.Number(s.number)
@@ -201,22 +219,22 @@ func (m *maker) value(s *sample) value.Value {
 	case t.Kind == types.Func:
 		return m.function(s)
 	case isSequence(t):
-		return value.Record(t, value.Int(int64(len(s.parts))), value.Array(t.Fields[1].Type, each(s.parts, m.value)...))
+		return value.Record(t, value.Int(int64(len(s.parts))), value.Array(t.Fields[1].Type, Each(s.parts, m.Value)...))
 	case t.Kind == types.Record:
-		return value.Record(t, each(s.parts, m.value)...)
+		return value.Record(t, Each(s.parts, m.Value)...)
 	case len(s.parts) == 0:
 		return value.Enum(t, s.tag)
 	}
-	return value.Construct(s.t, s.tag, each(s.parts, m.value)...)
+	return value.Construct(s.t, s.tag, Each(s.parts, m.Value)...)
 }
 
 // concise returns the function s with its commonest value as the default, and its other points in order.
-func (s *sample) concise() *sample {
+func (s *Sample) concise() *Sample {
 	if len(s.t.Params) > 1 || !s.t.Params[0].Scalar() || !s.t.Result.Scalar() || Count(s.t.Params) > maxModelCells {
 		return s
 	}
 	keys := domain(s.t)
-	cells := each(keys, func(key []*sample) *sample {
+	cells := Each(keys, func(key []*Sample) *Sample {
 		for i, point := range slices.Backward(s.keys) {
 			if point[0].sameScalar(key[0]) {
 				return s.parts[i+1]
@@ -224,9 +242,9 @@ func (s *sample) concise() *sample {
 		}
 		return s.parts[0]
 	})
-	others := func(cell *sample) int { return len(slices.DeleteFunc(slices.Clone(cells), cell.sameScalar)) }
-	common := slices.MinFunc(append(s.parts[:1:1], cells...), func(a, b *sample) int { return others(a) - others(b) })
-	result := &sample{t: s.t, parts: []*sample{common}}
+	others := func(cell *Sample) int { return len(slices.DeleteFunc(slices.Clone(cells), cell.sameScalar)) }
+	common := slices.MinFunc(append(s.parts[:1:1], cells...), func(a, b *Sample) int { return others(a) - others(b) })
+	result := &Sample{t: s.t, parts: []*Sample{common}}
 	for i, cell := range cells {
 		if !cell.sameScalar(common) {
 			result.keys, result.parts = append(result.keys, keys[i]), append(result.parts, cell)
@@ -235,12 +253,12 @@ func (s *sample) concise() *sample {
 	return result
 }
 
-func (m *maker) function(s *sample) value.Value {
+func (m *Maker) function(s *Sample) value.Value {
 	if m.printer != nil {
 		s = s.concise()
 	}
-	cells := each(s.parts, m.value)
-	keys := each(s.keys, func(key []*sample) []value.Value { return each(key, m.value) })
+	cells := Each(s.parts, m.Value)
+	keys := Each(s.keys, func(key []*Sample) []value.Value { return Each(key, m.Value) })
 	for _, cell := range cells {
 		value.Share(cell)
 	}
@@ -274,8 +292,8 @@ func (m *maker) function(s *sample) value.Value {
 	return f
 }
 
-// text returns s in PVS.
-func (s *sample) text() string {
-	m := maker{printer: sym.New(sym.Options{})}
-	return m.printer.Normal(m.value(s)).String()
+// Text returns s in PVS.
+func (s *Sample) Text() string {
+	m := Maker{printer: sym.New(sym.Options{})}
+	return m.printer.Normal(m.Value(s)).String()
 }
