@@ -21,6 +21,7 @@ import (
 
 	"pvsgo/runtime/fault"
 	"pvsgo/runtime/program"
+	"pvsgo/runtime/sample"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
@@ -106,7 +107,7 @@ type Witness struct {
 	Actions   []value.Value
 	Constants []Constant
 
-	elements []value.Value // that stand for members of uninterpreted types, and all differ
+	maker sample.Maker
 }
 
 // A Constant is an uninterpreted constant with a value.

@@ -1,0 +1,139 @@
+package symbolic
+
+import (
+	"context"
+	"errors"
+	"os/exec"
+	"sync"
+	"time"
+
+	"pvsgo/runtime/decide"
+	"pvsgo/runtime/fault"
+	"pvsgo/runtime/num"
+	"pvsgo/runtime/program"
+	"pvsgo/runtime/smt"
+	"pvsgo/runtime/sym"
+	"pvsgo/runtime/value"
+)
+
+// A System holds the formulas of one model. Its methods may be called from any goroutine, and take turns.
+// Post, Pre and Meets do not remember their results, but the solver hears no question twice.
+// An error is a *Fault, a *fault.Limit, a *fault.Error or a refusal.
+type System struct {
+	layout
+	model   Model
+	watched context.Context
+
+	mutex     sync.Mutex
+	plain     *sym.Context // knows the axioms, and assumes and decides nothing
+	solver    *smt.Solver  // nil if there is none
+	answers   map[value.Value]bool
+	formulas  []*formula
+	numbers   map[uint64][]Formula // by hash
+	relations map[value.Value][]outcome
+	initial   *formula
+	runner    runner
+	stats     Stats
+}
+
+// New returns a system, which must be closed. Its solver stops when ctx is done.
+func New(ctx context.Context, m Model) *System {
+	s := &System{
+		layout: newLayout(m), model: m, watched: ctx,
+		plain:   program.NewContext(sym.Options{}, m.Axioms),
+		answers: map[value.Value]bool{}, numbers: map[uint64][]Formula{}, relations: map[value.Value][]outcome{},
+	}
+	if _, err := exec.LookPath("z3"); err == nil || len(m.Solver) > 0 {
+		s.solver = smt.New(smt.Options{Command: m.Solver})
+		s.solver.Watch(ctx)
+	}
+	return s
+}
+
+// Close ends the solver.
+func (s *System) Close() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.solver != nil {
+		_ = s.solver.Close() // it has no error to give
+	}
+}
+
+// Stats tells of the work so far.
+func (s *System) Stats() Stats {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	stats := s.stats
+	if stats.Formulas = len(s.formulas); s.solver != nil && s.solver.Err() != nil && s.watched.Err() == nil {
+		stats.Advice = "some conditions stayed undecided: " + s.solver.Err().Error()
+	}
+	return stats
+}
+
+// A refusal is the panic that ends a turn with an error.
+type refusal struct{ error }
+
+// turn does some work on s alone.
+func turn[T any](s *System, work func() T) (result T, err error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	defer func() {
+		switch raised := recover().(type) {
+		case nil:
+		case refusal:
+			err = raised.error
+		case *fault.Limit:
+			err = raised
+		case *fault.Error:
+			err = raised
+		default:
+			panic(raised)
+		}
+	}()
+	// Run leaves the context as it found it, however the work ends.
+	_, err = s.plain.Run(func(*sym.Context) value.Value { result = work(); return value.True })
+	return result, err
+}
+
+var errNoSolver = errors.New("this model has symbolic data, which needs Z3, and there is no z3 on PATH: " + decide.HowToInstall)
+
+// refuted reports whether cond is known to hold nowhere.
+func (s *System) refuted(cond value.Value) bool {
+	if !cond.IsTerm() {
+		return !cond.IsTrue()
+	}
+	refuted, known := s.answers[cond]
+	if known {
+		return refuted
+	}
+	switch verdict := decide.Assert().Decide(s.plain, cond); {
+	case verdict != sym.Undecided:
+		refuted = verdict == sym.False
+	case s.solver == nil:
+		s.stats.Advice = "some conditions stayed undecided, and Z3 might have decided them: " + decide.HowToInstall
+	default:
+		defer s.ask()()
+		refuted = s.solver.Refutes(s.plain, cond)
+	}
+	s.answers[cond] = refuted
+	return refuted
+}
+
+// ask counts a question, and returns what to call when it is answered.
+func (s *System) ask() (answered func()) {
+	if s.solver == nil {
+		panic(refusal{errNoSolver})
+	}
+	s.stats.Questions++
+	began := time.Now()
+	return func() { s.stats.Seconds += time.Since(began).Seconds() }
+}
+
+// someNumber returns a value of x for which cond may hold.
+func (s *System) someNumber(cond, x value.Value) (n num.Num, ok bool) {
+	defer s.ask()()
+	if model := s.solver.Satisfy(s.plain, cond); model != nil {
+		return model.Number(x)
+	}
+	return n, false
+}

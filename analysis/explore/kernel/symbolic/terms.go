@@ -1,0 +1,190 @@
+package symbolic
+
+import (
+	"slices"
+
+	"pvsgo/runtime/sample"
+	"pvsgo/runtime/sym"
+	"pvsgo/runtime/types"
+	"pvsgo/runtime/value"
+)
+
+// bindings give values to symbols.
+type bindings = map[*value.Term]value.Value
+
+// symbolsIn lists the symbols in some normal values, in the order in which they first occur.
+func symbolsIn(values ...value.Value) (symbols []value.Value) {
+	seen := map[value.Value]bool{}
+	var visit func(value.Value)
+	visit = func(v value.Value) {
+		if v.Known() || v.IsAbsent() || seen[v] {
+			return
+		}
+		seen[v] = true
+		var parts []value.Value
+		switch {
+		case v.Op() == value.OpSymbol:
+			symbols = append(symbols, v)
+		case v.IsTerm():
+			parts = v.Term().Args()
+		case v.Kind() == value.KindTable:
+			parts = v.Table().Cells()
+		default:
+			parts = v.Parts()
+		}
+		for _, part := range parts {
+			visit(part)
+		}
+	}
+	for _, v := range values {
+		visit(v)
+	}
+	return symbols
+}
+
+func mentions(v, symbol value.Value) bool { return slices.Contains(symbolsIn(v), symbol) }
+
+func substitute(c *sym.Context, v value.Value, b bindings) value.Value {
+	if v.Known() || v.IsAbsent() || len(b) == 0 {
+		return v
+	}
+	return normal(c, c.Substitute(v, b))
+}
+
+func substituteAll(c *sym.Context, values []value.Value, b bindings) []value.Value {
+	return sample.Each(values, func(v value.Value) value.Value { return substitute(c, v, b) })
+}
+
+func all(conds ...value.Value) value.Value {
+	result := value.True
+	for _, cond := range conds {
+		result = value.And(result, cond)
+	}
+	return result
+}
+
+// literal returns cond without its NOT, and whether it had none.
+func literal(cond value.Value) (atom value.Value, holds bool) {
+	if cond.Op() == value.OpNot {
+		return value.Not(cond), false
+	}
+	return cond, true
+}
+
+func signed(cond value.Value, holds bool) value.Value {
+	if holds {
+		return cond
+	}
+	return value.Not(cond)
+}
+
+// conjuncts appends the parts of a conjunction.
+func conjuncts(list []value.Value, cond value.Value) []value.Value {
+	atom, holds := literal(cond)
+	switch op := atom.Op(); {
+	case op == value.OpAnd && holds, op == value.OpOr && !holds:
+		for _, part := range atom.Term().Args() {
+			list = conjuncts(list, signed(part, holds))
+		}
+	case !cond.IsTrue() && !slices.Contains(list, cond):
+		list = append(list, cond)
+	}
+	return list
+}
+
+// forall returns whether test holds at each argument of the function type t.
+func forall(c *sym.Context, t *types.Type, test func(c *sym.Context, key value.Value) value.Value) value.Value {
+	p := sym.Lambda1(&value.Signature{Type: &types.Type{Kind: types.Func, Params: t.Params, Result: types.Boolean}}, test)
+	if lo, count, ok := spreads(t, maxSymbolicCells); ok {
+		return c.ForallIn(p, value.Int(lo), value.Int(lo+count-1), "")
+	}
+	return c.Forall(p, "")
+}
+
+// equate is value.Equal taken down to the parts, where locals can be solved for and
+// the solver can follow: functions agree pointwise, and constructors field by field.
+func equate(c *sym.Context, a, b value.Value) value.Value {
+	if a.IsAbsent() || b.IsAbsent() || a.Known() && b.Known() || a.Same(b) {
+		return value.Equal(a, b)
+	}
+	if b.IsTerm() {
+		a, b = b, a
+	}
+	switch t := b.Type(); {
+	case t.Kind == types.Func:
+		return forall(c, t, func(c *sym.Context, key value.Value) value.Value {
+			return equate(c, normal(c, c.Apply(a, key, "")), normal(c, c.Apply(b, key, "")))
+		})
+	case b.Kind() == value.KindRecord:
+		result := value.True
+		for i, part := range b.Parts() {
+			result = value.And(result, equate(c, a.Field(i), part))
+		}
+		return result
+	case b.Kind() == value.KindData:
+		result := value.Is(a, b.Tag())
+		for i, field := range t.Constructors[b.Tag()].Fields {
+			if !result.IsFalse() {
+				result = value.And(result, equate(c, value.Access(a, field), b.Arg(i)))
+			}
+		}
+		return result
+	}
+	return value.Equal(a, b)
+}
+
+// member returns whether the normal value v is of the compatible type t, if that can be said.
+func member(c *sym.Context, v value.Value, t *types.Type) (holds value.Value, ok bool) {
+	holds, ok = value.True, true
+	include := func(part value.Value, t *types.Type) {
+		cond, said := member(c, part, t)
+		holds, ok = value.And(holds, cond), ok && said
+	}
+	switch op := v.Op(); {
+	case v.IsAbsent():
+		return value.False, true
+	case t.Kind == types.Number:
+		return sym.InRange(v, t), true
+	case !t.Contains(func(part *types.Type) bool { return part.Integer }):
+	case slices.Contains([]value.Op{value.OpSymbol, value.OpField, value.OpAccess, value.OpApply, value.OpCall}, op) && t.Subsumes(v.Type()):
+	case t.Kind == types.Record:
+		for i, f := range t.Fields {
+			include(v.Field(i), f.Type)
+		}
+	case v.Kind() == value.KindData:
+		for i, field := range t.Constructors[v.Tag()].Fields {
+			include(v.Arg(i), t.Fields[field].Type)
+		}
+	case t.Kind == types.Func && v.Kind() == value.KindTable:
+		for _, cell := range v.Table().Cells() {
+			include(cell, t.Result)
+		}
+	case t.Kind == types.Func:
+		holds = forall(c, t, func(c *sym.Context, key value.Value) value.Value {
+			cond, said := member(c, normal(c, c.Apply(v, key, "")), t.Result)
+			ok = ok && said
+			return cond
+		})
+	default:
+		ok = false
+	}
+	return holds, ok
+}
+
+// quantify returns EXISTS over the symbols in cond.
+func quantify(c *sym.Context, symbols []value.Value, cond value.Value) value.Value {
+	if len(symbols) == 0 {
+		return cond
+	}
+	signature := &value.Signature{Type: &types.Type{Kind: types.Func, Params: sample.Each(symbols, value.Value.Type), Result: types.Boolean}}
+	for i := range symbols {
+		signature.Names = append(signature.Names, within("v", i+1))
+	}
+	return c.Exists(sym.Lambda1(signature, func(c *sym.Context, key value.Value) value.Value {
+		b := bindings{}
+		for i, x := range value.Arguments(key) {
+			b[symbols[i].Term()] = x
+		}
+		return c.Substitute(cond, b)
+	}), "")
+}

@@ -1,0 +1,173 @@
+package symbolic
+
+import (
+	"errors"
+	"slices"
+
+	"pvsgo/runtime/decide"
+	"pvsgo/runtime/sample"
+	"pvsgo/runtime/sym"
+	"pvsgo/runtime/value"
+)
+
+var errNoWitness = errors.New("the solver found no concrete values for the trace")
+
+// Witness gives values to a path that starts in an initial state and ends in the condition.
+// The path runs forward, whichever way it was found, and has one state more than instances.
+// An end that is the zero Condition asks for nothing.
+func (s *System) Witness(states []State, instances []value.Value, end Condition) (*Witness, error) {
+	return turn(s, func() *Witness {
+		d := s.thaw(s.start())
+		d.require(s.open(states[0]).frozen(), d.cells)
+		d.simplify()
+		initial := slices.Clone(d.cells)
+		var actions []value.Value
+		take := func(instance value.Value) value.Value {
+			actions = append(actions, substitute(d.c, instance, d.renaming(parametersOf(instance))))
+			value.Share(actions[len(actions)-1])
+			return actions[len(actions)-1]
+		}
+		s.runner.take()
+		for i, instance := range instances {
+			s.follow(d, take(instance), s.open(states[i+1]).cells)
+		}
+		switch f := end.Faults; {
+		case f == nil:
+			d.assume(s.condition(d, end))
+		case f.predicate != nil:
+			s.runner.test(f.predicate, nil, s.whole(d.cells))
+			d.assume(anyRisk(s.runner.take()))
+		default:
+			s.step(take(f.instance), d.cells, nil)
+			d.assume(anyRisk(s.runner.take()))
+		}
+		return s.solveFor(d, initial, actions)
+	})
+}
+
+// follow takes d through an action, to cells that have the known values of the target.
+// It eliminates nothing, so the conditions stay about the initial state and the parameters.
+func (s *System) follow(d *draft, action value.Value, target []value.Value) {
+	var cells []value.Value
+	reached := value.False
+	for _, o := range s.step(action, d.cells, nil) {
+		if clash(o.cells, target) {
+			continue
+		}
+		for i, v := range target {
+			if v.Known() {
+				o.cond, o.cells[i] = value.And(o.cond, equate(d.c, o.cells[i], v)), v
+			}
+		}
+		for i := range cells {
+			o.cells[i] = value.If(o.cond, o.cells[i], cells[i])
+		}
+		cells, reached = o.cells, value.Or(reached, o.cond)
+	}
+	if cells == nil {
+		panic(refusal{errNoWitness})
+	}
+	d.cells = cells
+	d.assume(reached, value.Not(anyRisk(s.runner.take())))
+}
+
+// solveFor gives values to the unknowns in the initial cells and the actions, and to the constants.
+func (s *System) solveFor(d *draft, initial, actions []value.Value) *Witness {
+	cond := all(d.conds...)
+	if cond.IsFalse() {
+		panic(refusal{errNoWitness})
+	}
+	unknowns := symbolsIn(slices.Concat(s.model.Constants, initial, actions, d.conds)...)
+	w, values := &Witness{}, bindings{}
+	if len(unknowns) > 0 {
+		defer s.ask()()
+		for _, x := range unknowns {
+			s.solver.Introduce(s.plain, x.Term().Expanded())
+		}
+		model := s.solver.Satisfy(s.plain, cond)
+		if model == nil {
+			panic(refusal{errNoWitness})
+		}
+		for _, axiom := range s.plain.Axioms() {
+			cond = value.And(cond, axiom.Cond)
+		}
+		reader := sample.NewReader(model, cond)
+		reader.Small = true
+		for _, x := range unknowns {
+			reader.Next()
+			found := reader.Read(x.Type(), x.Term().Expanded())
+			if found == nil {
+				panic(refusal{errNoWitness})
+			}
+			v := w.maker.Value(found)
+			value.Share(v)
+			if values[x.Term()] = v; !d.locals[x] && !d.isCell(x) {
+				w.Constants = append(w.Constants, Constant{x.Term().Expanded(), v})
+			}
+		}
+	}
+	c := w.Context()
+	w.Initial, w.Actions = s.whole(substituteAll(c, initial, values)), substituteAll(c, actions, values)
+	return w
+}
+
+// Context returns a context for replay, in which the constants have their values
+// and the members of uninterpreted types differ.
+func (w *Witness) Context() *sym.Context {
+	c := sym.New(sym.Options{Strategy: decide.Assert(), Unfold: unfold, Interpret: w.Interpret})
+	w.maker.AssumeDistinct(c)
+	return c
+}
+
+// Interpret returns the value of a constant, or the constant if it has none.
+func (w *Witness) Interpret(symbol value.Value) value.Value {
+	for _, constant := range w.Constants {
+		if constant.Symbol.Same(symbol) {
+			return constant.Value
+		}
+	}
+	return symbol
+}
+
+// Holds tells whether a predicate holds on values from w. One that quantifies over
+// an infinite type may need the solver, and may stay undecided.
+func (s *System) Holds(w *Witness, predicate Func, args ...value.Value) (sym.Verdict, error) {
+	return turn(s, func() sym.Verdict {
+		c := w.Context()
+		holds, err := c.Run(func(c *sym.Context) value.Value { return predicate(c, args) })
+		if err != nil {
+			panic(refusal{err})
+		}
+		return s.verdict(c, holds)
+	})
+}
+
+// Deadlocked tells whether none of the instances is enabled in a state from w, for any values of its parameters.
+func (s *System) Deadlocked(w *Witness, state value.Value, instances []value.Value) (sym.Verdict, error) {
+	return s.Holds(w, func(c *sym.Context, _ []value.Value) value.Value {
+		d := s.newDraft()
+		d.cells = s.cellsOf(c, state)
+		constants := bindings{}
+		for _, constant := range w.Constants {
+			constants[constant.Symbol.Whole().Term()] = constant.Value
+		}
+		return substitute(c, s.condition(d, Condition{Deadlock: true, Instances: instances}), constants)
+	})
+}
+
+func (s *System) verdict(c *sym.Context, holds value.Value) sym.Verdict {
+	if verdict := c.Decide(holds); verdict != sym.Undecided {
+		return verdict
+	}
+	given := value.True
+	for _, fact := range c.Facts() {
+		given = value.And(given, fact.Cond)
+	}
+	switch never, always := s.refuted(value.And(given, holds)), s.refuted(value.And(given, value.Not(holds))); {
+	case never == always:
+		return sym.Undecided
+	case always:
+		return sym.True
+	}
+	return sym.False
+}
