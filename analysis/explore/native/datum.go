@@ -147,6 +147,15 @@ func (e *evaluator) toWord(d datum) *scalar {
 		return d
 	case *handle:
 		return d.at
+	case *closure:
+		if d.lo == nil || !d.lo.known() || d.hi.known() {
+			break
+		}
+		// A sequence whose length the state gives.
+		last := e.limit(d.hi, d.lo.lo-1, d.lo.lo+int64(e.descents))
+		if word, ok := e.cases(last, func(hi int64) datum { return e.toWord(&closure{d.lambda, d.captured, d.lo, constant(hi)}) }).(*scalar); ok {
+			return word
+		}
 	case *aggregate:
 		cell := func(tag int64) datum {
 			words := []*scalar{constant(tag)}
@@ -188,6 +197,16 @@ func (e *evaluator) cell(words []*scalar) *scalar {
 	return e.named(e.formula(0, math.MaxInt32, "w.Cell(%s)", content))
 }
 
+func isConstant(d datum) bool {
+	switch d := d.(type) {
+	case *scalar:
+		return d.known()
+	case *aggregate:
+		return d.tag.known() && !slices.ContainsFunc(d.parts, func(part datum) bool { return !isConstant(part) })
+	}
+	return d == nil
+}
+
 // equal compares two values of type t.
 func (e *evaluator) equal(a, b datum, t *types.Type) datum {
 	a, b = e.force(a), e.force(b)
@@ -196,7 +215,9 @@ func (e *evaluator) equal(a, b datum, t *types.Type) datum {
 	switch {
 	case a == unknown{} || b == unknown{}:
 		return e.undecided()
-	case !isAggregate && !alsoAggregate:
+	case a == nil || b == nil: // parts of a constructor that neither has
+		return e.bail()
+	case !isAggregate && (!alsoAggregate || isConstant(y)) || !alsoAggregate && isConstant(x):
 		return e.same(e.toWord(a), e.toWord(b))
 	case !alsoAggregate || isAggregate && x.tag.known():
 		y = e.open(b, t)

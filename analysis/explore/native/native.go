@@ -55,7 +55,7 @@ func Source(p *plan.Plan, lowered *ir.Program) ([]byte, error) {
 	entries := append([]*ir.Func{lowered.Entries[plan.EntryPre], lowered.Entries[plan.EntryPost]},
 		lowered.Entries[plan.EntryProperties:][:len(p.Properties)]...)
 	ground := &ir.Program{Entries: ir.CloneAll(entries)}
-	// Narrowed slots would be types of their own, which the values in a heap do not have.
+	// These two change how values are stored, and a heap holds them as the spec has them.
 	if err := passes.Run(ground, passes.Options{Skip: []string{"slots", "bits"}}); err != nil {
 		return nil, err
 	}
