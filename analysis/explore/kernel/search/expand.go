@@ -38,7 +38,7 @@ type expander struct {
 	_          [64]byte
 }
 
-const recentWords = 1 << 14
+const recentWords = 1 << 16 // half of a typical second-level cache
 
 func (s *search) newExpander() *expander {
 	e := &expander{search: s, worker: s.space.NewWorker(), labelSeen: make([]bool, s.space.Labels), unseen: s.space.Labels}
@@ -131,9 +131,7 @@ func (e *expander) dropRecent() (kept int) {
 			cached[j], front[j] = word, word
 		}
 		e.hashes[kept] = hash
-		if difference != 0 {
-			kept++
-		}
+		kept += nonzero(difference)
 	}
 	return kept
 }
@@ -147,7 +145,7 @@ func (e *expander) dropRecentWords() (kept int) {
 		difference := recent[hash%recentWords] ^ word
 		recent[hash%recentWords] = word
 		states[kept], hashes[kept] = word, hash
-		kept += int((difference | -difference) >> 63)
+		kept += nonzero(difference)
 	}
 	return kept
 }

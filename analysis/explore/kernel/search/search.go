@@ -38,6 +38,7 @@ const (
 	concreteChunk   = 128
 	symbolicChunk   = 32 // smaller, as a state may cost calls of a solver
 	chunksPerWorker = 32
+	chunkWords      = 1 << 14 // of candidates, as far as the round before can tell
 )
 
 // Run searches space until it is exhausted, or something in options or ctx stops it.
@@ -45,9 +46,9 @@ func Run(ctx context.Context, space Space, options Options) *Result {
 	if options.Workers <= 0 {
 		options.Workers = runtime.GOMAXPROCS(0)
 	}
-	s := &search{space: space, options: options, chunkSize: symbolicChunk, fired: make([]bool, space.Labels), findingOf: map[int]int{}}
+	s := &search{space: space, options: options, chunkSize: 1, fired: make([]bool, space.Labels), findingOf: map[int]int{}}
 	if space.Covers == nil {
-		s.space.FormulaMask, s.chunkSize = 0, concreteChunk
+		s.space.FormulaMask = 0
 	}
 	s.chunks = make([]chunk, 1)
 	if options.Workers > 1 {
@@ -92,6 +93,7 @@ func (s *search) run() End {
 				}
 			}
 			next = round[len(round)-1].end
+			s.fitChunks(round)
 			s.publish()
 		}
 		if beyond {
@@ -121,6 +123,19 @@ func (s *search) expandRound(first, end StateID) []chunk {
 	}
 	s.share(round, workers)
 	return round
+}
+
+// fitChunks keeps a round's buffers small where states are wide or have many successors.
+func (s *search) fitChunks(round []chunk) {
+	words, limit := 1, concreteChunk
+	for i := range round {
+		words += len(round[i].fresh.states)
+	}
+	if s.space.Covers != nil {
+		limit = symbolicChunk
+	}
+	states := int(round[len(round)-1].end - round[0].first)
+	s.chunkSize = StateID(max(1, min(limit, chunkWords*states/words)))
 }
 
 func (s *search) share(round []chunk, workers int) {

@@ -55,6 +55,9 @@ func (v *visited) state(id StateID) []uint64 {
 // word is state for a width of 1.
 func (v *visited) word(id StateID) uint64 { return v.blocks[id/blockWords][id%blockWords] }
 
+// nonzero is 1 or 0, with no branch.
+func nonzero(word uint64) int { return int((word | -word) >> 63) }
+
 func mix(word uint64) uint64 {
 	high, low := bits.Mul64(word^0x2d358dccaa6c78a5, 0x9e3779b97f4a7c15)
 	word = (high ^ low) * 0xd6e8feb86659fd93
