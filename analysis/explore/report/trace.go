@@ -60,8 +60,8 @@ func (r *Report) writeTrace(w io.Writer, format Format, t explore.Trace, end tra
 			}
 		}
 	} else {
-		schema.Inputs = []trace.Column{{Name: actionName, Type: r.Action}}
-		schema.Actions = actionName != "action" // the input needs that name more than the label does
+		schema.Inputs = []trace.Column{{Name: r.ActionName, Type: r.Action}}
+		schema.Actions = r.ActionName != "action" // the input needs that name more than the label does
 	}
 	out := trace.New(trace.Format(format), w, schema)
 	err := out.Step(0, "", nil, r.values(t.Start))
@@ -100,4 +100,3 @@ func (r *Report) values(state value.Value) []value.Value {
 	}
 	return values
 }
-const actionName = "a"
