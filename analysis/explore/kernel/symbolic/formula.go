@@ -156,6 +156,7 @@ type splitter struct {
 }
 
 func (p *splitter) add(d *draft) {
+	p.heed()
 	if d.simplify(); d.dead() || p.refuted(all(d.conds...)) {
 		return
 	}
@@ -247,6 +248,7 @@ func (s *System) covered(f Formula, stored []Formula) bool {
 		if clash(own.cells, s.formula(g).cells) {
 			continue
 		}
+		s.heed()
 		d := s.newDraft().aside()
 		d.require(s.formula(g), own.cells)
 		inside := d.closed()

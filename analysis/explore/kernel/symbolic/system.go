@@ -95,6 +95,13 @@ func turn[T any](s *System, work func() T) (result T, err error) {
 	return result, err
 }
 
+// heed ends the turn if the system's context is done.
+func (s *System) heed() {
+	if err := context.Cause(s.watched); err != nil {
+		panic(refusal{err})
+	}
+}
+
 var errNoSolver = errors.New("this model has symbolic data, which needs Z3, and there is no z3 on PATH: " + decide.HowToInstall)
 
 // refuted reports whether cond is known to hold nowhere.

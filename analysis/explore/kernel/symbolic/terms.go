@@ -12,8 +12,10 @@ import (
 // bindings give values to symbols.
 type bindings = map[*value.Term]value.Value
 
-// symbolsIn lists the symbols in some normal values, in the order in which they first occur.
-func symbolsIn(values ...value.Value) (symbols []value.Value) {
+func symbolsIn(values ...value.Value) []value.Value { return termsIn(value.OpSymbol, values...) }
+
+// termsIn lists the outermost terms with an operator in some normal values, as they first occur.
+func termsIn(op value.Op, values ...value.Value) (terms []value.Value) {
 	seen := map[value.Value]bool{}
 	var visit func(value.Value)
 	visit = func(v value.Value) {
@@ -23,8 +25,8 @@ func symbolsIn(values ...value.Value) (symbols []value.Value) {
 		seen[v] = true
 		var parts []value.Value
 		switch {
-		case v.Op() == value.OpSymbol:
-			symbols = append(symbols, v)
+		case v.Op() == op:
+			terms = append(terms, v)
 		case v.IsTerm():
 			parts = v.Term().Args()
 		case v.Kind() == value.KindTable:
@@ -39,7 +41,7 @@ func symbolsIn(values ...value.Value) (symbols []value.Value) {
 	for _, v := range values {
 		visit(v)
 	}
-	return symbols
+	return terms
 }
 
 func mentions(v, symbol value.Value) bool { return slices.Contains(symbolsIn(v), symbol) }

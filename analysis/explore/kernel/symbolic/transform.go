@@ -15,21 +15,28 @@ func (s *System) start() *formula {
 	d := s.newDraft()
 	s.runner.take()
 	if s.model.InitIsPredicate {
-		state := s.whole(d.cells)
-		d.assume(s.runner.test(s.model.ValidState, nil, state))
-		d.assume(s.runner.test(s.model.Init, d.conds, state))
+		// Subtypes come second, as their recursion ends on a list to which init has given a shape.
+		d.assume(s.runner.test(s.model.Init, nil, s.whole(d.cells)))
+		s.avoidRisks(d)
+		d.simplify()
+		d.assume(s.runner.test(s.model.ValidState, d.conds, s.whole(d.cells)))
 	} else {
 		d.become(s.merged(s.model.Init, nil))
 	}
+	s.avoidRisks(d)
+	d.simplify()
+	s.initial = s.numbered(d)
+	return s.initial
+}
+
+// avoidRisks leaves out of d what has no value. It raises a fault that is certain.
+func (s *System) avoidRisks(d *draft) {
 	for _, r := range s.runner.take() {
 		if r.cond.IsTrue() {
 			panic(r.cause)
 		}
 		d.assume(value.Not(r.cond))
 	}
-	d.simplify()
-	s.initial = s.numbered(d)
-	return s.initial
 }
 
 // merged returns the cells of the state that f gives, with its paths merged.
@@ -100,10 +107,12 @@ func (s *System) feasible(d *draft) bool {
 	return !s.refuted(all(d.conds...))
 }
 
-// validStates returns the draft of all states that the subtypes allow.
+// validStates returns the draft of all states that the subtypes allow. What rests on a folded call
+// is left out: substitution would not unfold it, and no state that is reached breaks a subtype.
 func (s *System) validStates() *draft {
 	d := s.newDraft()
 	d.assume(s.runner.test(s.model.ValidState, nil, s.whole(d.cells)))
+	d.conds = slices.DeleteFunc(d.conds, func(cond value.Value) bool { return len(termsIn(value.OpCall, cond)) > 0 })
 	s.runner.take()
 	return d
 }
