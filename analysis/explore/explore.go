@@ -41,8 +41,9 @@ type Report struct {
 	Protocols     []string
 	Instances     int
 	State, Action *types.Type
+	ActionName    string // of the parameter of post
 	HasMessages   bool
-	CompileTime   time.Duration // all that came before the search
+	CompileTime   time.Duration // all the time but that of the search
 }
 
 // The parts of a Report.
@@ -56,5 +57,38 @@ type (
 // Run searches a model, and shows its progress on a terminal. If ctx ends during the search,
 // the report has what was known by then. A refused split is a source.ErrorList.
 func Run(ctx context.Context, o Options) (*Report, error) {
-	return nil, errors.New("explore is not wired yet")
+	began := time.Now()
+	m, err := model.Build(o.Spec, o.Request, o.Backward)
+	if err != nil {
+		return nil, err
+	}
+	found, err := (&session{o, m}).search(ctx)
+	if err != nil {
+		return nil, err
+	} else if found.Error != "" {
+		return nil, errors.New(found.Error)
+	}
+	r := &Report{
+		Attributes: m.Plan.Attributes, Protocols: m.Plan.Protocols, Instances: len(m.Plan.Instances),
+		State: m.State, Action: m.Action, ActionName: m.ActionName, HasMessages: m.Plan.HasMessages,
+		CompileTime: time.Since(began) - found.SearchTime,
+	}
+	r.Summary = found.Summary
+	for _, f := range found.Findings {
+		r.Findings = append(r.Findings, Finding{Kind: f.Kind, Property: f.Property, Detail: f.Detail, Trace: r.values(f.Trace)})
+	}
+	for _, t := range found.Tests {
+		r.Tests = append(r.Tests, Test{Protocol: t.Protocol, Trace: r.values(t.Trace)})
+	}
+	return r, nil
+}
+
+// values makes an unknown of each part that has no literal, so that it prints as its text.
+func (r *Report) values(t plan.Trace[plan.Pattern]) Trace {
+	out := Trace{Constants: t.Constants, Start: t.Start.Value(r.State, value.Symbol)}
+	for _, s := range t.Steps {
+		out.Steps = append(out.Steps, Step{Protocol: s.Protocol, Messages: s.Messages,
+			Action: s.Action.Value(r.Action, value.Symbol), State: s.State.Value(r.State, value.Symbol)})
+	}
+	return out
 }

@@ -259,3 +259,19 @@ func mentions(e typed.Expr, d *typed.Decl) (found bool) {
 	typed.Children(e, func(child typed.Expr) { found = found || mentions(child, d) })
 	return found
 }
+
+// actionName returns the name that the definition of post gives to the action.
+func (t *texts) actionName() string {
+	head, _ := typed.Spine(t.post)
+	if ref, ok := head.(*typed.Ref); ok {
+		head = ref.Decl.Body()
+	}
+	for lambda, ok := head.(*typed.Lambda); ok; lambda, ok = lambda.Body.(*typed.Lambda) {
+		for _, v := range lambda.Params {
+			if data := typed.DatatypeOf(v.Type); data != nil && data.Decl == typed.DatatypeOf(t.action.Type).Decl {
+				return v.Name
+			}
+		}
+	}
+	return t.action.Name
+}

@@ -40,8 +40,9 @@ type Request struct {
 type Model struct {
 	Plan          plan.Plan
 	State, Action *types.Type // as written
-	// General has the entries that package plan lists, in the general form, for the interpreter.
-	General *ir.Program
+	ActionName    string      // of the parameter of post
+	// Lowered has the entries that package plan lists, as no pass has changed them. General has them for the interpreter.
+	Lowered, General *ir.Program
 
 	request Request
 	texts   *texts
@@ -52,7 +53,7 @@ type builder struct {
 	*Model
 	backward bool
 	shape    *plan.Shape
-	lowered  []*ir.Func // the entries, as no pass has changed them
+	lowered  []*ir.Func // the entries of Lowered
 	analysis *depend.Analysis
 	context  *sym.Context
 	machine  *interp.Machine
@@ -70,7 +71,7 @@ func Build(spec *translate.Spec, r Request, backward bool) (*Model, error) {
 		return nil, err
 	}
 	b := &builder{Model: &Model{request: r, texts: t}, backward: backward, context: sym.New(sym.Options{})}
-	b.Plan = plan.Plan{InitIsPredicate: t.initIsPredicate, HasMessages: t.messages != nil}
+	b.Plan = plan.Plan{InitIsPredicate: t.initIsPredicate, HasMessages: t.messages != nil, Symbolic: backward}
 	b.lowered, b.Plan.StateIsConstrained = t.entries(lower.New(spec.Loader, spec.Theory))
 	if err := refuseEffects(b.lowered); err != nil {
 		return nil, err
@@ -78,6 +79,7 @@ func Build(spec *translate.Spec, r Request, backward bool) (*Model, error) {
 	if b.General, err = b.compile(passes.Options{Mode: passes.General}, true); err != nil {
 		return nil, err
 	}
+	b.Lowered, b.ActionName = &ir.Program{Entries: b.lowered}, t.actionName()
 	written := b.lowered[plan.EntryShape].Written
 	b.Action, b.State = written[0], written[1]
 	for _, c := range b.Action.Constructors {

@@ -64,6 +64,9 @@ func (b *builder) split(wanted []bool) ([][]plan.Pattern, error) {
 			b.judgeWrites()
 			continue
 		}
+		if automatic && b.backward && b.judgeSize() {
+			continue
+		}
 		starts, complete, err := b.findStarts()
 		if complete || err != nil {
 			return starts, err
@@ -95,6 +98,24 @@ func (b *builder) judgeTypes() {
 			b.demote(leaf.Attribute, b.statePos(), fmt.Sprintf("a backward search needs a finite type, which %s is not", leaf.Type))
 		}
 	}
+}
+
+// MaxBackward is the most values that the concrete attributes may have together,
+// in the automatic split for a backward search: that lists those that a condition leaves free.
+const MaxBackward = 1 << 12
+
+// judgeSize objects to the widest concrete attribute, if there are too many values.
+func (b *builder) judgeSize() (objected bool) {
+	sizes, all := slices.Repeat([]int64{1}, len(b.concrete)), int64(1)
+	for _, leaf := range b.shape.Leaves {
+		if n := plan.Count(leaf.Type); b.isConcrete(leaf) {
+			sizes[leaf.Attribute], all = min(sizes[leaf.Attribute]*n, plan.Many), min(all*n, plan.Many)
+		}
+	}
+	if all > MaxBackward {
+		b.demote(slices.Index(sizes, slices.Max(sizes)), b.statePos(), "a backward search would have to list too many of its values")
+	}
+	return all > MaxBackward
 }
 
 // maxCells is the size of the largest array that a concrete attribute may hold.

@@ -35,7 +35,7 @@ type Plan struct {
 	Attributes []Attribute
 	Slots      []Slot
 	Words      int  // of a search state, at least 1
-	Symbolic   bool // states have a formula
+	Symbolic   bool // states have a formula, as they always do in a backward search
 
 	Protocols  []string // by tag
 	Instances  []Instance

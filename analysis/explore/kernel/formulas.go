@@ -1,0 +1,134 @@
+package kernel
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"pvsgo/analysis/explore/kernel/plan"
+	"pvsgo/analysis/explore/kernel/search"
+	"pvsgo/analysis/explore/kernel/symbolic"
+	"pvsgo/runtime/sym"
+	"pvsgo/runtime/value"
+)
+
+const formulaMask = math.MaxUint32
+
+func (r *run) newSystem(ctx context.Context) *symbolic.System {
+	m := symbolic.Model{
+		State: r.layout.shape.Root.Type, Init: r.entry(plan.EntryInit), InitIsPredicate: r.Plan.InitIsPredicate,
+		Pre: r.entry(plan.EntryPre), Post: r.entry(plan.EntryPost), ValidAction: r.entry(plan.EntryIsAction),
+		Axioms: slices.Concat(r.program.Axioms, r.program.Assumptions), Solver: r.Solver,
+	}
+	if r.Plan.StateIsConstrained {
+		m.ValidState = r.entry(plan.EntryIsState)
+	}
+	for i, a := range r.Plan.Attributes {
+		attribute := symbolic.Attribute{Path: a.Path, Type: r.layout.shape.Attributes[i].Type, Symbolic: !a.Concrete}
+		if len(a.Path) > 0 {
+			attribute.Name = a.Name
+		}
+		m.Attributes = append(m.Attributes, attribute)
+	}
+	return symbolic.New(ctx, m)
+}
+
+// condition returns what a property, or search.Deadlock, looks for.
+func (r *run) condition(property int) symbolic.Condition {
+	if property == search.Deadlock {
+		return symbolic.Condition{Deadlock: true, Instances: r.actions}
+	}
+	return symbolic.Condition{Predicate: r.entry(plan.EntryProperties + property), Want: r.Plan.Properties[property].Goal}
+}
+
+func (v *view) symbolicState(state []uint64) symbolic.State {
+	v.unpack(state)
+	s := symbolic.State{Formula: symbolic.Formula(state[len(state)-1]), Concrete: make([]value.Value, len(v.attributes))}
+	for i, attribute := range v.attributes {
+		s.Concrete[i] = attribute.value
+	}
+	return s
+}
+
+// appendSymbolic packs these slots and the formula of each state. The last word also gets the bits of high.
+func (l *layout) appendSymbolic(out []uint64, c *sym.Context, slots []int, states []symbolic.State, high uint64) ([]uint64, error) {
+	_, err := c.Run(func(c *sym.Context) value.Value {
+		for _, s := range states {
+			out = append(out, make([]uint64, l.Words)...)
+			l.pack(c, out[len(out)-l.Words:], slots, func(attribute int) value.Value { return s.Concrete[attribute] })
+			out[len(out)-1] = high | uint64(s.Formula)
+		}
+		return value.True
+	})
+	return out, err
+}
+
+// newCovers returns the test of subsumption. The same few formulas meet at many concrete parts, so it has a memo.
+func (r *run) newCovers() func(state, stored []uint64) bool {
+	const most = 8 // stored formulas in a key
+	var memos [most + 1]memo
+	for n := range memos {
+		memos[n] = newMemo(slices.Repeat([]uint64{formulaMask}, n+1), memoWords/most, false)
+	}
+	var key []uint64
+	return func(state, stored []uint64) bool {
+		formula := state[len(state)-1]
+		ask := func() bool {
+			var general []symbolic.Formula
+			for _, f := range stored {
+				if f := symbolic.Formula(f); !f.Point() {
+					general = append(general, f)
+				}
+			}
+			return general != nil && r.system.Covered(symbolic.Formula(formula), general)
+		}
+		if len(stored) > most {
+			return ask()
+		}
+		key = append(append(key[:0], formula), stored...)
+		return memos[len(stored)].test(key, ask)
+	}
+}
+
+// transform returns the effect of the protocol that the job names.
+func (r *run) transform() (string, error) {
+	protocol := slices.Index(r.Plan.Protocols, r.Transformer)
+	var actions []value.Value
+	for i, in := range r.Plan.Instances {
+		if in.Protocol == protocol || strings.ReplaceAll(in.Text, " ", "") == strings.ReplaceAll(r.Transformer, " ", "") {
+			actions = append(actions, r.actions[i])
+		}
+	}
+	if protocol < 0 && actions == nil {
+		return "", fmt.Errorf("there is no protocol %s; the model has %s", r.Transformer, strings.Join(r.Plan.Protocols, ", "))
+	}
+	predicate := r.entry(plan.EntryInit)
+	if r.TransformsProperty {
+		predicate = r.entry(plan.EntryProperties + len(r.Plan.Properties) - 1)
+	} else if !r.Plan.InitIsPredicate {
+		predicate = func(c *sym.Context, args []value.Value) value.Value {
+			return r.layout.equal(c, args[0], r.entry(plan.EntryInit)(c, nil))
+		}
+	}
+	return r.system.Transform(predicate, actions, r.Backward)
+}
+
+// equal returns the formula that two states are equal, leaf by leaf.
+func (l *layout) equal(c *sym.Context, a, b value.Value) value.Value {
+	leaves, all := make([]value.Value, len(l.shape.Leaves)), value.True
+	l.shape.Root.Visit(c, a, func(p *plan.Part, v value.Value) bool {
+		if p.Leaf >= 0 {
+			leaves[p.Leaf] = c.Normal(v)
+		}
+		return true
+	})
+	l.shape.Root.Visit(c, b, func(p *plan.Part, v value.Value) bool {
+		if p.Leaf >= 0 {
+			all = value.And(all, value.Equal(leaves[p.Leaf], c.Normal(v)))
+		}
+		return true
+	})
+	return all
+}
