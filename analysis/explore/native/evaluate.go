@@ -20,6 +20,7 @@ type evaluator struct {
 	guessing  bool
 	loop      *junction // gets the next round of the innermost loop
 	recursion map[*ir.Func]round
+	effect    []uint64 // of the successor, if it has only constants written to it
 }
 
 // shared is what the evaluators of one model keep for each other.
@@ -164,7 +165,12 @@ func (e *evaluator) fork(s *ir.Stmt, vars frame, subject datum) []datum {
 			e.branch(e.among(tag, cases[i]), take, func() { from(i + 1) })
 		}
 	}
+	start := e.at
 	from(0)
+	if both := conjunction(start, j); both != nil && s.Dst().Type.Kind == types.Bool {
+		start.test, start.next, start.other, e.at = nil, nil, nil, start
+		return []datum{both}
+	}
 	return e.meet(j, len(s.Dsts))
 }
 

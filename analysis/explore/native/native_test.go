@@ -2,6 +2,7 @@ package native_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"pvsgo/analysis/explore/kernel/plan"
 	"pvsgo/analysis/explore/native"
@@ -27,6 +29,7 @@ var seeds = flag.Uint64("seeds", 1, "how many random models to try")
 
 func TestExamplesNeedNoGeneralPath(t *testing.T) {
 	for spec, properties := range map[string][]string{
+		"philosophers.pvs@table12":   {"polite"},
 		"coherence.pvs@caches2":      {"coherent", "fresh"},
 		"sliding_window.pvs@window4": {"faithful"},
 	} {
@@ -100,7 +103,9 @@ func compare(t *testing.T, file string, properties []string) (counts map[string]
 
 	input, err := json.Marshal(p)
 	check(err)
-	run := exec.Command(built.Path)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	run := exec.CommandContext(ctx, built.Path)
 	run.Stdin = bytes.NewReader(input)
 	output, err := run.CombinedOutput()
 	if err != nil {

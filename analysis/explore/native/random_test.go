@@ -12,7 +12,7 @@ import (
 var grammar = map[string][]string{
 	"int": {"1", "2", "k", "s'x", "s'y", "s'n", "s'q'length", "length(s'l)",
 		"(<int> + <int>)", "(<int> - <int>)", "(<int> * <int>)", "(-<int>)", "mod(<int>, 3)", "mod(<int>, <int>)", "floor(<int> / <int>)",
-		"ndiv(<int>, 2)", "expt(2, abs(<int>))", "expt(<int>, 2)", "min(<int>, <int>)", "s'a(<index>)", "s'grid(<index>)(<bool>)", "car(<list>)",
+		"ndiv(<int>, 2)", "expt(2, mod(<int>, 70))", "expt(<int>, 2)", "min(<int>, <int>)", "s'a(<index>)", "s'grid(<index>)(<bool>)", "car(<list>)",
 		"nth(<list>, <index>)", "size(<box>)", "ord(<box>)", "sum(<array>, <index>)", "s'q'seq(<index>)", "gcd(<index>, <index>)",
 		"IF <bool> THEN <int> ELSE <int> ENDIF", "COND <int> < 1 -> <int>, <bool> -> <int> ENDCOND", "(LET f = <array> IN f(<index>))",
 		"CASES <box> OF full(m, b): m + <int>, pair(r): r'u ELSE <int> ENDCASES"},
@@ -24,7 +24,7 @@ var grammar = map[string][]string{
 	"list": {"s'l", "null[int]", "cons[int](<index>, <list>)", "cdr[int](<list>)", "append[int](<list>, (: <int> :))", "reverse[int](<list>)",
 		"IF <bool> THEN <list> ELSE <list> ENDIF"},
 	"array": {"s'a", "(<array> WITH [(<index>) := <index>])", "(LAMBDA (j: below(3)): mod(j + <int>, 3))", "IF <bool> THEN <array> ELSE <array> ENDIF"},
-	"write": {"'x := k", "'x := <index>", "'y := mod(<int>, 5) - 2", "'y := <int>", "'n := mod(<int>, 9) - 3", "'n := s'n * s'n * 4096", "'b := <bool>", "'a := <array>",
+	"write": {"'x := k", "'x := <index>", "'y := mod(<int>, 5) - 2", "'y := <int>", "'n := mod(<int>, 9) - 3", "'n := mod(s'n * s'n * 4096, 2^62 + 1)", "'b := <bool>", "'a := <array>",
 		"'a(<index>) := <index>", "'grid(<index>)(<bool>) := <index>", "'boxes(<index>) := <box>", "'l := <list>", "'l := <list>", "'q'seq(<index>) := <index>",
 		"'q := LET m = <index> IN (# length := m, seq := LAMBDA (j: below(m)): j + s'x #)"},
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pvsgo/analysis/explore/kernel/fast"
+	"pvsgo/analysis/explore/kernel/plan"
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
 )
@@ -16,6 +17,8 @@ type scalar struct {
 	negation string // if set, code is of type bool and this is its opposite
 	uses     []int
 	lo, hi   int64
+	slot     *plan.Slot // if it is the value of one
+	match    *match     // if it is one
 }
 
 // maxExpression is the length past which an expression is named, so that repeating it stays cheap.
@@ -71,7 +74,9 @@ func (x *scalar) within(lo, hi int64) *scalar {
 	if lo >= hi {
 		return constant(lo)
 	}
-	return &scalar{x.code, x.negation, x.uses, lo, hi}
+	y := *x
+	y.lo, y.hi = lo, hi
+	return &y
 }
 
 // narrowed returns x where it is known to lie from lo to hi.
@@ -104,10 +109,12 @@ func not(x *scalar) *scalar {
 	switch {
 	case x.known():
 		return truth(x.lo == 0)
+	case x.matchFor(false) != nil:
+		return x.matchFor(false).scalar()
 	case x.negation != "":
-		return &scalar{x.negation, x.code, x.uses, 0, 1}
+		return &scalar{code: x.negation, negation: x.code, uses: x.uses, hi: 1}
 	}
-	return &scalar{x.code + " == 0", x.code + " != 0", x.uses, 0, 1}
+	return &scalar{code: x.code + " == 0", negation: x.code + " != 0", uses: x.uses, hi: 1}
 }
 
 func (f *flow) compare(a *scalar, operator, opposite string, b *scalar) *scalar {
@@ -133,6 +140,8 @@ func (f *flow) same(a, b *scalar) *scalar {
 		return truth(true)
 	case a.hi < b.lo || b.hi < a.lo:
 		return truth(false)
+	case a.slot != nil && b.known() && a.slot.Lo <= b.lo && b.lo <= a.slot.Hi:
+		return a.equals(b.lo).scalar()
 	}
 	return f.compare(a, "==", "!=", b)
 }
@@ -189,7 +198,7 @@ func (f *flow) power(base, exponent *scalar) datum {
 	exponent = f.limit(exponent, 0, maxExponent)
 	if base.known() && base.lo == 2 {
 		return f.formula(1<<exponent.lo, 1<<exponent.hi, "(int64(1) << uint64(%s))", exponent)
-	} else if !exponent.known() {
+	} else if !exponent.known() || f.at.dead {
 		return f.bail()
 	}
 	product := constant(1)

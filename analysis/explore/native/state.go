@@ -65,6 +65,7 @@ func leaf(i int, s *plan.Slot, t *types.Type) datum {
 	case s.Lo != 0:
 		bits.code = fmt.Sprintf("(%s + %d)", bits.code, s.Lo)
 	}
+	bits.slot = s
 	return bits.within(s.Lo, s.Hi)
 }
 
@@ -87,6 +88,7 @@ func (e *evaluator) follow(d datum, t *types.Type, path []int64) datum {
 // addSuccessor packs the state next, in which only these slots may have changed.
 func (e *evaluator) addSuccessor(l *layout, label int, next datum, writes []int) {
 	masks, fields := make([]uint64, l.Words), make([][]*scalar, l.Words)
+	effect, fixed := make([]uint64, 2*l.Words), true
 	for _, i := range writes {
 		s := &l.Slots[i]
 		d := e.follow(next, l.t, s.Path)
@@ -102,7 +104,12 @@ func (e *evaluator) addSuccessor(l *layout, label int, next datum, writes []int)
 			content = e.formula(content.lo-s.Lo, content.hi-s.Lo, "(%s - %s)", content, constant(s.Lo))
 		}
 		masks[s.Word] |= s.Mask()
+		effect[2*s.Word], effect[2*s.Word+1] = masks[s.Word], effect[2*s.Word+1]|uint64(content.lo)<<s.Shift
+		fixed = fixed && content.known()
 		fields[s.Word] = append(fields[s.Word], compose(fmt.Sprintf("uint64(%%s)<<%d", s.Shift), []*scalar{content}))
+	}
+	if fixed {
+		e.effect = effect
 	}
 	format := fmt.Sprintf("t := packedSuccessor(w, %d); *t = *s", label)
 	for word, mask := range masks {

@@ -6,6 +6,7 @@
 package fast
 
 import (
+	"math/bits"
 	"slices"
 
 	"pvsgo/analysis/explore/kernel/search"
@@ -16,10 +17,12 @@ import (
 // Code is what is generated for one model.
 type Code struct {
 	Width, Slots int
-	Most         int                                     // successors that Expand may add itself
-	Constants    [][]int64                               // the first cells of each Heap, as operands of Cell
-	Expand       []func(w *Worker, state []uint64)       // between them, every instance in order
-	Tests        []func(w *Worker, state []uint64) int64 // by property: 0, 1 or Undecided
+	Most         int       // successors that Expand may add itself
+	Constants    [][]int64 // the first cells of each Heap, as operands of Cell
+	// Effects has, for each instance that Fire applies itself, two words for each of a state: the bits to clear, and to set.
+	Effects [][]uint64
+	Expand  []func(w *Worker, state []uint64)       // between them, every instance in order
+	Tests   []func(w *Worker, state []uint64) int64 // by property: 0, 1 or Undecided
 }
 
 // Undecided is what a test gives if it leaves the answer to the general path.
@@ -82,6 +85,31 @@ func (w *Worker) Leave(first, last int, state []uint64) {
 		w.model.Successors(instance, state, w.out)
 	}
 	w.borrow()
+}
+
+// Fire adds the successors of the instances first + i, for each bit i that is set in enabled.
+func (w *Worker) Fire(first int, enabled uint64, state []uint64) {
+	effects, states, labels, n := w.code.Effects, w.States, w.Labels, w.Count
+	for ; enabled != 0; enabled &= enabled - 1 {
+		instance := first + bits.TrailingZeros64(enabled)
+		switch effect := effects[instance]; len(effect) {
+		case 0:
+			w.Count = n
+			w.Leave(instance, instance, state)
+			states, labels, n = w.States, w.Labels, w.Count
+			continue
+		case 2:
+			states[n] = state[0]&^effect[0] | effect[1]
+		default:
+			next := states[n*len(state):][:len(state)]
+			for i, word := range state {
+				next[i] = word&^effect[2*i] | effect[2*i+1]
+			}
+		}
+		labels[n] = uint32(instance)
+		n++
+	}
+	w.Count = n
 }
 
 func (w *Worker) borrow() {
