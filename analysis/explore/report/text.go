@@ -4,9 +4,11 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
+	"pvsgo/analysis/explore"
 	"pvsgo/analysis/explore/kernel/plan"
 	"pvsgo/analysis/trace"
 )
@@ -43,7 +45,7 @@ func (r *Report) WriteText(w io.Writer, firstIsElsewhere bool) error {
 	list("never reached", r.Unreached)
 	list("never fired", r.NeverFired)
 	fmt.Fprintf(out, "%s: %s, %s", r.verdict(), counted(r.States, "state"), counted(r.Transitions, "transition"))
-	if r.Deadlocks > 0 {
+	if slices.ContainsFunc(r.Findings, isDeadlock) { // unasked, they would seem to contradict the verdict
 		fmt.Fprintf(out, ", %s", counted(r.Deadlocks, "deadlock"))
 	}
 	switch {
@@ -55,6 +57,8 @@ func (r *Report) WriteText(w io.Writer, firstIsElsewhere bool) error {
 	fmt.Fprintln(out)
 	return out.Flush()
 }
+
+func isDeadlock(f explore.Finding) bool { return f.Kind == plan.Deadlock }
 
 // Cost says what the search took, which differs from run to run.
 func (r *Report) Cost() string {
