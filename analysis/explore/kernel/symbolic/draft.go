@@ -101,7 +101,7 @@ func isAtomic(t *types.Type) bool { return t.Scalar() || t.Kind == types.Opaque 
 func (d *draft) simplify() {
 	for refinements := 0; !d.dead(); {
 		switch {
-		case d.solve(), d.adopt():
+		case d.fix(), d.solve(), d.adopt():
 		case refinements < maxRefinements && d.refine():
 			refinements++
 		case d.tighten(), d.project():
@@ -127,6 +127,30 @@ func (d *draft) define(x, v value.Value) bool {
 		d.assume(typed)
 	}
 	return ok
+}
+
+// fix puts in, all at once, the known scalars that conditions give to unknowns.
+func (d *draft) fix() bool {
+	b := bindings{}
+	for _, cond := range d.conds {
+		x, holds := literal(cond)
+		v := value.Bool(holds)
+		switch t := x.Term(); {
+		case x.Op() == value.OpIs && t.Args()[0].Type().Kind == types.Enum && holds:
+			x, v = t.Args()[0], value.Enum(t.Args()[0].Type(), t.Index())
+		case isComparison(x) && cond.Op() == value.OpEqual:
+			if x, v = t.Args()[0], t.Args()[1]; x.Op() != value.OpSymbol || !sym.InRange(v, x.Type()).IsTrue() {
+				continue
+			}
+		}
+		if d.locals[x] || d.isCell(x) {
+			b[x.Term()] = v
+		}
+	}
+	if len(b) > 0 {
+		d.apply(b)
+	}
+	return len(b) > 0
 }
 
 // solve uses one equation to be rid of a local, or to give a cell a value.
@@ -225,6 +249,9 @@ func (d *draft) adopt() bool {
 
 // localsIn lists the locals of d in some values.
 func (d *draft) localsIn(values ...value.Value) []value.Value {
+	if len(d.locals) == 0 {
+		return nil
+	}
 	return slices.DeleteFunc(symbolsIn(values...), func(x value.Value) bool { return !d.locals[x] })
 }
 

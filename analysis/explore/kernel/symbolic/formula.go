@@ -161,7 +161,10 @@ func (p *splitter) add(d *draft) {
 		return
 	}
 	for i, v := range d.cells {
-		if unknowns := symbolsIn(v); p.isConcrete(i) && len(unknowns) > 0 {
+		if !p.isConcrete(i) || v.Known() {
+			continue
+		}
+		if unknowns := symbolsIn(v); len(unknowns) > 0 {
 			p.split(d, i, unknowns[0])
 			return
 		}

@@ -50,6 +50,13 @@ func substitute(c *sym.Context, v value.Value, b bindings) value.Value {
 	if v.Known() || v.IsAbsent() || len(b) == 0 {
 		return v
 	}
+	if v.Op() == value.OpSymbol {
+		if bound, ok := b[v.Term()]; ok && !bound.HoldsFunction() {
+			return bound
+		} else if !ok {
+			return v
+		}
+	}
 	return normal(c, c.Substitute(v, b))
 }
 
