@@ -67,7 +67,7 @@ func copyOfSpecs(t *testing.T) string {
 
 // shell returns what a command line prints, whether or not it succeeds.
 func shell(t *testing.T, dir, line string, variables []string) string {
-	if _, err := exec.LookPath("z3"); err != nil && strings.Contains(line, "pvsgo norm") {
+	if _, err := exec.LookPath("z3"); err != nil && (strings.Contains(line, "pvsgo norm") || strings.Contains(line, "pvsgo explore")) {
 		t.Skip("the rest of this page may need Z3")
 	}
 	command := exec.CommandContext(t.Context(), "sh", "-c", strings.Replace(line, "go run ./cmd/pvsgo", "pvsgo", 1))

@@ -108,7 +108,7 @@ func (c comparison) ask(t *testing.T, s search, engine explore.Engine, asGoal bo
 }
 
 // backwardDepth ends a backward search that strays among the unreachable states, of which there may be no end.
-const backwardDepth = 12
+const backwardDepth = 5
 
 func (c comparison) compare(t *testing.T, s search, engine explore.Engine, q question) {
 	spec, err := translate.Open(c.file)

@@ -83,10 +83,24 @@ func changes(name string, path []int, states []value.Value) (lines [][]string) {
 		var own []string
 		for line := range strings.Lines(text.String()) {
 			if change, indented := strings.CutPrefix(line, "  "); indented {
-				own = append(own, strings.TrimSuffix(change, "\n"))
+				own = append(own, wrapped(change)...)
 			}
 		}
 		lines = append(lines, own)
+	}
+	return lines
+}
+
+// wrapColumns keeps one long value from making the whole chart wide.
+const wrapColumns = 44
+
+func wrapped(text string) (lines []string) {
+	for _, word := range strings.Fields(text) {
+		if last := len(lines) - 1; last >= 0 && len(lines[last])+len(word) < wrapColumns {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
 	}
 	return lines
 }

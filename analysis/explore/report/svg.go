@@ -58,7 +58,7 @@ func abridged(lines []string) []string {
 	if len(lines) <= maxLines {
 		return lines
 	}
-	return append(lines[:maxLines-1:maxLines-1], fmt.Sprintf("and %d more", len(lines)-maxLines+1))
+	return append(lines[:maxLines-1:maxLines-1], fmt.Sprintf("and %d more lines", len(lines)-maxLines+1))
 }
 
 // A drawing is a chart with its places across the page. From the left come the steps' numbers, their actions, the lanes, and the asides.

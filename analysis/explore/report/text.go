@@ -63,8 +63,12 @@ func isDeadlock(f explore.Finding) bool { return f.Kind == plan.Deadlock }
 // Cost says what the search took, which differs from run to run.
 func (r *Report) Cost() string {
 	perSecond := float64(r.States) / max(r.SearchTime, time.Microsecond).Seconds()
-	text := fmt.Sprintf("searched to depth %d in %v on %s (%s/s, %.1f MiB)", r.Depth, r.SearchTime.Round(time.Microsecond),
-		counted(int64(r.Workers), "core"), counted(int64(perSecond), "state"), float64(r.Memory)/(1<<20))
+	memory := fmt.Sprintf("%.1f MiB", float64(r.Memory)/(1<<20))
+	if r.Memory < 1<<20 {
+		memory = fmt.Sprintf("%.1f KiB", float64(r.Memory)/(1<<10))
+	}
+	text := fmt.Sprintf("searched to depth %d in %v on %s (%s/s, %s)", r.Depth, r.SearchTime.Round(time.Microsecond),
+		counted(int64(r.Workers), "core"), counted(int64(perSecond), "state"), memory)
 	if r.Formulas+r.Questions > 0 {
 		text += fmt.Sprintf(", with %s and %s to the solver", counted(r.Formulas, "formula"), counted(r.Questions, "question"))
 	}
