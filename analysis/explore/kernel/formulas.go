@@ -22,6 +22,7 @@ func (r *run) newSystem(ctx context.Context) *symbolic.System {
 		Pre: r.entry(plan.EntryPre), Post: r.entry(plan.EntryPost), ValidAction: r.entry(plan.EntryIsAction),
 		Axioms: slices.Concat(r.program.Axioms, r.program.Assumptions), Solver: r.Solver,
 	}
+	m.Constants = r.constants()
 	if r.Plan.StateIsConstrained {
 		m.ValidState = r.entry(plan.EntryIsState)
 	}
@@ -33,6 +34,18 @@ func (r *run) newSystem(ctx context.Context) *symbolic.System {
 		m.Attributes = append(m.Attributes, attribute)
 	}
 	return symbolic.New(ctx, m)
+}
+
+// constants lists the unknowns that a trace needs values for, whether or not its conditions speak of them.
+func (r *run) constants() (symbols []value.Value) {
+	shape := r.program.Entries[plan.EntryShape]
+	args := []value.Value{value.Symbol("action", shape.Params[0].Type), value.Symbol("s", shape.Params[1].Type)}
+	for _, v := range shape.Run(sym.New(sym.Options{}), args).Parts() {
+		if v.Whole().Op() == value.OpSymbol {
+			symbols = append(symbols, v.Whole())
+		}
+	}
+	return symbols
 }
 
 // condition returns what a property, or search.Deadlock, looks for.

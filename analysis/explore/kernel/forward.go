@@ -132,11 +132,19 @@ func (w *forward) Expand(state []uint64, out *search.Successors) (deadlocked boo
 // Successors appends those of one instance to out.
 func (w *forward) Successors(instance int, state []uint64, out *search.Successors) {
 	s := &w.steps[instance]
-	if !s.MixedGuard && !s.guard.test(state, func() bool { return w.enabled(instance, state) }) {
+	disabled := func() bool {
+		return !s.MixedGuard && !s.guard.test(state, func() bool { return w.enabled(instance, state) })
+	}
+	// The code on packed states has tried the guard of a mixed instance, so that is likely to hold.
+	tried := w.fast != nil && s.Mixed
+	if !tried && disabled() {
 		return
 	}
 	outcomes, ok := s.effect.get(state)
 	if !ok {
+		if tried && disabled() {
+			return
+		}
 		if err := w.computeOutcomes(instance, state); err != nil {
 			panic(failure{err, instance, -1})
 		}

@@ -19,6 +19,7 @@ var errUndecided = errors.New("undecided")
 type replay struct {
 	*run
 	context *sym.Context
+	witness *symbolic.Witness // nil if nothing is symbolic
 	view    *view
 	trace   plan.Trace[plan.Pattern]
 	state   value.Value
@@ -47,6 +48,7 @@ func (r *run) follow(path search.Trace, end symbolic.Condition) (*replay, error)
 			return nil, err
 		}
 		p.context, p.state, actions, p.unused = w.Context(), w.Initial, w.Actions[:len(actions)], w.Actions[len(actions):]
+		p.witness = w
 		for _, c := range w.Constants {
 			p.trace.Constants = append(p.trace.Constants, plan.Constant{Name: c.Symbol.String(), Value: c.Value.String()})
 		}
@@ -65,10 +67,25 @@ func (r *run) follow(path search.Trace, end symbolic.Condition) (*replay, error)
 // expect runs a test whose answer the search has foretold.
 func (p *replay) expect(want bool, otherwise string, entry int, args ...value.Value) error {
 	holds, err := p.holds(p.context, entry, args...)
-	if err == nil && holds != want {
+	if p.witness != nil && errors.Is(err, errUndecided) { // it may quantify over an infinite type
+		verdict, err := p.system.Holds(p.witness, p.entry(entry), args...)
+		return agrees(verdict, err, want, otherwise)
+	} else if err == nil && holds != want {
 		return errors.New(otherwise)
 	}
 	return err
+}
+
+func agrees(verdict sym.Verdict, err error, want bool, otherwise string) error {
+	switch {
+	case err != nil:
+		return err
+	case verdict == sym.Undecided:
+		return errors.New("the solver cannot rule out that " + otherwise)
+	case (verdict == sym.True) != want:
+		return errors.New(otherwise)
+	}
+	return nil
 }
 
 func (p *replay) start() (err error) {
@@ -144,14 +161,15 @@ func (p *replay) messages(args []value.Value) (messages []plan.Message) {
 	return messages
 }
 
-// isStuck checks that no instance is enabled. Of one with unknown parameters, the solver has said so already.
+// isStuck checks that no action is enabled.
 func (p *replay) isStuck() error {
+	const otherwise = "an action is enabled in the last state"
+	if p.witness != nil {
+		verdict, err := p.system.Deadlocked(p.witness, p.state, p.actions)
+		return agrees(verdict, err, true, otherwise)
+	}
 	for _, action := range p.actions {
-		admitted, err := p.holds(p.context, plan.EntryIsAction, action)
-		if err == nil && admitted {
-			err = p.expect(false, action.String()+" is enabled in the last state", plan.EntryPre, action, p.state)
-		}
-		if err != nil && (action.Known() || !errors.Is(err, errUndecided)) {
+		if err := p.expect(false, otherwise, plan.EntryPre, action, p.state); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"slices"
 
 	"pvsgo/analysis/explore/kernel/plan"
@@ -13,7 +14,7 @@ import (
 )
 
 // entries lowers the entries that package plan lists.
-func (t *texts) entries(l *lower.Lowerer) (entries []*ir.Func, stateIsConstrained bool) {
+func (t *texts) entries(l *lower.Lowerer, symbolic bool) (entries []*ir.Func, stateIsConstrained bool) {
 	state, both := []*typed.Var{t.state}, []*typed.Var{t.action, t.state}
 	entries = make([]*ir.Func, plan.EntryProperties)
 
@@ -48,12 +49,35 @@ func (t *texts) entries(l *lower.Lowerer) (entries []*ir.Func, stateIsConstraine
 	for _, e := range t.properties {
 		entries = append(entries, l.Routine("property", state, e, nil))
 	}
+	if symbolic {
+		giveConstants(shape, entries)
+	}
 	return entries, stateIsConstrained
+}
+
+// giveConstants makes f give a record of the uninterpreted constants that the entries name.
+func giveConstants(f *ir.Func, entries []*ir.Func) {
+	record, seen := &types.Type{Kind: types.Record}, map[*ir.Symbol]bool{}
+	body := &ir.Block{Params: f.Body.Params}
+	constants := []*ir.Var{body.Int(f.Pos, types.Boolean, 1)} // a record needs a field
+	for _, g := range ir.Reachable(entries...) {
+		g.Body.Walk(func(s *ir.Stmt) {
+			if s.Op == ir.Unknown && !g.Library && !seen[s.Symbol] {
+				seen[s.Symbol] = true
+				constants = append(constants, body.Append(&ir.Stmt{Op: ir.Unknown, Symbol: s.Symbol, Pos: s.Pos}, s.Dst().Type))
+			}
+		})
+	}
+	for i, c := range constants {
+		record.Fields = append(record.Fields, types.Field{Name: fmt.Sprint("c", i), Type: c.Type})
+	}
+	body.Results = []*ir.Var{body.Emit(f.Pos, ir.Record, record, constants...)}
+	f.Body, f.Result = body, record
 }
 
 func (m *Model) compile(o passes.Options, symbolic bool) (*ir.Program, error) {
 	return m.texts.spec.Build(o, symbolic, func(l *lower.Lowerer) {
-		entries, _ := m.texts.entries(l)
+		entries, _ := m.texts.entries(l, symbolic)
 		for _, f := range entries {
 			l.Enter(f)
 		}

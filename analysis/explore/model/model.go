@@ -72,7 +72,7 @@ func Build(spec *translate.Spec, r Request, backward bool) (*Model, error) {
 	}
 	b := &builder{Model: &Model{request: r, texts: t}, backward: backward, context: sym.New(sym.Options{})}
 	b.Plan = plan.Plan{InitIsPredicate: t.initIsPredicate, HasMessages: t.messages != nil, Symbolic: backward}
-	b.lowered, b.Plan.StateIsConstrained = t.entries(lower.New(spec.Loader, spec.Theory))
+	b.lowered, b.Plan.StateIsConstrained = t.entries(lower.New(spec.Loader, spec.Theory), false)
 	if err := refuseEffects(b.lowered); err != nil {
 		return nil, err
 	}
@@ -130,15 +130,10 @@ func (b *builder) evaluate(entry int, args ...value.Value) (value.Value, error) 
 // locate adds its line of source to a fault.
 func (b *builder) locate(err error) error {
 	if failure, ok := errors.AsType[*fault.Error](err); ok {
-		return &Fault{b.General.Source().Report(failure)}
+		return errors.New(b.General.Source().Report(failure))
 	}
 	return err
 }
-
-// A Fault is the report of a part of the model that has no value before any step, such as init.
-type Fault struct{ Report string }
-
-func (f *Fault) Error() string { return f.Report }
 
 // substitute returns FALSE if v, a formula or an action, then has no value.
 func (b *builder) substitute(v value.Value, symbols map[*value.Term]value.Value) value.Value {

@@ -102,7 +102,7 @@ func (b *builder) judgeTypes() {
 
 // MaxBackward is the most values that the concrete attributes may have together,
 // in the automatic split for a backward search: that lists those that a condition leaves free.
-const MaxBackward = 1 << 12
+const MaxBackward = 1 << 8
 
 // judgeSize objects to the widest concrete attribute, if there are too many values.
 func (b *builder) judgeSize() (objected bool) {

@@ -16,7 +16,8 @@ package plan
 // The entries of a model's program, by index. All are there, whatever the model defines. They
 // have the general form if Plan.Symbolic is set, and otherwise may have the ground form.
 const (
-	// EntryShape is never run. Its two parameters have the types of the action and the state, as written.
+	// EntryShape has two parameters, with the types of the action and the state as written, and ignores
+	// them. If Plan.Symbolic is set, it gives a record of the uninterpreted constants that the model uses.
 	EntryShape = iota
 	// EntryInit() is the initial state; with Plan.InitIsPredicate, EntryInit(state) tells whether it is one.
 	EntryInit

@@ -16,7 +16,6 @@ func (d dependence) with(e dependence) dependence {
 }
 
 func (d dependence) asControl() dependence { return dependence{control: d.data.Union(d.control)} }
-func (d dependence) asData() dependence    { return dependence{data: d.data.Union(d.control)} }
 
 type form uint8
 
@@ -28,7 +27,7 @@ const (
 	failed // no value: the run has faulted, or a recursion has yet to return
 )
 
-// An abstract value is never changed. The same pointer is the same value in every run.
+// An abstract value is never changed. A part of the state that is kept as it was keeps its pointer.
 type abstract struct {
 	form
 	dependence

@@ -37,6 +37,7 @@ type Analysis struct {
 
 	// The rest describe the run in progress.
 	used      Set
+	tested    Set // the sources of the conditions that the innermost summary has met
 	mayFail   bool
 	steps     int
 	undecided int // how many choices are open

@@ -74,12 +74,15 @@ func (a *Analysis) call(f *ir.Func, args []*abstract) *abstract {
 		return body(args)
 	}
 	s := &summary{args: slices.Clone(args), result: failure, changed: true}
-	for calls.summary = s; s.changed; {
+	tested := a.tested
+	defer func() { a.tested = a.tested.Union(tested) }()
+	for calls.summary, a.tested = s, nil; s.changed; {
 		s.changed = false
 		a.widen(s, &s.result, body(slices.Clone(s.args)))
 	}
 	// A condition that is met any number of times does not split a protocol into finitely many.
-	return a.taint(s.result, dependence.asData, func(v *abstract) bool { return v.form == known || a.isLeaf(v) })
+	harden := func(d dependence) dependence { return dependence{data: d.data.Union(d.control).Union(a.tested)} }
+	return a.taint(s.result, harden, func(v *abstract) bool { return v.form == known || a.isLeaf(v) })
 }
 
 func (a *Analysis) widen(s *summary, old **abstract, v *abstract) {
@@ -276,7 +279,7 @@ func (a *Analysis) choose(s *ir.Stmt, in *scope, subject *abstract) *abstract {
 		return failure
 	}
 	by, result := a.use(subject).asControl(), failure
-	a.undecided++
+	a.undecided, a.tested = a.undecided+1, a.tested.Union(by.control)
 	for _, b := range s.Blocks {
 		result = a.join(result, a.block(b, in, nil), by)
 	}
