@@ -53,9 +53,7 @@ func (e *evaluator) compute(s *ir.Stmt, args []datum) datum {
 	case ir.Apply:
 		return e.apply(x, args[1:], t)
 	case ir.Update:
-		if len(args) == 3 {
-			return e.update(x, e.force(args[1]), args[2])
-		}
+		return e.update(x, args[1:len(args)-1], args[len(args)-1])
 	}
 	if x, ok := x.(*scalar); ok {
 		return e.onScalar(s, x, args[1:])

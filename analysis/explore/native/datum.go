@@ -13,7 +13,7 @@ import (
 )
 
 // A datum is what is known of a value while code is generated:
-// a *scalar, *aggregate, *closure, *handle, *interned or unknown. None changes once made.
+// a *scalar, *aggregate, keyed, *closure, *handle, *interned or unknown. None changes once made.
 type datum any
 
 // An aggregate is a record, an array or a datatype value, part by part.
@@ -128,7 +128,9 @@ func (e *evaluator) open(d datum, t *types.Type) *aggregate {
 // tabulate turns a closure over a small fixed range into an array. It leaves anything else as it is.
 func (e *evaluator) tabulate(d datum) datum {
 	c, ok := d.(*closure)
-	if !ok || c.lo == nil || !c.lo.known() || !c.hi.known() || c.hi.lo-c.lo.lo >= fast.MaxCells {
+	if ok && c.lo == nil && isKeyed(c.lambda.Dst().Type) {
+		return e.tabulateKeyed(c)
+	} else if !ok || c.lo == nil || !c.lo.known() || !c.hi.known() || c.hi.lo-c.lo.lo >= fast.MaxCells {
 		return d
 	}
 	a := &aggregate{t: c.lambda.Dst().Type, tag: c.lo}

@@ -29,6 +29,7 @@ type shared struct {
 	free           map[*ir.Block][]*ir.Var
 	recursiveTypes map[*types.Type]bool
 	constants      constantCells
+	keys           map[*types.Type][][]datum
 }
 
 // An unrolling says how many rounds of a loop or a recursion get code. A run that needs more bails.
@@ -259,6 +260,9 @@ func (e *evaluator) apply(f datum, args []datum, t *types.Type) datum {
 	if isClosure && c.lo == nil {
 		return e.run(c.lambda.Blocks[0], maps.Clone(c.captured), args)[0]
 	}
+	if k, ok := f.(keyed); ok {
+		f, args = k.cells, []datum{e.position(args, k.cells.t.Params)}
+	}
 	index, ok := e.force(args[0]).(*scalar)
 	if !ok || len(args) > 1 {
 		return e.undecided()
@@ -279,13 +283,17 @@ func (e *evaluator) apply(f datum, args []datum, t *types.Type) datum {
 	return e.undecided()
 }
 
-// update returns f with cell at the index.
-func (e *evaluator) update(f, key, cell datum) datum {
-	index, ok := key.(*scalar)
-	if !ok {
+// update returns f with cell at the arguments.
+func (e *evaluator) update(f datum, args []datum, cell datum) datum {
+	f = e.tabulate(f)
+	if k, ok := f.(keyed); ok {
+		return keyed{e.update(k.cells, []datum{e.position(args, k.cells.t.Params)}, cell).(*aggregate)}
+	}
+	index, ok := e.force(args[0]).(*scalar)
+	if !ok || len(args) > 1 {
 		return e.undecided()
 	}
-	switch f := e.tabulate(f).(type) {
+	switch f := f.(type) {
 	case *aggregate:
 		index = e.indexOf(f, index)
 		for i := index.lo; i <= index.hi && !e.at.dead; i++ {

@@ -77,6 +77,11 @@ func (e *evaluator) merge(j junction, values []datum) datum {
 	if _, ok := model.(*scalar); ok {
 		return e.mergeScalars(j, values)
 	}
+	if k, ok := model.(keyed); ok && !slices.ContainsFunc(values, func(d datum) bool { return !k.sameDomain(d) }) {
+		if cells, ok := e.merge(j, collect(values, func(d datum) datum { return d.(keyed).cells })).(*aggregate); ok {
+			return keyed{cells}
+		}
+	}
 	if a, ok := model.(*aggregate); ok && !e.recursive(a.t) && !slices.ContainsFunc(values, a.unlike) {
 		pick := func(of func(*aggregate) datum) datum {
 			return e.merge(j, collect(values, func(d datum) datum {

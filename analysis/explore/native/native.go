@@ -65,8 +65,8 @@ func Source(p *plan.Plan, lowered *ir.Program) ([]byte, error) {
 		post:      ground.Entries[1],
 		linesLeft: maxLines, stepsLeft: maxSteps, flowsLeft: len(p.Instances) + len(p.Properties),
 	}
-	g.constants.handles = map[string]int64{}
-	g.layout = newLayout(p, g.pre.Body.Params[1].Type)
+	g.constants.handles, g.keys = map[string]int64{}, map[*types.Type][][]datum{}
+	g.layout = newLayout(p, lowered.Entries[plan.EntryShape].Argument(1))
 	var tests strings.Builder
 	for i, property := range p.Properties {
 		tests.WriteString(function("int64", g.property(ground.Entries[2+i], property.Mixed)))
@@ -114,8 +114,10 @@ func function(result, body string) string {
 func (g *generator) property(f *ir.Func, mixed bool) string {
 	const undecided = "return fast.Undecided\n"
 	defer func() { g.flowsLeft-- }()
+	if mixed {
+		return undecided
+	}
 	e := g.attempt(min(maxLines/3, g.linesLeft/2), func(e *evaluator) {
-		e.guessing = mixed
 		e.do("return %s", e.toWord(e.call(f, g.state)))
 	})
 	if e == nil {

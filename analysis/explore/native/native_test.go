@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"testing"
 	"time"
 
@@ -28,13 +27,15 @@ import (
 var seeds = flag.Uint64("seeds", 1, "how many random models to try")
 
 func TestExamplesNeedNoGeneralPath(t *testing.T) {
+	const examples = "../../../examples/protocols/"
 	for spec, properties := range map[string][]string{
-		"philosophers.pvs@table12":   {"polite"},
-		"coherence.pvs@caches2":      {"coherent", "fresh"},
-		"sliding_window.pvs@window4": {"faithful"},
+		examples + "philosophers.pvs@table12":   {"polite"},
+		"testdata/keyed.pvs":                    nil,
+		examples + "coherence.pvs@caches2":      {"coherent", "fresh"},
+		examples + "sliding_window.pvs@window4": {"faithful"},
 	} {
-		t.Run(spec, func(t *testing.T) {
-			if counts := compare(t, "../../../examples/protocols/"+spec, properties); counts["left"] > 0 || counts["decided"] == 0 {
+		t.Run(filepath.Base(spec), func(t *testing.T) {
+			if counts := compare(t, spec, properties); counts["left"] > 0 || counts["decided"] == 0 {
 				t.Errorf("got %v", counts)
 			}
 		})
@@ -72,7 +73,7 @@ func compare(t *testing.T, file string, properties []string) (counts map[string]
 	check(err)
 	l, p := lower.New(spec.Loader, spec.Theory), &plan.Plan{}
 	var entries []*ir.Func
-	for _, name := range append([]string{"init", "init", "pre", "post", "init", "init", "init"}, properties...) {
+	for _, name := range append([]string{"pre", "init", "pre", "post", "init", "init", "init"}, properties...) {
 		f, err := l.Decl(spec.Loader.Lookup(spec.Theory, name)[0])
 		check(err)
 		entries = append(entries, f)
@@ -83,12 +84,18 @@ func compare(t *testing.T, file string, properties []string) (counts map[string]
 		p.Properties = append(p.Properties, plan.Property{Text: name})
 	}
 	pre := entries[plan.EntryPre]
-	addSlots(p, pre.Argument(1), nil)
+	for _, leaf := range plan.ShapeOf(pre.Argument(1)).Leaves {
+		addSlot(p, leaf.Type, leaf.Path)
+	}
 	addInstances(p, pre.Argument(0))
 
 	source, err := native.Source(p, program)
 	check(err)
-	check(passes.Run(program, passes.Options{Native: true}))
+	options := passes.Options{Native: true}
+	if pre.Argument(1).Contains(func(t *types.Type) bool { return len(t.Params) > 1 }) {
+		options.Mode = passes.General // a ground entry takes no such function
+	}
+	check(passes.Run(program, options))
 	const kernel = "analysis/explore/native/testdata/compare"
 	var sources []link.Source
 	for _, dir := range []string{kernel, "analysis/explore/kernel/fast", "analysis/explore/kernel/plan", "analysis/explore/kernel/search"} {
@@ -123,20 +130,7 @@ func finite(t *types.Type) (lo, hi int64, ok bool) {
 	return 0, int64(len(t.Constructors)) - 1, t.Kind == types.Bool || t.Kind == types.Enum
 }
 
-// addSlots spreads records and arrays, and interns all else that is no finite scalar.
-func addSlots(p *plan.Plan, t *types.Type, path []int64) {
-	first, last, spread := int64(0), int64(len(t.Fields))-1, t.Kind == types.Record
-	if spread {
-		spread = !slices.ContainsFunc(t.Fields, func(f types.Field) bool { return f.Name == "seq" && f.Type.Kind == types.Func })
-	} else if t.Kind == types.Func {
-		first, last, spread = finite(t.Params[0])
-	}
-	if spread {
-		for step := first; step <= last; step++ {
-			addSlots(p, plan.PartType(t, 0, int(step)), append(slices.Clone(path), step))
-		}
-		return
-	}
+func addSlot(p *plan.Plan, t *types.Type, path []int64) {
 	slot := plan.Slot{Path: path, Interned: true, Bits: 20}
 	if lo, hi, ok := finite(t); ok {
 		slot = plan.Slot{Path: path, Lo: lo, Hi: hi, Bits: uint(bits.Len64(uint64(hi - lo)))}
@@ -155,19 +149,7 @@ func addInstances(p *plan.Plan, action *types.Type) {
 	for i := range p.Slots {
 		writes = append(writes, i)
 	}
-	for tag, constructor := range action.Constructors {
-		patterns := []plan.Pattern{{{Index: int64(tag), Parts: len(constructor.Fields)}}}
-		for _, field := range constructor.Fields {
-			var longer []plan.Pattern
-			for lo, hi, _ := finite(action.Fields[field].Type); lo <= hi; lo++ {
-				for _, pattern := range patterns {
-					longer = append(longer, append(slices.Clone(pattern), plan.Node{Index: lo}))
-				}
-			}
-			patterns = longer
-		}
-		for _, pattern := range patterns {
-			p.Instances = append(p.Instances, plan.Instance{Action: pattern, Text: fmt.Sprint(constructor.Name, pattern[1:]), Writes: writes})
-		}
+	for _, v := range plan.Values(action) {
+		p.Instances = append(p.Instances, plan.Instance{Action: plan.PatternOf(v), Text: v.String(), Writes: writes})
 	}
 }

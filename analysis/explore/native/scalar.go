@@ -148,21 +148,17 @@ func (f *flow) same(a, b *scalar) *scalar {
 
 // arithmetic applies a binary operation. It bails where the result is no whole number, or none that a scalar holds.
 func (f *flow) arithmetic(op ir.Op, a, b *scalar) datum {
-	const maxFactor = 1<<31 - 1
-	var x *scalar
 	switch op {
 	case ir.Less:
 		return not(f.lessEq(b, a))
 	case ir.LessEq:
 		return f.lessEq(a, b)
 	case ir.Add:
-		x = f.formula(a.lo+b.lo, a.hi+b.hi, "(%s + %s)", a, b)
+		return f.sum(a, b)
 	case ir.Sub:
-		x = f.formula(a.lo-b.hi, a.hi-b.lo, "(%s - %s)", a, b)
+		return f.fitted(f.formula(a.lo-b.hi, a.hi-b.lo, "(%s - %s)", a, b))
 	case ir.Mul:
-		a, b = f.limit(a, -maxFactor, maxFactor), f.limit(b, -maxFactor, maxFactor)
-		corners := []int64{a.lo * b.lo, a.lo * b.hi, a.hi * b.lo, a.hi * b.hi}
-		x = f.formula(slices.Min(corners), slices.Max(corners), "(%s * %s)", a, b)
+		return f.product(a, b)
 	case ir.Div:
 		f.require(f.same(f.divide(ir.Mod, a, b), constant(0)))
 		return f.divide(ir.FloorDiv, a, b)
@@ -170,10 +166,21 @@ func (f *flow) arithmetic(op ir.Op, a, b *scalar) datum {
 		return f.divide(op, a, b)
 	case ir.Power:
 		return f.power(a, b)
-	default:
-		return f.bitwise(op, f.limit(a, 0, fast.MaxNumber), f.limit(b, 0, fast.MaxNumber))
 	}
-	return f.limit(x, -fast.MaxNumber, fast.MaxNumber)
+	return f.bitwise(op, f.limit(a, 0, fast.MaxNumber), f.limit(b, 0, fast.MaxNumber))
+}
+
+func (f *flow) fitted(x *scalar) *scalar { return f.limit(x, -fast.MaxNumber, fast.MaxNumber) }
+
+func (f *flow) sum(a, b *scalar) *scalar {
+	return f.fitted(f.formula(a.lo+b.lo, a.hi+b.hi, "(%s + %s)", a, b))
+}
+
+func (f *flow) product(a, b *scalar) *scalar {
+	const maxFactor = 1<<31 - 1
+	a, b = f.limit(a, -maxFactor, maxFactor), f.limit(b, -maxFactor, maxFactor)
+	corners := []int64{a.lo * b.lo, a.lo * b.hi, a.hi * b.lo, a.hi * b.hi}
+	return f.fitted(f.formula(slices.Min(corners), slices.Max(corners), "(%s * %s)", a, b))
 }
 
 // divide leaves a divisor that is not positive to the general path.
@@ -203,7 +210,7 @@ func (f *flow) power(base, exponent *scalar) datum {
 	}
 	product := constant(1)
 	for range exponent.lo {
-		product = f.arithmetic(ir.Mul, product, base).(*scalar)
+		product = f.product(product, base)
 	}
 	return product
 }

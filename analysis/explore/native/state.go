@@ -50,6 +50,9 @@ func (l *layout) part(t *types.Type, slots []int, depth int) datum {
 	for step := first; step <= last; step++ {
 		a.parts = append(a.parts, l.part(plan.PartType(t, 0, int(step)), under[step], depth+1))
 	}
+	if isKeyed(t) {
+		return keyed{a}
+	}
 	return a
 }
 
@@ -75,6 +78,8 @@ func (e *evaluator) follow(d datum, t *types.Type, path []int64) datum {
 		part := plan.PartType(t, 0, int(step))
 		if d = e.force(d); d == (unknown{}) || e.at.dead {
 			return e.bail()
+		} else if isKeyed(t) {
+			d = e.apply(d, e.keysOf(t)[step], part)
 		} else if t.Kind == types.Func {
 			d = e.apply(d, []datum{constant(step)}, part)
 		} else {
@@ -99,7 +104,8 @@ func (e *evaluator) addSuccessor(l *layout, label int, next datum, writes []int)
 		}
 		content := e.toWord(d)
 		if s.Interned {
-			content = e.named(e.formula(0, math.MaxInt64, fmt.Sprintf("int64(w.Store(%d, %%s))", i), content))
+			content = e.named(e.formula(-1, math.MaxInt64, fmt.Sprintf("w.Store(%d, %%s)", i), content))
+			e.require(e.lessEq(constant(0), content))
 		} else if content = e.limit(content, s.Lo, s.Hi); s.Lo != 0 {
 			content = e.formula(content.lo-s.Lo, content.hi-s.Lo, "(%s - %s)", content, constant(s.Lo))
 		}

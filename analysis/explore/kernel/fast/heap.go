@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"pvsgo/runtime/fault"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 )
@@ -26,8 +27,8 @@ type Heap struct {
 
 // conversions remembers those of one interned slot. A zero stands for one not yet made.
 type conversions struct {
-	words   []int64  // by number, XOR missing
-	numbers []uint64 // by handle or small number, plus 1
+	words   []int64 // by number, XOR missing
+	numbers []int64 // by handle or small number, plus 1
 }
 
 // The layout of a cell.
@@ -132,12 +133,18 @@ func (h *Heap) load(slot int, number int64) int64 {
 	return word
 }
 
-// Store returns the contents of an interned slot for a word.
-func (h *Heap) Store(slot int, word int64) uint64 {
+// Store returns the contents of an interned slot for a word, or -1 if the slot cannot hold it.
+func (h *Heap) Store(slot int, word int64) int64 {
 	if numbers := h.slots[slot].numbers; uint64(word) < uint64(len(numbers)) && numbers[word] != 0 {
 		return numbers[word] - 1
 	}
-	number := h.model.Number(slot, h.value(word, h.model.Type(slot)))
+	return h.store(slot, word)
+}
+
+func (h *Heap) store(slot int, word int64) (number int64) {
+	if fault.Catch(func() { number = int64(h.model.Number(slot, h.value(word, h.model.Type(slot)))) }) != nil {
+		return -1
+	}
 	remember(&h.slots[slot].numbers, word, number+1)
 	return number
 }

@@ -21,6 +21,7 @@ import (
 type model struct {
 	plan.Plan
 	*program.Program
+	shape   *plan.Shape
 	numbers map[string]uint64
 	values  []value.Value
 	left    []bool // by instance
@@ -37,31 +38,22 @@ func (m *model) Number(_ int, v value.Value) uint64 {
 	return m.numbers[v.String()]
 }
 
-func (m *model) Type(slot int) *types.Type {
-	t := m.Entries[plan.EntryPre].Params[1].Type
-	for _, step := range m.Slots[slot].Path {
-		t = plan.PartType(t, 0, int(step))
-	}
-	return t
-}
+func (m *model) Type(slot int) *types.Type { return m.shape.Leaves[slot].Type }
 
 func (m *model) pack(state value.Value) []uint64 {
-	words := make([]uint64, m.Words)
-	for i, slot := range m.Slots {
-		v := state
-		for _, step := range slot.Path {
-			if v.Kind() == value.KindRecord {
-				v = v.Field(int(step))
-			} else {
-				v = v.Cell(value.Int(step))
-			}
+	words, c := make([]uint64, m.Words), sym.New(sym.Options{Ground: true})
+	m.shape.Root.Visit(c, state, func(part *plan.Part, v value.Value) bool {
+		if part.Leaf < 0 {
+			return true
 		}
-		if n, _ := v.Index(); slot.Interned {
-			slot.Set(words, m.Number(i, v))
+		if slot := &m.Slots[part.Leaf]; slot.Interned {
+			slot.Set(words, m.Number(part.Leaf, c.Normal(v)))
 		} else {
+			n, _ := v.Index()
 			slot.Set(words, uint64(n-slot.Lo))
 		}
-	}
+		return false
+	})
 	return words
 }
 
@@ -78,7 +70,7 @@ func (m *model) run(entry int, args ...value.Value) (result value.Value) {
 
 // Main reads a plan, and prints as JSON how many cases there were of each kind. It exits at a disagreement.
 func Main(p *program.Program) {
-	m := &model{Program: p, numbers: map[string]uint64{}}
+	m := &model{Program: p, shape: plan.ShapeOf(p.Entries[plan.EntryPre].Params[1].Type), numbers: map[string]uint64{}}
 	if err := json.NewDecoder(os.Stdin).Decode(&m.Plan); err != nil {
 		panic(err)
 	}
