@@ -233,7 +233,7 @@ func needZ3(t *testing.T) {
 		return
 	}
 	if os.Getenv("CI") != "" {
-		t.Fatal("z3 is not on PATH: " + howToInstall)
+		t.Fatal("z3 is not on PATH: " + HowToInstall)
 	}
 	t.Skip("z3 is not on PATH")
 }

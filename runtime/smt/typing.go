@@ -197,7 +197,8 @@ func (b *builder) lemma(e *expr) *expr {
 
 func (b *builder) rangeLemma(e *expr) *expr {
 	c := b.claim(e)
-	if t := c.typ; t == nil || t.Kind != types.Number || t.Lo != nil && t.Hi != nil && t.Lo.Cmp(t.Hi) > 0 {
+	// A member of an uninterpreted type is said to be one, so that the solver may try it in a quantifier.
+	if t := c.typ; t == nil || t.Kind != types.Number && t.Kind != types.Opaque || t.Lo != nil && t.Hi != nil && t.Lo.Cmp(t.Hi) > 0 {
 		return b.yes
 	}
 	return b.implies(c.guard, b.member(c.typ, e))

@@ -231,36 +231,3 @@ func (p *splitter) split(d *draft, cell int, x value.Value) {
 
 // maxSolved is the most values of one number that are got from the solver.
 const maxSolved = 128
-
-// maxUnion is the most stored formulas that one question is about. The latest are the likeliest to help.
-const maxUnion = 256
-
-// Covered reports whether f implies one of the stored formulas, or their union.
-func (s *System) Covered(f Formula, stored []Formula) bool {
-	covered, _ := turn(s, func() bool { return s.covered(f, stored) }) // one that cannot be told is not
-	return covered
-}
-
-func (s *System) covered(f Formula, stored []Formula) bool {
-	if slices.Contains(stored, f) {
-		return true
-	}
-	own := s.formula(f)
-	outside, asked := all(own.conds...), 0
-	for _, g := range slices.Backward(stored) {
-		if clash(own.cells, s.formula(g).cells) {
-			continue
-		}
-		s.heed()
-		d := s.newDraft().aside()
-		d.require(s.formula(g), own.cells)
-		inside := d.closed()
-		if inside.IsTrue() {
-			return true
-		}
-		if !inside.IsFalse() && !inside.IsAbsent() && asked < maxUnion {
-			outside, asked = value.And(outside, value.Not(inside)), asked+1
-		}
-	}
-	return asked > 0 && s.refuted(outside)
-}

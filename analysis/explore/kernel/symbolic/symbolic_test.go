@@ -33,6 +33,8 @@ func TestEverySearchGivesTheSameAnswer(t *testing.T) {
 		{"evens", "not_eight", both, `\[add\(4\)\]`},
 		{"slots", "small", both, `safe`},
 		{"slots", "light", both, `\[store\(6\) move store\(9\)\]`},
+		{"club", "orderly", both, `\[join\(user!1\) promote\(user!1\) leave\(user!1\)\]`},
+		{"mutex", "exclusive", both, `safe`},
 		{"overdraft", "anything", forward, `\[spend\(3\) spend\(3\)\] faults`},
 	} {
 		for _, direction := range []int{forward, backward} {
