@@ -100,6 +100,8 @@ func (w *Worker) Fire(first int, enabled uint64, state []uint64) {
 			continue
 		case 2:
 			states[n] = state[0]&^effect[0] | effect[1]
+		case 4:
+			states[2*n], states[2*n+1] = state[0]&^effect[0]|effect[1], state[1]&^effect[2]|effect[3]
 		default:
 			next := states[n*len(state):][:len(state)]
 			for i, word := range state {
@@ -114,7 +116,9 @@ func (w *Worker) Fire(first int, enabled uint64, state []uint64) {
 
 func (w *Worker) borrow() {
 	out, most := w.out, w.code.Most
-	out.States, out.Labels = slices.Grow(out.States, most*w.code.Width), slices.Grow(out.Labels, most)
+	if room := most * w.code.Width; cap(out.States)-len(out.States) < room || cap(out.Labels)-len(out.Labels) < most {
+		out.States, out.Labels = slices.Grow(out.States, room), slices.Grow(out.Labels, most)
+	}
 	w.States, w.Labels, w.Count = out.States[:cap(out.States)], out.Labels[:cap(out.Labels)], len(out.Labels)
 }
 
