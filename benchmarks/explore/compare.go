@@ -70,8 +70,33 @@ func (l *lab) againstSpin(models []model, out io.Writer) error {
 	return write(out, t.speed, t.memory, t.modes)
 }
 
+// checkCounts is for models that are too small to time.
+func (l *lab) checkCounts(models []model, out io.Writer) error {
+	t := figures.Table{{"model", "states in both", "transitions in both"}}
+	for _, m := range models {
+		ours, err := l.explore(m.spec(), false, "--all")
+		if err != nil {
+			return err
+		}
+		spin, err := l.spinSearches(m, modes[0], ours)
+		if err == nil {
+			_, err = spin.run()
+		}
+		if err != nil {
+			return err
+		}
+		t = append(t, append([]string{m.name}, format(ours.States, ours.Transitions)...))
+	}
+	return t.Write(out)
+}
+
+func (l *lab) spinSearches(m model, how mode, want sample) (*series, error) {
+	line, err := l.buildPan(m, how)
+	return sameCounts(m.name+" in SPIN's "+how.name, want, func() (sample, error) { return l.runPan(line) }), err
+}
+
 func (l *lab) compare(m model, t *tables) error {
-	spec := m.file + ".pvs@" + m.name
+	spec := m.spec()
 	first, err := l.explore(spec, false, "--all") // fills the build cache
 	if err != nil {
 		return err
@@ -86,11 +111,10 @@ func (l *lab) compare(m model, t *tables) error {
 	var fastest string
 	leastSeconds, leastMegabytes, row := math.Inf(1), math.Inf(1), []string{m.name}
 	for _, how := range modes {
-		line, err := l.buildPan(m, how)
+		s, err := l.spinSearches(m, how, first)
 		if err != nil {
 			return err
 		}
-		s := sameCounts(m.name+" in SPIN's "+how.name, first, func() (sample, error) { return l.runPan(line) })
 		trial, err := s.run()
 		if err != nil && spin == nil {
 			return err
@@ -104,9 +128,6 @@ func (l *lab) compare(m model, t *tables) error {
 		}
 		leastMegabytes = min(leastMegabytes, trial.megabytes)
 		row = append(row, figures.Format(trial.Seconds)+" / "+figures.Format(trial.megabytes))
-		if l.small {
-			break // the counts agree, and nothing else is asked
-		}
 	}
 	t.modes = append(t.modes, row)
 

@@ -23,6 +23,8 @@ type model struct {
 	depth    int // for pan -m: a little more than depth-first search needs
 }
 
+func (m model) spec() string { return m.file + ".pvs@" + m.name }
+
 var (
 	largeModels = []model{
 		{"table12", "philosophers", []string{"-DN=12"}, 20, 470_000},
@@ -91,12 +93,16 @@ func run(o options, out, progress io.Writer) error {
 	if _, err := output(l.root, "go", "build", "-o", filepath.Join(dir, "pvsgo"), "./cmd/pvsgo"); err != nil {
 		return err
 	}
-	if models = slices.DeleteFunc(slices.Clone(models), func(m model) bool { return !o.wants(m.name) }); len(models) > 0 {
+	models = slices.DeleteFunc(slices.Clone(models), func(m model) bool { return !o.wants(m.name) })
+	if o.small {
+		return l.checkCounts(models, out)
+	}
+	if len(models) > 0 {
 		if err := l.againstSpin(models, out); err != nil {
 			return err
 		}
 	}
-	if o.small || !o.wants(mixedModel) {
+	if !o.wants(mixedModel) {
 		return nil
 	}
 	return l.mixed(out)
