@@ -183,12 +183,7 @@ func (p *splitter) add(d *draft) {
 const maxSplitDepth = 256
 
 func (p *splitter) split(d *draft, cell int, x value.Value) {
-	name, t := p.symbols[cell].String()[len("s"):], x.Type()
-	if name == "" {
-		name = "the state"
-	} else if name[0] == '`' {
-		name = name[1:]
-	}
+	name, t := cmp.Or(p.attributes[p.owners[cell]].Name, "the state"), x.Type()
 	refuse := func() {
 		panic(refusal{fmt.Errorf("%w: %s has no one value here, and there are more than %d concrete parts to try; name fewer attributes with --concrete", ErrTooMany, name, MaxConcrete)})
 	}
