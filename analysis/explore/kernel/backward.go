@@ -14,8 +14,6 @@ type backward struct {
 	slots   []int
 }
 
-const targetShift = 32
-
 func propertyOf(target int) int { return target + search.Deadlock }
 
 func (r *run) newBackward() search.Worker {
@@ -31,7 +29,7 @@ func (r *run) targets() (packed []uint64, err error) {
 		}
 		states, err := r.system.Satisfying(r.condition(propertyOf(target)))
 		if err == nil {
-			packed, err = r.layout.appendSymbolic(packed, c, r.layout.allSlots(), states, uint64(target)<<targetShift)
+			packed, err = r.layout.appendSymbolic(packed, c, r.layout.allSlots(), states, uint64(target))
 		}
 		if err != nil {
 			return nil, err
@@ -45,7 +43,7 @@ func (w *backward) Check(state []uint64, hits []int) []int {
 	if err != nil {
 		panic(failure{err, -1, -1})
 	} else if initial {
-		hits = append(hits, int(state[len(state)-1]>>targetShift))
+		hits = append(hits, int(state[len(state)-1]&^w.formulaMask()))
 	}
 	return hits
 }
@@ -55,7 +53,7 @@ func (w *backward) Expand(state []uint64, out *search.Successors) (deadlocked bo
 	for i, action := range w.actions {
 		from, err := w.system.Pre(to, action)
 		if err == nil {
-			out.States, err = w.appendSymbolic(out.States, w.context, w.slots, from, state[len(state)-1]&^formulaMask)
+			out.States, err = w.appendSymbolic(out.States, w.context, w.slots, from, state[len(state)-1]&^w.formulaMask())
 		}
 		if err != nil {
 			panic(failure{err, -1, -1})

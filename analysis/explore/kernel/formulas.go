@@ -10,11 +10,16 @@ import (
 	"pvsgo/analysis/explore/kernel/plan"
 	"pvsgo/analysis/explore/kernel/search"
 	"pvsgo/analysis/explore/kernel/symbolic"
+	"pvsgo/runtime/fault"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/value"
 )
 
-const formulaMask = math.MaxUint32
+func (l *layout) formulaMask() uint64 { return math.MaxUint64 << l.FormulaShift }
+
+func (l *layout) formulaIn(word uint64) symbolic.Formula {
+	return symbolic.Formula(word >> l.FormulaShift)
+}
 
 func (r *run) newSystem(ctx context.Context) *symbolic.System {
 	m := symbolic.Model{
@@ -27,11 +32,7 @@ func (r *run) newSystem(ctx context.Context) *symbolic.System {
 		m.ValidState = r.entry(plan.EntryIsState)
 	}
 	for i, a := range r.Plan.Attributes {
-		attribute := symbolic.Attribute{Path: a.Path, Type: r.layout.shape.Attributes[i].Type, Symbolic: !a.Concrete}
-		if len(a.Path) > 0 {
-			attribute.Name = a.Name
-		}
-		m.Attributes = append(m.Attributes, attribute)
+		m.Attributes = append(m.Attributes, symbolic.Attribute{Path: a.Path, Type: r.layout.shape.Attributes[i].Type, Symbolic: !a.Concrete})
 	}
 	return symbolic.New(ctx, m)
 }
@@ -58,20 +59,23 @@ func (r *run) condition(property int) symbolic.Condition {
 
 func (v *view) symbolicState(state []uint64) symbolic.State {
 	v.unpack(state)
-	s := symbolic.State{Formula: symbolic.Formula(state[len(state)-1]), Concrete: make([]value.Value, len(v.attributes))}
+	s := symbolic.State{Formula: v.formulaIn(state[len(state)-1]), Concrete: make([]value.Value, len(v.attributes))}
 	for i, attribute := range v.attributes {
 		s.Concrete[i] = attribute.value
 	}
 	return s
 }
 
-// appendSymbolic packs these slots and the formula of each state. The last word also gets the bits of high.
-func (l *layout) appendSymbolic(out []uint64, c *sym.Context, slots []int, states []symbolic.State, high uint64) ([]uint64, error) {
+// appendSymbolic packs these slots and the formula of each state. The last word also gets the bits of low.
+func (l *layout) appendSymbolic(out []uint64, c *sym.Context, slots []int, states []symbolic.State, low uint64) ([]uint64, error) {
 	_, err := c.Run(func(c *sym.Context) value.Value {
 		for _, s := range states {
 			out = append(out, make([]uint64, l.Words)...)
 			l.pack(c, out[len(out)-l.Words:], slots, func(attribute int) value.Value { return s.Concrete[attribute] })
-			out[len(out)-1] = high | uint64(s.Formula)
+			word := uint64(s.Formula) << l.FormulaShift
+			if out[len(out)-1] |= word | low; l.formulaIn(word) != s.Formula {
+				panic(&fault.Error{Message: "the search has more formulas than a state can number", Cause: errUndecided})
+			}
 		}
 		return value.True
 	})
@@ -83,7 +87,7 @@ func (r *run) newCovers() func(state, stored []uint64) bool {
 	const most = 8 // stored formulas in a key
 	var memos [most + 1]memo
 	for n := range memos {
-		memos[n] = newMemo(slices.Repeat([]uint64{formulaMask}, n+1), memoWords/most, false)
+		memos[n] = newMemo(slices.Repeat([]uint64{r.layout.formulaMask()}, n+1), memoWords/most, false)
 	}
 	var key []uint64
 	return func(state, stored []uint64) bool {
@@ -91,11 +95,11 @@ func (r *run) newCovers() func(state, stored []uint64) bool {
 		ask := func() bool {
 			var general []symbolic.Formula
 			for _, f := range stored {
-				if f := symbolic.Formula(f); !f.Point() {
+				if f := r.layout.formulaIn(f); !f.Point() {
 					general = append(general, f)
 				}
 			}
-			return general != nil && r.system.Covered(symbolic.Formula(formula), general)
+			return general != nil && r.system.Covered(r.layout.formulaIn(formula), general)
 		}
 		if len(stored) > most {
 			return ask()

@@ -47,7 +47,7 @@ func (r *run) newForward() search.Worker {
 	bits := func(mixed bool, slots ...[]int) []uint64 {
 		mask := w.mask(slots...)
 		if mixed {
-			mask[len(mask)-1] = formulaMask
+			mask[len(mask)-1] |= w.formulaMask()
 		}
 		return mask
 	}

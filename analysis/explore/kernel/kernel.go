@@ -1,8 +1,8 @@
 // Package kernel is the part of pvsgo explore that is linked into the built program. It joins
 // the compiled spec to the search, the predicate transformer and the code on packed states.
 //
-// Package plan has the vocabulary. The last word of a symbolic search state has the
-// formula in its low half. In a backward search the high half tells which finding it leads to.
+// Package plan has the vocabulary. In a backward search, the bits
+// below the formula of a state tell which finding it leads to.
 package kernel
 
 import (

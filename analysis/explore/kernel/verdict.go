@@ -60,7 +60,7 @@ func (r *run) space() (s search.Space, err error) {
 		s.Initial, err = r.concreteStarts()
 		return s, err
 	}
-	s.Covers, s.FormulaMask = r.newCovers(), formulaMask
+	s.Covers, s.FormulaMask = r.newCovers(), r.layout.formulaMask()
 	if r.Backward {
 		s.Properties, s.NewWorker = s.Properties+1, r.newBackward
 		s.Initial, err = r.targets()

@@ -241,8 +241,23 @@ func (b *builder) layOut() {
 			slots(sources)
 		}
 	}
-	if p.Symbolic || p.Words == 0 {
-		p.Words++
+	b.placeFormula()
+}
+
+// minFormulaBits can number more formulas than fit in the default limit on memory.
+const minFormulaBits = 24
+
+// placeFormula shares the last word if that has room: a search is much quicker on fewer words.
+func (b *builder) placeFormula() {
+	p := &b.Plan
+	p.FormulaShift = 32
+	for _, s := range p.Slots {
+		if s.Word == p.Words-1 {
+			p.FormulaShift = max(p.FormulaShift, s.Shift+s.Bits)
+		}
+	}
+	if p.Words == 0 || b.backward || p.Symbolic && p.FormulaShift > 64-minFormulaBits {
+		p.Words, p.FormulaShift = p.Words+1, 32
 	}
 }
 

@@ -123,9 +123,13 @@ func (p *Part) Join(parts []value.Value) value.Value {
 	for _, part := range parts {
 		value.Share(part)
 	}
-	table := value.Overlay(sym.Lambda(&value.Signature{Type: t, Names: names}, func(*sym.Context, []value.Value) value.Value { return parts[0] }), false)
+	usual := parts[0] // but a base that never changes lets a trace show each write alone
+	if r := t.Result; r.Scalar() && (r.Lo == nil || r.Lo.Sign() <= 0) && (r.Hi == nil || r.Hi.Sign() >= 0) {
+		usual = value.Key(r, 0)
+	}
+	table := value.Overlay(sym.Lambda(&value.Signature{Type: t, Names: names}, func(*sym.Context, []value.Value) value.Value { return usual }), false)
 	for i, key := range p.Keys {
-		if i > 0 && !parts[i].Same(parts[0]) {
+		if !parts[i].Same(usual) {
 			table = table.Set(key, parts[i], 0)
 		}
 	}

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 )
@@ -14,6 +16,7 @@ type Node struct {
 	Parts   int    `json:",omitempty"`
 	Number  string `json:",omitempty"` // a number that is no word
 	Unknown string `json:",omitempty"` // the name of an unknown, or the text of what has no other form here
+	Update  bool   `json:",omitempty"` // the parts are a function, arguments, and its new value there
 }
 
 // PatternOf returns the pattern of the normal value v.
@@ -33,6 +36,8 @@ func (p Pattern) add(v value.Value) Pattern {
 	case kind == value.KindTable && v.Table().Complete():
 		n.Index, _, _ = v.Range()
 		parts = v.Table().Cells()
+	case v.Op() == value.OpUpdate && len(v.Term().Args()) == len(v.Type().Params)+2:
+		n.Update, n.Index, parts = true, int64(v.Term().Index()), v.Term().Args()
 	default:
 		n.Unknown = v.String()
 	}
@@ -54,6 +59,12 @@ func (p Pattern) Value(t *types.Type, unknown func(name string, t *types.Type) v
 // rest returns the value of n, whose parts begin p, and what follows them.
 func (p Pattern) rest(n Node, t *types.Type, unknown func(string, *types.Type) value.Value) (value.Value, Pattern) {
 	parts := make([]value.Value, n.Parts)
+	if n.Update {
+		for i, part := range slices.Concat([]*types.Type{t}, t.Params, []*types.Type{t.Result}) {
+			parts[i], p = p[1:].rest(p[0], part, unknown)
+		}
+		return value.Updated(parts[0], parts[1:n.Parts-1], parts[n.Parts-1], n.Index != 0), p
+	}
 	for i := range parts {
 		parts[i], p = p[1:].rest(p[0], PartType(t, int(n.Index), i), unknown)
 	}

@@ -9,8 +9,8 @@
 //     parameters of finite type have values. Its other parameters are unknown.
 //   - An instance or a property is mixed if it touches a symbolic attribute, an unknown
 //     parameter or an uninterpreted constant. Otherwise it is concrete.
-//   - A search state is Plan.Words words. If anything is symbolic, the last is the number of a
-//     formula and holds no slot. Bits that belong to no slot are zero.
+//   - A search state is Plan.Words words. If anything is symbolic, the last has the number of
+//     a formula above its slots. In a backward search it has no slots.
 package plan
 
 // The entries of a model's program, by index. All are there, whatever the model defines. They
@@ -37,6 +37,8 @@ type Plan struct {
 	Slots      []Slot
 	Words      int  // of a search state, at least 1
 	Symbolic   bool // states have a formula, as they always do in a backward search
+
+	FormulaShift uint // the formula is the bits of the last word from here up
 
 	Protocols  []string // by tag
 	Instances  []Instance
