@@ -32,7 +32,7 @@ func (r *run) newSystem(ctx context.Context) *symbolic.System {
 		m.ValidState = r.entry(plan.EntryIsState)
 	}
 	for i, a := range r.Plan.Attributes {
-		m.Attributes = append(m.Attributes, symbolic.Attribute{Path: a.Path, Type: r.layout.shape.Attributes[i].Type, Symbolic: !a.Concrete})
+		m.Attributes = append(m.Attributes, symbolic.Attribute{Name: a.Name, Path: a.Path, Type: r.layout.shape.Attributes[i].Type, Symbolic: !a.Concrete})
 	}
 	return symbolic.New(ctx, m)
 }
