@@ -203,11 +203,11 @@ func (s *search) store(fresh candidates, pastLastLevel bool) End {
 			v.touch(fresh.hashes[i:min(i+probeBatch, len(fresh.hashes))])
 		}
 		state := fresh.states[i*v.width : (i+1)*v.width]
-		at, found := v.find(state, hash)
+		at, found, metTag := v.find(state, hash)
 		if found {
 			continue
 		}
-		if s.space.Covers != nil {
+		if metTag && s.space.Covers != nil {
 			if covered, end := s.covered(state, hash); end != Finished {
 				return end
 			} else if covered {
@@ -221,7 +221,7 @@ func (s *search) store(fresh candidates, pastLastLevel bool) End {
 			if room = s.makeRoom(); room <= 0 {
 				return MemoryLimit
 			}
-			at, _ = v.find(state, hash)
+			at, _, _ = v.find(state, hash)
 		}
 		v.add(state, hash, at)
 		room--

@@ -74,14 +74,18 @@ func (v *visited) hash(state []uint64) uint64 {
 }
 
 // find returns whether state is stored, and if not, the empty slot where it belongs.
-func (v *visited) find(state []uint64, hash uint64) (at uint32, found bool) {
+// Unless it met the same tag, no stored state has the same concrete part.
+func (v *visited) find(state []uint64, hash uint64) (at uint32, found, metTag bool) {
 	slots, mask, tag := v.slots, v.mask, uint32(hash>>32)
 	for at = uint32(hash) & mask; slots[at] != 0; at = (at + 1) & mask {
-		if slot := slots[at]; slot^tag <= mask && slices.Equal(v.state(StateID(slot&mask-1)), state) {
-			return at, true
+		if slot := slots[at]; slot^tag <= mask {
+			if slices.Equal(v.state(StateID(slot&mask-1)), state) {
+				return at, true, true
+			}
+			metTag = true
 		}
 	}
-	return at, false
+	return at, false, metTag
 }
 
 // touch loads the first slot of each hash. Go has no prefetch, but loads that no branch waits for overlap as well.
@@ -101,13 +105,17 @@ type candidates struct{ states, hashes []uint64 }
 // appendUnknown appends to out those of in that are not stored.
 func (v *visited) appendUnknown(out *candidates, in candidates) {
 	v.touch(in.hashes)
-	if v.width == 1 {
+	switch v.width {
+	case 1:
 		v.appendUnknownWords(out, in)
+		return
+	case 2:
+		v.appendUnknownPairs(out, in)
 		return
 	}
 	for i, hash := range in.hashes {
 		state := in.states[i*v.width : (i+1)*v.width]
-		if _, found := v.find(state, hash); !found {
+		if _, found, _ := v.find(state, hash); !found {
 			out.states, out.hashes = append(out.states, state...), append(out.hashes, hash)
 		}
 	}
@@ -124,6 +132,24 @@ next:
 			}
 		}
 		out.states, out.hashes = append(out.states, word), append(out.hashes, hash)
+	}
+}
+
+func (v *visited) appendUnknownPairs(out *candidates, in candidates) {
+	const blockPairs = blockWords / 2
+	slots, mask := v.slots, v.mask
+next:
+	for i, hash := range in.hashes {
+		first, second, tag := in.states[2*i], in.states[2*i+1], uint32(hash>>32)
+		for at := uint32(hash) & mask; slots[at] != 0; at = (at + 1) & mask {
+			if slot := slots[at]; slot^tag <= mask {
+				id := slot&mask - 1
+				if stored := (*[2]uint64)(v.blocks[id/blockPairs][id%blockPairs*2:]); (stored[0]^first)|(stored[1]^second) == 0 {
+					continue next
+				}
+			}
+		}
+		out.states, out.hashes = append(out.states, first, second), append(out.hashes, hash)
 	}
 }
 
