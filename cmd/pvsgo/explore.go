@@ -58,6 +58,7 @@ type exploreCommand struct {
 	Strategy string `enum:"auto,assert,smt" default:"auto" help:"How to decide formulas: ${enum}. Auto tries assert, then Z3."`
 	Solver   string `placeholder:"COMMAND" help:"The solver to run instead of z3 -in. It reads SMT-LIB on standard input."`
 	Engine   string `enum:"auto,native,interp" default:"auto" help:"One of ${enum}. Auto interprets a small search and compiles a large one."`
+	Plain    bool   `help:"Compile no code for packed states. The results are the same, and come more slowly."`
 
 	format report.Format
 }
@@ -150,7 +151,7 @@ func (c *exploreCommand) Run(ctx context.Context) error {
 	defer stop()
 	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) }) // if finishing hangs, another Ctrl-C ends the command
 	found, err := explore.Run(ctx, explore.Options{
-		Spec: spec, Settings: c.settings(),
+		Spec: spec, Settings: c.settings(), Plain: c.Plain,
 		Engine:  map[string]explore.Engine{"auto": explore.Auto, "native": explore.Compiled, "interp": explore.Interpreted}[c.Engine],
 		Request: model.Request{Names: model.Names(c.Names), Invariants: c.Invariant, Goals: c.Reach, Assume: c.Assume, Concrete: c.Concrete, Formula: c.Formula},
 	})

@@ -12,11 +12,12 @@ type Pattern []Node
 
 // A Node is one part of a Pattern. The type at its place tells what it is.
 type Node struct {
-	Index   int64  `json:",omitempty"` // an integer, a tag, or the first index of an array
-	Parts   int    `json:",omitempty"`
-	Number  string `json:",omitempty"` // a number that is no word
-	Unknown string `json:",omitempty"` // the name of an unknown, or the text of what has no other form here
-	Update  bool   `json:",omitempty"` // the parts are a function, arguments, and its new value there
+	Index   int64    `json:",omitempty"` // an integer, a tag, or the first index of an array
+	Parts   int      `json:",omitempty"`
+	Number  string   `json:",omitempty"` // a number that is no word
+	Unknown string   `json:",omitempty"` // the name of an unknown, or the text of what has no other form here
+	Update  bool     `json:",omitempty"` // the parts are a function, arguments, and its new value there
+	Binders []string `json:",omitempty"` // of a constant function, whose value is the one part
 }
 
 // PatternOf returns the pattern of the normal value v.
@@ -36,7 +37,13 @@ func (p Pattern) add(v value.Value) Pattern {
 	case kind == value.KindTable && v.Table().Complete():
 		n.Index, _, _ = v.Range()
 		parts = v.Table().Cells()
-	case v.Op() == value.OpUpdate && len(v.Term().Args()) == len(v.Type().Params)+2:
+	case v.Op() == value.OpLambda && isWrittenOut(v):
+		args := v.Term().Args()
+		for _, binder := range args[:len(args)-1] {
+			n.Binders = append(n.Binders, binder.Term().Text())
+		}
+		parts = args[len(args)-1:]
+	case isWrittenOut(v):
 		n.Update, n.Index, parts = true, int64(v.Term().Index()), v.Term().Args()
 	default:
 		n.Unknown = v.String()
@@ -47,6 +54,19 @@ func (p Pattern) add(v value.Value) Pattern {
 		p = p.add(part)
 	}
 	return p
+}
+
+// isWrittenOut reports whether v is a constant function, or updates of one. A trace shows those cell by cell.
+func isWrittenOut(v value.Value) bool {
+	switch op := v.Op(); {
+	case op != value.OpUpdate && op != value.OpLambda:
+		return false
+	case op == value.OpUpdate:
+		args := v.Term().Args()
+		return len(args) == len(v.Type().Params)+2 && isWrittenOut(args[0])
+	}
+	args := v.Term().Args()
+	return len(args) == len(v.Type().Params)+1 && args[len(args)-1].Known()
 }
 
 // Value returns the value of type t that p stands for. The function unknown, such as value.Symbol, makes each unknown.
@@ -69,6 +89,12 @@ func (p Pattern) rest(n Node, t *types.Type, unknown func(string, *types.Type) v
 		parts[i], p = p[1:].rest(p[0], PartType(t, int(n.Index), i), unknown)
 	}
 	switch {
+	case n.Binders != nil:
+		binders := make([]value.Value, len(n.Binders))
+		for i, name := range n.Binders {
+			binders[i], _ = value.Variable(name, t.Params[i], i)
+		}
+		return value.Bind(value.OpLambda, t, binders, parts[0]), p
 	case n.Unknown != "":
 		return unknown(n.Unknown, t), p
 	case n.Number != "":
