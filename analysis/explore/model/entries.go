@@ -90,16 +90,16 @@ func (m *Model) compile(o passes.Options, symbolic bool) (*ir.Program, error) {
 // Native returns the entries for the emitter. They are ground if the model is concrete, and its functions are all arrays.
 func (m *Model) Native() (*ir.Program, error) {
 	o := passes.Options{Native: true, Mode: passes.Ground}
-	if m.Plan.Symbolic || !m.hasOnlyArrays() {
+	if m.Plan.Symbolic || !hasOnlyArrays(m.State) {
 		o.Mode = passes.General
 	}
 	return m.compile(o, m.Plan.Symbolic)
 }
 
-func (m *Model) hasOnlyArrays() bool {
-	return !m.State.Contains(func(t *types.Type) bool {
-		_, _, ranged := t.Extent()
-		return t.Kind == types.Func && !ranged
+func hasOnlyArrays(t *types.Type) bool {
+	return !t.Contains(func(part *types.Type) bool {
+		_, _, ranged := part.Extent()
+		return part.Kind == types.Func && !ranged
 	})
 }
 
