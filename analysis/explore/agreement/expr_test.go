@@ -65,6 +65,7 @@ const (
 	offset               // int, likewise
 	row                  // an array of small
 	bits                 // an array of bool
+	grid                 // a function of two booleans
 	box                  // a datatype
 	queue                // a list of small, which the model keeps short
 	kindsEnd             // the number of kinds
@@ -89,7 +90,8 @@ var kinds = [kindsEnd]struct {
 	lo, hi int
 }{
 	truth: {"bool", 0, 1}, colour: {"colour", 0, 2}, small: {"small", 0, top}, count: {"nat", 0, 3}, offset: {"int", -1, 2},
-	row: {"[small -> small]", 0, top}, bits: {"[small -> bool]", 0, 1}, box: {"box", 0, top}, queue: {"list[small]", 0, top},
+	row: {"[small -> small]", 0, top}, bits: {"[small -> bool]", 0, 1}, grid: {"[bool, bool -> bool]", 0, 1},
+	box: {"box", 0, top}, queue: {"list[small]", 0, top},
 }
 
 func (k kind) finite() bool { return k != count && k != offset && k != queue }
@@ -128,6 +130,18 @@ func (s scope) index() expr[int] {
 
 func (s scope) cell(array variable) expr[int] {
 	return binary("%s(%s)", array.expr, s.index(), func(cells []int, i int) int { return cells[i] })
+}
+
+// square returns the arguments of a grid, and the cell that they pick.
+func (s scope) square() expr[int] {
+	side := func() expr[int] {
+		if v, ok := s.find(truth); ok {
+			return v.scalar()
+		}
+		n := s.IntN(2)
+		return constant(scalarText(truth, n), n)
+	}
+	return binary("(%s, %s)", side(), side(), func(a, b int) int { return 2*a + b })
 }
 
 func firstOr(otherwise int) func([]int) int {
@@ -199,6 +213,8 @@ func (s scope) test(v variable) expr[bool] {
 		return unary(colours[tag]+"?(%s)", v.scalar(), func(n int) bool { return n == tag })
 	case v.kind == colour:
 		return binary("(%s /= %s)", v.scalar(), s.hue(), func(a, b int) bool { return a != b })
+	case v.kind == grid:
+		return binary("%s%s", v.expr, s.square(), func(cells []int, i int) bool { return isSet(cells[i]) })
 	case v.kind == bits && either:
 		return unary("%s", s.cell(v), isSet)
 	case v.kind == bits:
@@ -258,12 +274,15 @@ func (s scope) update(v variable) (next expr[[]int], guards []expr[bool]) {
 			return alone(x), []expr[bool]{within(x, k.lo, k.hi)}
 		}
 		return alone(choice(within(x, k.lo, k.hi), x, literal(0))), nil
-	case row, bits:
-		i, x := s.index(), s.smallNumber()
-		if v.kind == bits {
+	case row, bits, grid:
+		i, x := unary("(%s)", s.index(), func(i int) int { return i }), s.smallNumber()
+		if v.kind != row {
 			x = s.bit()
 		}
-		return expr[[]int]{fmt.Sprintf("%s WITH [(%s) := %s]", v.text, i.text, x.text), func(e env) []int {
+		if v.kind == grid {
+			i = s.square()
+		}
+		return expr[[]int]{fmt.Sprintf("%s WITH [%s := %s]", v.text, i.text, x.text), func(e env) []int {
 			cells := slices.Clone(v.eval(e))
 			cells[i.eval(e)] = x.eval(e)
 			return cells
@@ -284,7 +303,7 @@ func (s scope) update(v variable) (next expr[[]int], guards []expr[bool]) {
 
 func scalarText(k kind, n int) string {
 	switch k {
-	case truth, bits:
+	case truth, bits, grid:
 		return []string{"FALSE", "TRUE"}[n]
 	case colour:
 		return colours[n]

@@ -56,6 +56,8 @@ func firstValue(r *rand.Rand, k kind) expr[[]int] {
 	switch k {
 	case row, bits:
 		return constant("(LAMBDA (i: small): "+scalarText(k, n)+")", slices.Repeat([]int{n}, top+1))
+	case grid:
+		return constant("(LAMBDA (i, j: bool): "+scalarText(k, n)+")", slices.Repeat([]int{n}, 4))
 	case box:
 		return constant[[]int]("bare", nil)
 	case queue:

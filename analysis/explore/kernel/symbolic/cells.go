@@ -3,7 +3,9 @@ package symbolic
 import (
 	"fmt"
 	"strings"
+	"sync"
 
+	"pvsgo/analysis/explore/kernel/plan"
 	"pvsgo/runtime/sample"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
@@ -39,6 +41,22 @@ func spreads(t *types.Type, room int64) (lo, count int64, ok bool) {
 	return lo, hi - lo + 1, ok && lo <= hi && hi-lo < room
 }
 
+// keyedParts holds what keyed has found, by type.
+var keyedParts sync.Map
+
+// keyed returns the parts of a function that is no array, but has few enough keys to be spread like one.
+func keyed(t *types.Type, room int64) (p *plan.Part, ok bool) {
+	if _, _, ranged := t.Extent(); t.Kind != types.Func || ranged {
+		return nil, false
+	}
+	found, ok := keyedParts.Load(t)
+	if !ok {
+		found, _ = keyedParts.LoadOrStore(t, plan.ShapeOf(t).Root)
+	}
+	p = found.(*plan.Part)
+	return p, len(p.Keys) > 0 && int64(len(p.Keys)) <= room
+}
+
 // assemble builds a value of type t from its cells. Their names are PVS text, if name is.
 func assemble(name string, t *types.Type, room int64, cell func(name string, t *types.Type) value.Value) value.Value {
 	var parts []value.Value
@@ -47,6 +65,12 @@ func assemble(name string, t *types.Type, room int64, cell func(name string, t *
 			parts = append(parts, assemble(within(name, "`", f.Name), f.Type, room, cell))
 		}
 		return value.Record(t, parts...)
+	}
+	if p, ok := keyed(t, room); ok {
+		for _, key := range p.Parts {
+			parts = append(parts, assemble(within(name, strings.TrimPrefix(key.Name, p.Name)), t.Result, room/int64(len(p.Keys)), cell))
+		}
+		return p.Join(parts)
 	}
 	lo, count, ok := spreads(t, room)
 	if !ok {
@@ -73,6 +97,12 @@ func takeApart(c *sym.Context, cells []value.Value, t *types.Type, room int64, v
 	if t.Kind == types.Record {
 		for i, f := range t.Fields {
 			cells = takeApart(c, cells, f.Type, room, v.Field(i))
+		}
+		return cells
+	}
+	if p, ok := keyed(t, room); ok {
+		for i := range p.Keys {
+			cells = takeApart(c, cells, t.Result, room/int64(len(p.Keys)), p.Of(c, v, i))
 		}
 		return cells
 	}

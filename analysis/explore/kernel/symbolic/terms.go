@@ -103,6 +103,13 @@ func conjuncts(list []value.Value, cond value.Value) []value.Value {
 
 // forall returns whether test holds at each argument of the function type t.
 func forall(c *sym.Context, t *types.Type, test func(c *sym.Context, key value.Value) value.Value) value.Value {
+	if p, ok := keyed(t, maxConcreteCells); ok {
+		all := value.True
+		for _, key := range p.Keys {
+			all = value.And(all, test(c, key))
+		}
+		return all
+	}
 	p := sym.Lambda1(&value.Signature{Type: &types.Type{Kind: types.Func, Params: t.Params, Result: types.Boolean}}, test)
 	if lo, count, ok := spreads(t, maxSymbolicCells); ok {
 		return c.ForallIn(p, value.Int(lo), value.Int(lo+count-1), "")
