@@ -58,7 +58,7 @@ type jsonMessage struct {
 func (r *Report) WriteJSON(w io.Writer) error {
 	concrete, symbolic := r.split()
 	object := jsonReport{
-		Verdict: r.verdict(), States: r.States, Transitions: r.Transitions, Deadlocks: r.Deadlocks, Depth: r.Depth,
+		Verdict: r.verdict(), States: r.States, Transitions: r.Transitions, Deadlocks: r.deadlocks(), Depth: r.Depth,
 		Finished: r.Finished, Reason: r.Reason, Concrete: append([]string{}, concrete...), Symbolic: append([]string{}, symbolic...),
 		jsonFinding: jsonFinding{Trace: []jsonStep{}}, Unreached: r.Unreached, NeverFired: r.NeverFired, Tests: r.Written, Uncovered: r.Uncovered,
 		Questions: r.Questions, Memory: r.Memory, Seconds: r.SearchTime.Seconds(),

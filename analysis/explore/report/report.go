@@ -3,6 +3,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"pvsgo/analysis/explore"
@@ -22,6 +23,16 @@ func (r *Report) verdict() plan.Verdict {
 		return plan.Violated
 	}
 	return r.Verdict
+}
+
+func isDeadlock(f explore.Finding) bool { return f.Kind == plan.Deadlock }
+
+// deadlocks counts at least the one that a trace leads to. A backward search starts from them, and counts none.
+func (r *Report) deadlocks() int64 {
+	if slices.ContainsFunc(r.Findings, isDeadlock) {
+		return max(r.Deadlocks, 1)
+	}
+	return r.Deadlocks
 }
 
 // split names the attributes of each kind.

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"pvsgo/analysis/explore"
 	"pvsgo/analysis/explore/kernel/plan"
 	"pvsgo/analysis/trace"
 )
@@ -46,7 +45,7 @@ func (r *Report) WriteText(w io.Writer, firstIsElsewhere bool) error {
 	list("never fired", r.NeverFired)
 	fmt.Fprintf(out, "%s: %s, %s", r.verdict(), counted(r.States, "state"), counted(r.Transitions, "transition"))
 	if slices.ContainsFunc(r.Findings, isDeadlock) { // unasked, they would seem to contradict the verdict
-		fmt.Fprintf(out, ", %s", counted(r.Deadlocks, "deadlock"))
+		fmt.Fprintf(out, ", %s", counted(r.deadlocks(), "deadlock"))
 	}
 	switch {
 	case r.Reason != "":
@@ -57,8 +56,6 @@ func (r *Report) WriteText(w io.Writer, firstIsElsewhere bool) error {
 	fmt.Fprintln(out)
 	return out.Flush()
 }
-
-func isDeadlock(f explore.Finding) bool { return f.Kind == plan.Deadlock }
 
 // Cost says what the search took, which differs from run to run.
 func (r *Report) Cost() string {
