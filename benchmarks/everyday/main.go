@@ -8,9 +8,9 @@ import (
 	"log"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 
+	"pvsgo/benchmarks/figures"
 	"pvsgo/benchmarks/workloads"
 )
 
@@ -107,9 +107,7 @@ func (l *lab) compare(r row, count int) error {
 			return fmt.Errorf("%s: the results differ: %q and %q", r.name, outputs[0], outputs[1])
 		}
 	}
-	subject, yardstick := median(times[0]), median(times[1])
+	subject, yardstick := figures.Median(times[0]), figures.Median(times[1])
 	fmt.Printf("| %s | %.2f | %.2f | %.2f |\n", r.name, subject, yardstick, subject/yardstick)
 	return nil
 }
-
-func median(xs []float64) float64 { return slices.Sorted(slices.Values(xs))[len(xs)/2] }

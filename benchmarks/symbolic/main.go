@@ -17,6 +17,7 @@ import (
 	"strings"
 	"time"
 
+	"pvsgo/benchmarks/figures"
 	"pvsgo/benchmarks/peak"
 	"pvsgo/benchmarks/workloads"
 )
@@ -45,9 +46,7 @@ type series struct {
 	megabytes float64   // resident at the peak
 }
 
-func median(xs []float64) float64 { return slices.Sorted(slices.Values(xs))[len(xs)/2] }
-
-func (s *series) nanoseconds() float64 { return median(s.seconds) * 1e9 / float64(s.steps) }
+func (s *series) nanoseconds() float64 { return figures.Median(s.seconds) * 1e9 / float64(s.steps) }
 
 // A lab is a scratch folder that holds the programs and the specs.
 type lab struct {
@@ -162,7 +161,7 @@ func measure(count, steps int, out io.Writer) error {
 	}
 	fmt.Fprintln(out, "\n| Expression | Normal form | Processor seconds | By the clock | Target |\n|---|---|--:|--:|--:|")
 	for _, p := range proofs {
-		fmt.Fprintf(out, "| `%s` | %s | %.2f | %.2f | %g |\n", p.line[3], p.want, median(p.seconds), median(p.elapsed), p.target)
+		fmt.Fprintf(out, "| `%s` | %s | %.2f | %.2f | %g |\n", p.line[3], p.want, figures.Median(p.seconds), figures.Median(p.elapsed), p.target)
 	}
 	return nil
 }
