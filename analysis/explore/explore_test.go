@@ -56,6 +56,8 @@ func TestModels(t *testing.T) {
 		{"wrapped", Options{Request: request{Goals: []string{"paid = 7"}}, Settings: backward}, "reached in 3 ?paid"},
 		{"curried", Options{Request: request{Names: model.Names{Init: "start", Pre: "may", Post: "do"}}}, "safe 3/4/0"},
 		{"queue", Options{Settings: all}, "safe 15/28/0 ?spare"},
+		{"subsets", Options{}, "safe 42/196/0"},
+		{"subsets", Options{Engine: Compiled}, "safe 42/196/0"},
 		{"links", Options{Settings: all}, "deadlock in 3 8/12/1"},
 		{"conditions", Options{Request: request{Goals: []string{"big"}}}, "reached in 1 ?steps ?copy ?sum ?seen"},
 		{"constants", Options{Request: request{Invariants: []string{"total < 9"}}}, "violated in 1 ?total ?other ?owner"},

@@ -11,7 +11,7 @@ import (
 )
 
 // A trust says how much of a PVS type its slot may rely on. It holds down
-// through anonymous types; a type that the user has named is always as declared.
+// through anonymous types; a type that the user has named is at least as declared.
 type trust uint8
 
 const (
@@ -79,10 +79,11 @@ func (l *Lowerer) newSlot(t typed.Type, mode trust) *types.Type {
 	if alias := t.Written(); alias != nil {
 		as = label{alias.Decl.Name, l.typeText(t)}
 		generic := alias.Decl.Theory.Builtin && slices.ContainsFunc(alias.Actuals, func(a typed.Actual) bool { return a.Type != nil })
-		if !generic {
+		if generic && mode != exact {
+			t = typed.Base(typed.TypeOf(alias.Decl, l.marked(alias.Decl, alias.Actuals), alias.Args...))
+		}
+		if mode != exact {
 			mode = declared
-		} else if mode != exact {
-			t, mode = typed.Base(typed.TypeOf(alias.Decl, l.marked(alias.Decl, alias.Actuals), alias.Args...)), declared
 		}
 	}
 	return l.structure(t, mode, as)
@@ -176,12 +177,12 @@ func (l *Lowerer) namedSlot(t *typed.Named, mode trust) *types.Type {
 	d := t.Decl
 	t = &typed.Named{Decl: d, Actuals: l.marked(d, t.Actuals)}
 	hasBounds := func(a typed.Actual) bool { return a.Type != nil && l.slotAs(a.Type, exact) != l.slot(a.Type) }
-	if mode != exact || !slices.ContainsFunc(t.Actuals, hasBounds) {
+	if mode != exact || !slices.ContainsFunc(t.Actuals, hasBounds) && !holdsGeneric(t) {
 		mode = declared
 	}
 	var shapes []string
 	text := l.typeText(t)
-	key := fmt.Sprintf("named %p %q", d, text)
+	key := fmt.Sprintf("named %p %q %d", d, text, mode)
 	for _, a := range t.Actuals {
 		if a.Type != nil {
 			slot := l.slotAs(a.Type, mode)
@@ -199,6 +200,24 @@ func (l *Lowerer) namedSlot(t *typed.Named, mode trust) *types.Type {
 		l.fillDatatype(out, t, mode)
 	}
 	return out
+}
+
+// holdsGeneric reports whether a constructor of the datatype t has a field such as a set or a list, whose slot depends on trust.
+func holdsGeneric(t *typed.Named) bool {
+	var generic func(typed.Field) bool
+	generic = func(f typed.Field) bool {
+		switch t := typed.Base(f.Type).(type) {
+		case *typed.Func:
+			return true
+		case *typed.Named:
+			return len(t.Actuals) > 0
+		case *typed.RecordType, *typed.TupleType:
+			_, fields := fieldsOf(t)
+			return slices.ContainsFunc(fields, generic)
+		}
+		return false
+	}
+	return t.Decl.Kind == typed.DataType && len(t.Actuals) == 0 && slices.ContainsFunc(slices.Concat(variantsOf(t)...), generic)
 }
 
 // fillDatatype adds the constructors, whose fields may be of the type out itself.

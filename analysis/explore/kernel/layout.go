@@ -92,7 +92,7 @@ func (l *layout) pack(c *sym.Context, state []uint64, slots []int, attribute fun
 		for _, step := range l.routes[i] {
 			v = step.from.Of(c, v, step.to)
 		}
-		l.Slots[i].Set(state, l.Number(i, c.Normal(v)))
+		l.Slots[i].Set(state, l.Number(i, c.Normal(plan.Tabulate(c, v, l.types[i]))))
 	}
 }
 

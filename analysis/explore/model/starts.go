@@ -46,6 +46,7 @@ func (s *starter) compute() error {
 	_, err = s.context.Run(func(c *sym.Context) value.Value {
 		s.shape.Root.Visit(c, state, func(p *plan.Part, v value.Value) bool {
 			if p.Leaf >= 0 && s.isConcrete(p) {
+				v = plan.Tabulate(c, v, p.Type)
 				if start = append(start, plan.PatternOf(v)); !v.Known() {
 					s.giveUp(p, "no one value")
 				}

@@ -156,3 +156,31 @@ func (p *Part) Visit(c *sym.Context, v value.Value, visit func(*Part, value.Valu
 		}
 	}
 }
+
+// Tabulate returns v, of type t, with each array in it as a complete table. The prelude's
+// operations on sets do not know the bounds of their members, so equal sets come in many forms.
+func Tabulate(c *sym.Context, v value.Value, t *types.Type) value.Value {
+	if v.IsTerm() || !v.HoldsFunction() || IsSequence(t) {
+		return v
+	}
+	each := func(ts []*types.Type) []value.Value {
+		parts := slices.Clone(v.Parts())
+		for i, part := range parts {
+			parts[i] = Tabulate(c, part, ts[i])
+		}
+		return parts
+	}
+	switch lo, hi, ranged := t.Extent(); {
+	case t.Kind == types.Record:
+		return value.Record(t, each(t.Parts())...)
+	case t.Kind == types.Data:
+		return value.Construct(t, v.Tag(), each(Arguments(t, v.Tag()))...)
+	case ranged && hi-lo < MaxLeaves:
+		var cells []value.Value
+		for i := lo; i <= hi; i++ {
+			cells = append(cells, Tabulate(c, c.ApplyN(v, "", value.Key(t.Params[0], i)), t.Result))
+		}
+		return value.TableFrom(t, lo, cells...)
+	}
+	return v
+}
