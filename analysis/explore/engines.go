@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime/debug"
 	"time"
 
 	"pvsgo/analysis/evaluate"
@@ -119,6 +120,9 @@ func (s *session) runCompiled(ctx context.Context) (report kernel.Report, err er
 	defer done()
 	var message kernel.Message
 	err = json.NewEncoder(in).Encode(s.job())
+	// This process only waits from here on, and its collector would never run.
+	s.model = nil
+	debug.FreeOSMemory()
 	for lines := json.NewDecoder(out); err == nil && message.Report == nil; show(message.Progress) {
 		err = lines.Decode(&message)
 	}

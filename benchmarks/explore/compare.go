@@ -138,7 +138,7 @@ func (l *lab) compare(m model, t *tables) error {
 	}
 	t.speed = append(t.speed, append([]string{m.name, fmt.Sprintf("%.0f", first.States), fastest},
 		format(spin.rate()/1e6, one.rate()/1e6, one.rate()/spin.rate(), two.rate()/1e6, two.rate()/spin.rate(), figures.Median(two.waited))...))
-	both := weighed.megabytes + weighed.commandMegabytes
+	both := weighed.commandMegabytes
 	t.memory = append(t.memory, append([]string{m.name}, format(leastMegabytes, weighed.megabytes, weighed.megabytes/leastMegabytes, both, both/leastMegabytes)...))
 	return nil
 }

@@ -20,7 +20,7 @@ type sample struct {
 
 	waited           float64 // seconds for the whole command
 	megabytes        float64 // of the process that searches, resident at the peak
-	commandMegabytes float64 // of the pvsgo process that waits for it
+	commandMegabytes float64 // the peak of that and the pvsgo process that waits for it, together
 }
 
 // explore runs pvsgo explore on a theory of examples/protocols. Weighing takes processor time, so is not for a timed run.
@@ -38,9 +38,10 @@ func (l *lab) explore(spec string, weigh bool, flags ...string) (s sample, err e
 	go func() { done <- command.Wait() }()
 	for ; weigh && len(done) == 0; time.Sleep(time.Millisecond) {
 		pid := strconv.Itoa(command.Process.Pid)
-		s.commandMegabytes = max(s.commandMegabytes, residentPeak(pid))
+		s.commandMegabytes = max(s.commandMegabytes, resident(pid, "VmHWM:"))
 		for _, child := range children(pid) {
-			s.megabytes = max(s.megabytes, residentPeak(child))
+			search := resident(child, "VmHWM:")
+			s.megabytes, s.commandMegabytes = max(s.megabytes, search), max(s.commandMegabytes, search+resident(pid, "VmRSS:"))
 		}
 	}
 	status := <-done // a finding or a limit is an exit status too
@@ -51,7 +52,7 @@ func (l *lab) explore(spec string, weigh bool, flags ...string) (s sample, err e
 	return s, nil
 }
 
-// children and residentPeak give nothing for a process that has ended.
+// children and resident give nothing for a process that has ended.
 func children(pid string) (pids []string) {
 	lists, _ := filepath.Glob("/proc/" + pid + "/task/*/children")
 	for _, list := range lists {
@@ -67,9 +68,9 @@ func children(pid string) (pids []string) {
 	return pids
 }
 
-func residentPeak(pid string) (megabytes float64) {
+func resident(pid, field string) (megabytes float64) {
 	status, _ := os.ReadFile("/proc/" + pid + "/status")
-	_, rest, _ := strings.Cut(string(status), "VmHWM:")
+	_, rest, _ := strings.Cut(string(status), field)
 	var kilobytes float64
 	_, _ = fmt.Sscan(rest, &kilobytes)
 	return kilobytes / 1024
