@@ -4,7 +4,6 @@ package model
 
 import (
 	"errors"
-	"slices"
 
 	"pvsgo/analysis/explore/kernel/plan"
 	"pvsgo/analysis/explore/model/depend"
@@ -60,7 +59,6 @@ type builder struct {
 	machine  *interp.Machine
 
 	valueLimit int64 // the most values of a parameter or an initial attribute that are enumerated
-	solved     bool  // the transformer will have to find values of the concrete attributes from a formula
 	instances  []instance
 	concrete   []bool        // by attribute
 	objections [][]objection // by attribute
@@ -90,16 +88,11 @@ func Build(spec *translate.Spec, r Request, backward bool) (*Model, error) {
 	b.shape = plan.ShapeOf(b.State)
 	// Without the assumptions, a constant is unknown here just when the analysis takes it to be.
 	b.analysis, b.machine = depend.New(b.shape), interp.New(&ir.Program{Tables: b.General.Tables}, b.context)
-	for blank := b.Plan; ; b.Plan, b.solved = blank, true {
-		if err := b.settle(); err != nil {
-			return nil, err
-		}
-		b.layOut()
-		if b.solved || r.Concrete != nil || !b.Plan.Symbolic || !backward && !t.initIsPredicate ||
-			!slices.ContainsFunc(b.shape.Attributes, b.cannotBeSolvedFor) {
-			return b.Model, nil
-		}
+	if err := b.settle(); err != nil {
+		return nil, err
 	}
+	b.layOut()
+	return b.Model, nil
 }
 
 // settle chooses the instances and the split. It enumerates wide types only if the user's split fails without that.

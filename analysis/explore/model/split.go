@@ -87,18 +87,7 @@ func (b *builder) applyObjections() (changed bool) {
 	return changed
 }
 
-// cannotBeSolvedFor reports whether an attribute is concrete, and spread over a domain that the transformer does not list.
-func (b *builder) cannotBeSolvedFor(p *plan.Part) bool {
-	_, _, ranged := p.Type.Extent()
-	return b.isConcrete(p) && p.Leaf < 0 && (p.Keys != nil && !ranged || slices.ContainsFunc(p.Parts, b.cannotBeSolvedFor))
-}
-
 func (b *builder) judgeTypes() {
-	for i, attribute := range b.shape.Attributes {
-		if b.solved && b.cannotBeSolvedFor(attribute) {
-			b.demote(i, b.statePos(), "its values would have to be listed from a formula, and it holds a function that is no array")
-		}
-	}
 	for _, leaf := range b.shape.Leaves {
 		if !b.isConcrete(leaf) {
 			continue
