@@ -34,7 +34,7 @@ type exploreCommand struct {
 	Assume    []string `placeholder:"FORMULA" sep:"none" help:"Take a formula about the uninterpreted constants as true. May be repeated."`
 
 	ShowTransformer string `placeholder:"PROTOCOL" help:"Print a protocol's effect on a formula, and do not search."`
-	Formula         string `placeholder:"EXPR" help:"The formula for --show-transformer. By default, the initial condition."`
+	Formula         string `placeholder:"EXPR" help:"The formula for --show-transformer. By default, TRUE."`
 
 	Output string `short:"o" placeholder:"FILE" predictor:"file" help:"Write the finding's trace to a file, in the format of its extension."`
 	Tests  string `placeholder:"DIR" predictor:"file" help:"Write traces that cover every protocol to a folder."`

@@ -203,6 +203,9 @@ func (m *Maker) AssumeDistinct(c *sym.Context) {
 // HasElements reports whether m has made a member of an uninterpreted type.
 func (m *Maker) HasElements() bool { return len(m.elements) > 0 }
 
+// Elements lists those members.
+func (m *Maker) Elements() []value.Value { return slices.Clone(m.elements) }
+
 // Value returns s as a value.
 func (m *Maker) Value(s *Sample) value.Value {
 	switch t := s.t; {

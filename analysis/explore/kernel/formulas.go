@@ -25,7 +25,7 @@ func (r *run) newSystem(ctx context.Context) *symbolic.System {
 	m := symbolic.Model{
 		State: r.layout.shape.Root.Type, Init: r.entry(plan.EntryInit), InitIsPredicate: r.Plan.InitIsPredicate,
 		Pre: r.entry(plan.EntryPre), Post: r.entry(plan.EntryPost), ValidAction: r.entry(plan.EntryIsAction),
-		Axioms: slices.Concat(r.program.Axioms, r.program.Assumptions), Solver: r.Solver,
+		Axioms: slices.Concat(r.program.Axioms, r.program.Assumptions), Strategy: r.Strategy, Solver: r.Solver,
 	}
 	m.Constants = r.constants()
 	if r.Plan.StateIsConstrained {
@@ -121,31 +121,9 @@ func (r *run) transform() (string, error) {
 	if protocol < 0 && actions == nil {
 		return "", fmt.Errorf("there is no protocol %s; the model has %s", r.Transformer, strings.Join(r.Plan.Protocols, ", "))
 	}
-	predicate := r.entry(plan.EntryInit)
+	var predicate symbolic.Func
 	if r.TransformsProperty {
 		predicate = r.entry(plan.EntryProperties + len(r.Plan.Properties) - 1)
-	} else if !r.Plan.InitIsPredicate {
-		predicate = func(c *sym.Context, args []value.Value) value.Value {
-			return r.layout.equal(c, args[0], r.entry(plan.EntryInit)(c, nil))
-		}
 	}
 	return r.system.Transform(predicate, actions, r.Backward)
-}
-
-// equal returns the formula that two states are equal, leaf by leaf.
-func (l *layout) equal(c *sym.Context, a, b value.Value) value.Value {
-	leaves, all := make([]value.Value, len(l.shape.Leaves)), value.True
-	l.shape.Root.Visit(c, a, func(p *plan.Part, v value.Value) bool {
-		if p.Leaf >= 0 {
-			leaves[p.Leaf] = c.Normal(v)
-		}
-		return true
-	})
-	l.shape.Root.Visit(c, b, func(p *plan.Part, v value.Value) bool {
-		if p.Leaf >= 0 {
-			all = value.And(all, value.Equal(leaves[p.Leaf], c.Normal(v)))
-		}
-		return true
-	})
-	return all
 }

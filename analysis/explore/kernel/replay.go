@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"pvsgo/analysis/explore/kernel/plan"
 	"pvsgo/analysis/explore/kernel/search"
 	"pvsgo/analysis/explore/kernel/symbolic"
 	"pvsgo/runtime/fault"
+	"pvsgo/runtime/sample"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/value"
 )
@@ -50,6 +52,9 @@ func (r *run) follow(path search.Trace, end symbolic.Condition) (*replay, error)
 		p.context, p.state, actions, p.unused = w.Context(), w.Initial, w.Actions[:len(actions)], w.Actions[len(actions):]
 		p.witness = w
 		for _, c := range w.Constants {
+			if err := p.try(p.context, func(context *sym.Context) { c.Value = context.Normal(c.Value) }); err != nil {
+				return nil, err
+			}
 			p.trace.Constants = append(p.trace.Constants, plan.Constant{Name: c.Symbol.String(), Value: c.Value.String()})
 		}
 	}
@@ -69,14 +74,15 @@ func (p *replay) expect(want bool, otherwise string, entry int, args ...value.Va
 	holds, err := p.holds(p.context, entry, args...)
 	if p.witness != nil && errors.Is(err, errUndecided) { // it may quantify over an infinite type
 		verdict, err := p.system.Holds(p.witness, p.entry(entry), args...)
-		return agrees(verdict, err, want, otherwise)
+		return p.agrees(verdict, err, want, otherwise)
 	} else if err == nil && holds != want {
 		return errors.New(otherwise)
 	}
 	return err
 }
 
-func agrees(verdict sym.Verdict, err error, want bool, otherwise string) error {
+// agrees judges an answer about the witness. The trace names the members of any type that the answer took to be finite.
+func (p *replay) agrees(verdict sym.Verdict, err error, want bool, otherwise string) error {
 	switch {
 	case err != nil:
 		return err
@@ -84,6 +90,11 @@ func agrees(verdict sym.Verdict, err error, want bool, otherwise string) error {
 		return errors.New("the solver cannot rule out that " + otherwise)
 	case (verdict == sym.True) != want:
 		return errors.New(otherwise)
+	}
+	p.trace.Constants = p.trace.Constants[:len(p.witness.Constants)]
+	for _, members := range p.witness.Universes {
+		text := "{" + strings.Join(sample.Each(members, value.Value.String), ", ") + "}"
+		p.trace.Constants = append(p.trace.Constants, plan.Constant{Name: members[0].Type().Name, Value: text})
 	}
 	return nil
 }
@@ -166,7 +177,7 @@ func (p *replay) isStuck() error {
 	const otherwise = "an action is enabled in the last state"
 	if p.witness != nil {
 		verdict, err := p.system.Deadlocked(p.witness, p.state, p.actions)
-		return agrees(verdict, err, true, otherwise)
+		return p.agrees(verdict, err, true, otherwise)
 	}
 	for _, action := range p.actions {
 		if err := p.expect(false, otherwise, plan.EntryPre, action, p.state); err != nil {
@@ -204,7 +215,7 @@ func (r *run) confirm(result *search.Result, f search.Finding) (finding plan.Fin
 }
 
 func unconfirmed(what string, steps int, err error) error {
-	return fmt.Errorf("there may be %s after %d steps, but no replay confirms it: %w", what, steps, err)
+	return fmt.Errorf("there may be %s at step %d, but no replay confirms it: %w", what, steps, err)
 }
 
 // confirmFault returns the finding for what ended the search, if that is a fault of the spec.

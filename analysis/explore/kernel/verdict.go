@@ -15,6 +15,8 @@ import (
 	"pvsgo/runtime/sym"
 )
 
+var errNoStart = errors.New("no state is initial, so there is nothing to search")
+
 // explore does the job. The solver works until the context solving is done.
 func (r *run) explore(ctx, solving context.Context) (report Report) {
 	if r.Plan.Symbolic || r.Transformer != "" {
@@ -37,7 +39,7 @@ func (r *run) explore(ctx, solving context.Context) (report Report) {
 	}
 	space, err := r.space()
 	if err == nil && len(space.Initial) == 0 && !r.Backward {
-		err = errors.New("no state is initial, so there is nothing to search")
+		err = errNoStart
 	}
 	if err != nil {
 		return Report{Error: r.describe(err)}
@@ -59,6 +61,9 @@ func (r *run) space() (s search.Space, err error) {
 	if r.system == nil {
 		s.Initial, err = r.concreteStarts()
 		return s, err
+	}
+	if starts, err := r.system.MayStart(); !starts {
+		return s, cmp.Or(err, errNoStart)
 	}
 	s.Covers, s.FormulaMask = r.newCovers(), r.layout.formulaMask()
 	if r.Backward {

@@ -18,7 +18,7 @@ type Settings struct {
 	Solver   []string // as in program.Options
 
 	// Transformer, if set, names a protocol. Nothing is searched: the report has its effect on a formula.
-	// That is the last of Plan.Properties if TransformsProperty is set, and otherwise the initial condition.
+	// That is the last of Plan.Properties if TransformsProperty is set, and otherwise TRUE.
 	Transformer        string
 	TransformsProperty bool
 }

@@ -50,6 +50,7 @@ type Model struct {
 	ValidState, ValidAction Func
 	Axioms                  []program.Formula
 	Constants               []value.Value // symbols that a Witness gives values to, even if its path leaves them free
+	Strategy                string        // "assert" runs no solver, "smt" puts each question straight to it, and "" tries assert first
 	Solver                  []string      // the command, if not Z3
 }
 
@@ -106,6 +107,8 @@ type Witness struct {
 	// Actions has one action for each step, and then the one that fails, for a Fault from Post.
 	Actions   []value.Value
 	Constants []Constant
+	// Universes has the members of each uninterpreted type, once an answer rests on there being no others.
+	Universes [][]value.Value
 
 	maker sample.Maker
 }

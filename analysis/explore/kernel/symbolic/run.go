@@ -15,6 +15,7 @@ import (
 const (
 	maxPaths = 1 << 20 // branches of one run
 	unfold   = 3       // as in sym.Options
+	deeper   = 9       // further unfoldings, for a witness that would rest on a folded call
 )
 
 // A risk is a condition under which a run has no value.
@@ -25,6 +26,7 @@ type risk struct {
 
 // A runner gathers the risks of its runs.
 type runner struct {
+	extra int // unfoldings beyond the usual; such a run is optional, so each halves the branches that it may take
 	risks []risk
 	bare  *sym.Context // for runs that assume nothing, which can share the values of definitions
 }
@@ -60,7 +62,7 @@ func (r *runner) context(given, args []value.Value) *sym.Context {
 		return r.bare
 	}
 	c := sym.New(sym.Options{
-		Strategy: decide.Assert(), Unfold: unfold, MaxPaths: maxPaths, Risked: r.note,
+		Strategy: decide.Assert(), Unfold: unfold + r.extra, MaxPaths: maxPaths >> r.extra, Risked: r.note,
 		Dropped: func(cause *fault.Error, path []sym.Fact) { r.note(cause, value.True, path) },
 	})
 	for _, cond := range given {

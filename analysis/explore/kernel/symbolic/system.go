@@ -13,6 +13,7 @@ import (
 	"pvsgo/runtime/program"
 	"pvsgo/runtime/smt"
 	"pvsgo/runtime/sym"
+	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 )
 
@@ -43,7 +44,13 @@ func New(ctx context.Context, m Model) *System {
 		plain:   program.NewContext(sym.Options{}, m.Axioms),
 		answers: map[value.Value]bool{}, numbers: map[uint64][]Formula{}, relations: map[value.Value][]outcome{},
 	}
-	if _, err := exec.LookPath("z3"); err == nil || len(m.Solver) > 0 {
+	m.State.Contains(func(t *types.Type) bool {
+		if t.Kind == types.Opaque { // eliminating a local takes its type to have a member, so the solver must too
+			s.plain.Assume(quantify(s.plain, []value.Value{value.Symbol("member", t)}, value.True))
+		}
+		return false
+	})
+	if _, err := exec.LookPath("z3"); m.Strategy != "assert" && (err == nil || len(m.Solver) > 0) {
 		s.solver = smt.New(smt.Options{Command: m.Solver})
 		s.solver.Watch(ctx)
 	}
@@ -102,7 +109,13 @@ func (s *System) heed() {
 	}
 }
 
-var errNoSolver = errors.New("this model has symbolic data, which needs Z3, and there is no z3 on PATH: " + decide.HowToInstall)
+// whyNoSolver ends a message about what only a solver can do.
+func (s *System) whyNoSolver() string {
+	if s.model.Strategy == "assert" {
+		return "--strategy assert runs no solver"
+	}
+	return "there is no z3 on PATH: " + decide.HowToInstall
+}
 
 // refuted reports whether cond is known to hold nowhere.
 func (s *System) refuted(cond value.Value) bool {
@@ -113,11 +126,15 @@ func (s *System) refuted(cond value.Value) bool {
 	if known {
 		return refuted
 	}
-	switch verdict := decide.Assert().Decide(s.plain, cond); {
+	verdict := sym.Undecided
+	if s.model.Strategy != "smt" {
+		verdict = decide.Assert().Decide(s.plain, cond)
+	}
+	switch {
 	case verdict != sym.Undecided:
 		refuted = verdict == sym.False
 	case s.solver == nil:
-		s.stats.Advice = "some conditions stayed undecided, and Z3 might have decided them: " + decide.HowToInstall
+		s.stats.Advice = "some conditions stayed undecided, and Z3 might have decided them, but " + s.whyNoSolver()
 	default:
 		defer s.ask()()
 		refuted = s.solver.Refutes(s.plain, cond)
@@ -129,7 +146,7 @@ func (s *System) refuted(cond value.Value) bool {
 // ask counts a question, and returns what to call when it is answered.
 func (s *System) ask() (answered func()) {
 	if s.solver == nil {
-		panic(refusal{errNoSolver})
+		panic(refusal{errors.New("this model has symbolic data, which needs Z3, and " + s.whyNoSolver())})
 	}
 	s.stats.Questions++
 	began := time.Now()

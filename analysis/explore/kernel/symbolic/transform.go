@@ -9,9 +9,13 @@ import (
 
 // start returns the formula of the initial states, over all cells.
 func (s *System) start() *formula {
-	if s.initial != nil {
-		return s.initial
+	if s.initial == nil {
+		s.initial = s.numbered(s.startDraft())
 	}
+	return s.initial
+}
+
+func (s *System) startDraft() *draft {
 	d := s.newDraft()
 	s.runner.take()
 	if s.model.InitIsPredicate {
@@ -25,8 +29,19 @@ func (s *System) start() *formula {
 	}
 	s.avoidRisks(d)
 	d.simplify()
-	s.initial = s.numbered(d)
-	return s.initial
+	return d
+}
+
+// MayStart reports whether some state may be initial. It fails if the axioms are found contradictory.
+func (s *System) MayStart() (bool, error) {
+	return turn(s, func() bool {
+		if s.solver != nil && len(s.model.Axioms) > 0 {
+			answered := s.ask()
+			s.solver.Refutes(s.plain, value.True) // only for the fault that it may raise
+			answered()
+		}
+		return s.feasible(s.thaw(s.start()))
+	})
 }
 
 // avoidRisks leaves out of d what has no value. It raises a fault that is certain.

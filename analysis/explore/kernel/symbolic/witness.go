@@ -16,8 +16,8 @@ var errNoWitness = errors.New("the solver found no concrete values for the trace
 // The path runs forward, whichever way it was found, and has one state more than instances.
 // An end that is the zero Condition asks for nothing.
 func (s *System) Witness(states []State, instances []value.Value, end Condition) (*Witness, error) {
-	return turn(s, func() *Witness {
-		d := s.thaw(s.start())
+	folded := false
+	attempt := func(d *draft) *Witness {
 		d.require(s.open(states[0]).frozen(), d.cells)
 		d.simplify()
 		initial := slices.Clone(d.cells)
@@ -41,8 +41,23 @@ func (s *System) Witness(states []State, instances []value.Value, end Condition)
 			s.step(take(f.instance), d.cells, nil)
 			d.assume(anyRisk(s.runner.take()))
 		}
+		folded = len(termsIn(value.OpCall, all(d.conds...))) > 0
 		return s.solveFor(d, initial, actions)
+	}
+	w, err := turn(s, func() *Witness { return attempt(s.thaw(s.start())) })
+	if !folded {
+		return w, err
+	}
+	// The solver gives a folded call any value that suits it, which replay may not bear out.
+	better, failure := turn(s, func() *Witness {
+		defer func(usual runner) { s.runner = usual }(s.runner)
+		s.runner = runner{extra: deeper}
+		return attempt(s.startDraft())
 	})
+	if failure != nil {
+		return w, err
+	}
+	return better, nil
 }
 
 // follow takes d through an action, to cells that have the known values of the target.
@@ -138,8 +153,35 @@ func (s *System) Holds(w *Witness, predicate Func, args ...value.Value) (sym.Ver
 		if err != nil {
 			panic(refusal{err})
 		}
-		return s.verdict(c, holds)
+		verdict := s.verdict(c, value.True, holds)
+		if verdict == sym.Undecided && w.maker.HasElements() && len(s.plain.Axioms()) == 0 { // an axiom may call for more members
+			universes, closure := w.closure(c)
+			if verdict = s.verdict(c, closure, holds); verdict != sym.Undecided {
+				w.Universes = universes
+			}
+		}
+		return verdict
 	})
+}
+
+// closure returns the members that w names, by uninterpreted type, and the formula that there are no others.
+func (w *Witness) closure(c *sym.Context) (universes [][]value.Value, closure value.Value) {
+	closure = value.True
+	for rest := w.maker.Elements(); len(rest) > 0; {
+		t := rest[0].Type()
+		other, isNew := value.Symbol("#other", t), value.True
+		var members, others []value.Value
+		for _, x := range rest {
+			if x.Type().Family == t.Family {
+				members, isNew = append(members, x), value.And(isNew, value.Not(value.Equal(other, x)))
+			} else {
+				others = append(others, x)
+			}
+		}
+		closure = value.And(closure, value.Not(quantify(c, []value.Value{other}, isNew)))
+		universes, rest = append(universes, members), others
+	}
+	return universes, closure
 }
 
 // Deadlocked tells whether none of the instances is enabled in a state from w, for any values of its parameters.
@@ -155,11 +197,10 @@ func (s *System) Deadlocked(w *Witness, state value.Value, instances []value.Val
 	})
 }
 
-func (s *System) verdict(c *sym.Context, holds value.Value) sym.Verdict {
+func (s *System) verdict(c *sym.Context, given, holds value.Value) sym.Verdict {
 	if verdict := c.Decide(holds); verdict != sym.Undecided {
 		return verdict
 	}
-	given := value.True
 	for _, fact := range c.Facts() {
 		given = value.And(given, fact.Cond)
 	}
