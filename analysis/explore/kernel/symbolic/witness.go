@@ -7,6 +7,7 @@ import (
 	"pvsgo/runtime/decide"
 	"pvsgo/runtime/sample"
 	"pvsgo/runtime/sym"
+	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 )
 
@@ -93,6 +94,7 @@ func (s *System) solveFor(d *draft, initial, actions []value.Value) *Witness {
 		panic(refusal{errNoWitness})
 	}
 	unknowns := symbolsIn(slices.Concat(s.model.Constants, initial, actions, d.conds)...)
+	cond = value.And(cond, instancesAt(d.c, d.conds, unknowns))
 	w, values := &Witness{}, bindings{}
 	if len(unknowns) > 0 {
 		defer s.ask()()
@@ -124,6 +126,40 @@ func (s *System) solveFor(d *draft, initial, actions []value.Value) *Witness {
 	c := w.Context()
 	w.Initial, w.Actions = s.whole(substituteAll(c, initial, values)), substituteAll(c, actions, values)
 	return w
+}
+
+// maxInstances bounds those of one universal condition.
+const maxInstances = 256
+
+// instancesAt returns what the conditions that are universal over uninterpreted types say of some unknowns.
+// A model obeys a quantifier only at its instances, and nothing else may call for these.
+func instancesAt(c *sym.Context, conds, unknowns []value.Value) value.Value {
+	result := value.True
+	for _, cond := range conds {
+		atom, holds := literal(cond)
+		if op := atom.Op(); !(op == value.OpForall && holds || op == value.OpExists && !holds) {
+			continue
+		}
+		args, b, made := atom.Term().Args(), bindings{}, 0
+		var bind func(rest []value.Value)
+		bind = func(rest []value.Value) {
+			if len(rest) == 1 { // the body
+				made++
+				if instance := substitute(c, rest[0], b); !instance.IsAbsent() {
+					result = value.And(result, signed(instance, holds))
+				}
+				return
+			}
+			for _, x := range unknowns {
+				if t, u := rest[0].Type(), x.Type(); made < maxInstances && t.Kind == types.Opaque && u.Kind == t.Kind && u.Family == t.Family {
+					b[rest[0].Term()] = x
+					bind(rest[1:])
+				}
+			}
+		}
+		bind(args)
+	}
+	return result
 }
 
 // Context returns a context for replay, in which the constants have their values
