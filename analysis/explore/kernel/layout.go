@@ -43,6 +43,13 @@ func newLayout(p *plan.Plan, state *types.Type) *layout {
 			descend(attribute, nil)
 		}
 	}
+	for slot, t := range l.types {
+		if plan.IsListed(t) {
+			for _, v := range plan.Values(t) {
+				l.pools[slot].number(v)
+			}
+		}
+	}
 	return l
 }
 

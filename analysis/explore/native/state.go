@@ -2,6 +2,7 @@ package native
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"pvsgo/analysis/explore/kernel/fast"
 	"pvsgo/analysis/explore/kernel/plan"
 	"pvsgo/runtime/types"
+	"pvsgo/runtime/value"
 )
 
 // A layout is the packed state as the evaluator sees it.
@@ -16,11 +18,12 @@ type layout struct {
 	*plan.Plan
 	t      *types.Type
 	state  datum
-	leaves []datum // by slot
+	leaves []datum       // by slot
+	types  []*types.Type // by slot
 }
 
 func newLayout(p *plan.Plan, state *types.Type) *layout {
-	l := &layout{Plan: p, t: state, leaves: make([]datum, len(p.Slots))}
+	l := &layout{Plan: p, t: state, leaves: make([]datum, len(p.Slots)), types: make([]*types.Type, len(p.Slots))}
 	slots := make([]int, len(p.Slots))
 	for i := range slots {
 		slots[i] = i
@@ -34,7 +37,7 @@ func (l *layout) part(t *types.Type, slots []int, depth int) datum {
 	if len(slots) == 0 {
 		return unknown{}
 	} else if i := slots[0]; len(l.Slots[i].Path) == depth {
-		l.leaves[i] = leaf(i, &l.Slots[i], t)
+		l.leaves[i], l.types[i] = leaf(i, &l.Slots[i], t), t
 		return l.leaves[i]
 	}
 	under := map[int64][]int{}
@@ -61,6 +64,12 @@ func fits(s *plan.Slot) bool { return s.Interned || -fast.MaxNumber <= s.Lo && s
 func leaf(i int, s *plan.Slot, t *types.Type) datum {
 	bits := &scalar{code: fmt.Sprintf("int64(s[%d]>>%d&%#x)", s.Word, s.Shift, s.Mask()>>s.Shift), hi: math.MaxInt64}
 	switch {
+	case plan.IsListed(t):
+		values := map[int]value.Value{}
+		for i, v := range plan.Values(t) {
+			values[i] = v
+		}
+		return listed(t, values, bits.code, 1<<s.Bits)
 	case s.Interned:
 		return &interned{t, i, bits}
 	case !fits(s):
@@ -70,6 +79,50 @@ func leaf(i int, s *plan.Slot, t *types.Type) datum {
 	}
 	bits.slot = s
 	return bits.within(s.Lo, s.Hi)
+}
+
+// listed returns the one of these values that has a number, which is code and below size. Each scalar in it is read from a table.
+func listed(t *types.Type, values map[int]value.Value, number string, size int) datum {
+	tags, parts := map[int]int64{}, make([]map[int]value.Value, len(t.Fields))
+	for i := range parts {
+		parts[i] = map[int]value.Value{}
+	}
+	for n, v := range values {
+		if t.Scalar() {
+			tags[n], _ = v.Index()
+			continue
+		}
+		tag, fields, _ := fast.Spread(v)
+		tags[n] = tag
+		for i, field := range fields {
+			if t.Kind == types.Record || slices.Contains(t.Constructors[tag].Fields, i) {
+				parts[i][n] = field
+			}
+		}
+	}
+	if len(tags) == 0 {
+		return nil
+	}
+	sorted := slices.Sorted(maps.Values(tags))
+	lo, hi := sorted[0], sorted[len(sorted)-1]
+	if lo < -fast.MaxNumber || hi > fast.MaxNumber {
+		return unknown{}
+	}
+	tag, table := constant(lo), make([]byte, size)
+	for n, x := range tags {
+		table[n] = byte(x - lo)
+	}
+	if lo < hi {
+		tag = &scalar{code: fmt.Sprintf("(int64(%+q[%s]) + %d)", table, number, lo), lo: lo, hi: hi}
+	}
+	if t.Scalar() {
+		return tag
+	}
+	a := &aggregate{t: t, tag: tag}
+	for i, field := range t.Fields {
+		a.parts = append(a.parts, listed(field.Type, parts[i], number, size))
+	}
+	return a
 }
 
 // follow returns the part of the state d at the end of a path.
@@ -102,8 +155,10 @@ func (e *evaluator) addSuccessor(l *layout, label int, next datum, writes []int)
 		} else if d == l.leaves[i] {
 			continue
 		}
-		content := e.toWord(d)
-		if s.Interned {
+		var content *scalar
+		if t := l.types[i]; plan.IsListed(t) {
+			content = e.rank(d, t)
+		} else if content = e.toWord(d); s.Interned {
 			content = e.named(e.formula(-1, math.MaxInt64, fmt.Sprintf("w.Store(%d, %%s)", i), content))
 			e.require(e.lessEq(constant(0), content))
 		} else if content = e.limit(content, s.Lo, s.Hi); s.Lo != 0 {

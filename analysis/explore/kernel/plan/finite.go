@@ -95,3 +95,9 @@ func product(ts []*types.Type, join func([]value.Value) value.Value) (values []v
 	extend(nil)
 	return values
 }
+
+// IsListed reports whether an interned slot of type t numbers its values by their places in Values.
+func IsListed(t *types.Type) bool {
+	const most = 256 // native reads their parts from tables of bytes
+	return !t.Scalar() && !holdsFunction(t) && 0 < Count(t) && Count(t) <= most
+}

@@ -31,7 +31,10 @@ func (m *model) Successors(instance int, _ []uint64, _ *search.Successors) { m.l
 
 func (m *model) Value(_ int, number uint64) value.Value { return m.values[number] }
 
-func (m *model) Number(_ int, v value.Value) uint64 {
+func (m *model) Number(slot int, v value.Value) uint64 {
+	if t := m.Type(slot); plan.IsListed(t) {
+		return uint64(slices.IndexFunc(plan.Values(t), v.Same))
+	}
 	if _, ok := m.numbers[v.String()]; !ok {
 		m.numbers[v.String()], m.values = uint64(len(m.values)), append(m.values, v)
 	}
