@@ -1,0 +1,44 @@
+package main
+
+import (
+	"errors"
+	"math/rand/v2"
+
+	"pvsgo/analysis/chance/draw"
+)
+
+// drawFlags make statistical tests from the paths of a function.
+type drawFlags struct {
+	Draw       *int64         `placeholder:"N" help:"Draw N tests: a path, then one of its inputs."`
+	Criterion  draw.Criterion `enum:"paths,branches" default:"paths" help:"With paths, all are equally likely. With branches, the least likely branch is as likely as it can be."`
+	Confidence float64        `placeholder:"P" default:"0.99" help:"Tell how many tests cover every path or branch with this probability (${default})."`
+	Output     string         `short:"o" placeholder:"FILE" predictor:"file" help:"Write the tests, with the spec's results, to a .csv, .json or _test.go file."`
+	Format     string         `placeholder:"FORMAT" help:"The format of the tests: csv, json or go. Without -o, only they are printed."`
+	GoPackage  string         `placeholder:"NAME" help:"The package that a Go test is in."`
+	GoFunc     string         `placeholder:"NAME" help:"The function that a Go test calls."`
+	engineFlags
+
+	options draw.Options
+}
+
+// validateDraw is for the command's Validate. json tells that standard output is to hold one JSON object.
+func (f *drawFlags) validateDraw(json bool) error {
+	f.options = draw.Options{Seed: rand.Int64N(1 << 32), Criterion: f.Criterion, Confidence: f.Confidence,
+		Format: f.Format, Output: f.Output, Engine: string(f.Engine), Package: f.GoPackage, Function: f.GoFunc}
+	if f.Seed != nil {
+		f.options.Seed = *f.Seed
+	}
+	switch {
+	case f.Draw == nil && (f.Output+f.Format+f.GoPackage+f.GoFunc != "" || f.Criterion != draw.Paths):
+		return errors.New("-o, --format, --criterion, --go-package and --go-func are about drawn tests; give --draw N")
+	case f.Draw == nil:
+		return nil
+	case json && f.testsAreAlone():
+		return errors.New("--format would share standard output with --json; give the tests a file with -o")
+	}
+	f.options.Tests = *f.Draw
+	return f.options.Complete()
+}
+
+// testsAreAlone reports whether the tests go to standard output, so that nothing else may.
+func (f *drawFlags) testsAreAlone() bool { return f.Format != "" && f.Output == "" }
