@@ -79,7 +79,9 @@ type place struct {
 	reads       map[read]remembered
 	route       *route // nil unless paths are being listed
 	asked       int    // how many questions those reads have put to the strategy
-	inBranch    bool   // a closure is running as the branch of an IF term
+	trunk       int    // how many facts it has, if hasTrunk
+	hasTrunk    bool
+	inBranch    bool // a closure is running as the branch of an IF term
 }
 
 // contexts numbers the contexts, so that no two have an epoch or a fact's serial in common.
@@ -201,10 +203,10 @@ func (c *Context) fail(err *fault.Error) value.Value {
 		panic(err)
 	}
 	if c.failure == nil {
-		c.failure = err
 		if c.options.Dropped != nil && c.variables == 0 {
 			c.options.Dropped(err, c.Facts())
 		}
+		c.failure = err
 	}
 	return value.Absent
 }

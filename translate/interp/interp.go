@@ -29,6 +29,7 @@ type Machine struct {
 	assumptions []ir.Formula         // those that are not yet on the path
 	tables      map[*types.Type]bool // nil until the passes have marked the effects
 	functions   map[*ir.Func]*function
+	guide       Guide // see Follow
 
 	stack
 	callers   []caller
@@ -81,5 +82,12 @@ func (m *Machine) Call(f *ir.Func, steps int, args ...value.Value) (v value.Valu
 func (m *Machine) try(f *ir.Func, args []value.Value, finish func(*sym.Context, value.Value) value.Value) (value.Value, error) {
 	m.site = f.Pos.String()
 	// Run starts an epoch, so no table in args is overwritten.
-	return m.context.Run(func(c *sym.Context) value.Value { return finish(c, m.call(c, m.function(f), args)) })
+	return m.context.Run(func(c *sym.Context) value.Value {
+		if m.guide != nil {
+			m.guide.Begin(c)
+		}
+		v := m.call(c, m.function(f), args)
+		c.EndTrunk()
+		return finish(c, v)
+	})
 }

@@ -73,6 +73,12 @@ func (m *Machine) run(c *sym.Context, now call) value.Value {
 			m.site = outer
 
 		case ir.If, ir.Switch:
+			if m.guide != nil && in.stmt.Decision != nil {
+				if block, chosen := m.guide.Choose(c, in.stmt, slots[in.a]); chosen {
+					pc = m.begin(&in.blocks[block])
+					continue
+				}
+			}
 			way, fork := c.ChooseCase(slots[in.a], in.stmt.Cases)
 			if fork != nil {
 				now.fork = &openFork{fork, in.details, now.fork}
@@ -102,7 +108,7 @@ func (m *Machine) run(c *sym.Context, now call) value.Value {
 				slots[in.dst], m.top = c.Defer(now.frame, args...), outer
 				continue
 			}
-			if in.tail && c.Settled(&now.frame) {
+			if in.tail && m.guide == nil && c.Settled(&now.frame) {
 				m.assign(slots, now.routine.body.params, in.args)
 				pc = m.begin(&now.routine.body)
 				continue
@@ -128,7 +134,9 @@ func (m *Machine) run(c *sym.Context, now call) value.Value {
 				if c.Deferred(now.frame) {
 					result = m.resume(c, now.tracked, now.frame, result)
 				}
-				c.Leave(now.frame)
+				if c.Leave(now.frame); m.guide != nil {
+					m.guide.Leave(now.tracked.Func)
+				}
 			}
 			last := len(m.callers) - 1
 			if last < base {
@@ -239,9 +247,15 @@ func (m *Machine) enter(c *sym.Context, fn *function, now *call) bool {
 		*now.result() = m.callDeeper(c, fn, args)
 		return false
 	}
+	if m.guide != nil {
+		m.guide.Enter(c, fn.Func, m.measureOf(c, fn, args))
+	}
 	frame := c.Enter(fn.recursion)
 	if frame.Forked && !m.unfolds(c, fn, frame, args) {
 		*now.result() = c.Folded(frame, args...)
+		if m.guide != nil {
+			m.guide.Leave(fn.Func)
+		}
 		return false
 	}
 	now.frame, now.tracked = frame, fn

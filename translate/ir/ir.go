@@ -119,6 +119,7 @@ type Stmt struct {
 	Text     string
 	Func     *Func
 	Symbol   *Symbol
+	Decision *Decision // of an If or a Switch, if lowering was asked to mark them
 	Cases    [][]int
 	Types    []*types.Type
 	Effect   bool

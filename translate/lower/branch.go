@@ -11,6 +11,7 @@ import (
 func (b *builder) conditional(e *typed.If, want *types.Type) *ir.Var {
 	s := &ir.Stmt{Op: ir.If, Args: []*ir.Var{b.expr(e.Cond, nil)}}
 	s.Blocks = []*ir.Block{b.nested(b.later(e.Then, want)), b.nested(b.later(e.Else, want))}
+	b.markDecision(s, e, e.Cond, e.Then, e.Else)
 	return b.merge(s, e.T, want)
 }
 
@@ -21,12 +22,13 @@ func (b *builder) cases(e *typed.Cases, want *types.Type) *ir.Var {
 	}
 	s := &ir.Stmt{Op: ir.Switch, Args: []*ir.Var{x}}
 	covered := make([]bool, len(x.Type.Constructors))
+	var bodies []typed.Expr
 	for _, branch := range e.Branches {
 		if covered[branch.Index] {
 			continue
 		}
 		covered[branch.Index] = true
-		s.Cases = append(s.Cases, []int{branch.Index})
+		s.Cases, bodies = append(s.Cases, []int{branch.Index}), append(bodies, branch.Body)
 		s.Blocks = append(s.Blocks, b.nested(func() *ir.Var {
 			for i, arg := range b.arguments(x, branch.Index) {
 				b.bind(branch.Vars[i], named(arg, branch.Vars[i].Name))
@@ -42,7 +44,7 @@ func (b *builder) cases(e *typed.Cases, want *types.Type) *ir.Var {
 		}
 	}
 	if len(others) > 0 {
-		s.Cases = append(s.Cases, others)
+		s.Cases, bodies = append(s.Cases, others), append(bodies, e.Else)
 		s.Blocks = append(s.Blocks, b.nested(func() *ir.Var {
 			if e.Else == nil {
 				return b.fail(b.slot(e.T), "this CASES has no branch for %s", strings.Join(names, " or "))
@@ -50,6 +52,7 @@ func (b *builder) cases(e *typed.Cases, want *types.Type) *ir.Var {
 			return b.expr(e.Else, want)
 		}))
 	}
+	b.markDecision(s, e, e.Subject, bodies...)
 	return b.merge(s, e.T, want)
 }
 

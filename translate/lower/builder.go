@@ -26,6 +26,7 @@ type builder struct {
 
 	macroSites map[*source.File]source.Pos // where the macros of each library file are being used
 	endless    bool                        // the function lists the values of a type that has too many
+	generated  bool                        // the function comes with a datatype
 	returns    bool                        // the function uses PVSio's return
 }
 

@@ -162,7 +162,7 @@ func (l *Lowerer) define(inst *instance) {
 	}
 	inst.fn, inst.lists, f.Rope = f, lists, ropeFunctions[builtinName(inst.ref)]
 	b := l.begin(f, inst.captures, slices.Concat(lists...))
-	inst.params = f.Body.Params[len(inst.captures):]
+	inst.params, b.generated = f.Body.Params[len(inst.captures):], d.Generated
 	b.startDefinition(inst, body)
 	if inst.once = isOnce(d); inst.once {
 		b.finish(b.christen(d, b.expr(body, f.Result)))

@@ -45,6 +45,7 @@ type Lowerer struct {
 	gaps      map[*ir.Func]bool // see builder.gap
 
 	checked         bool // see Check
+	marksDecisions  bool
 	opaque          map[*typed.Decl]bool
 	unset           []*typed.Decl // see Needs
 	missing         map[*ir.Func][]*typed.Decl

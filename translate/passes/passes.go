@@ -40,12 +40,19 @@ type Options struct {
 	Verify bool      // check the IR after each pass
 	Native bool      // the program is for the emitter: run the passes that help only native code
 	Check  bool      // for lowering: test predicate subtypes and measures at run time
+	// AsWritten keeps each decision and each call of the spec, for the interpreter to follow.
+	AsWritten bool
 }
 
 type pass struct {
 	name string
 	kind kind
 	run  func(*run)
+}
+
+// reshapes reports whether the pass may merge, move or remove a decision or a call.
+func (p pass) reshapes() bool {
+	return p.kind != required || p.name == "control" || p.name == "tailcalls" || p.name == "quantifiers"
 }
 
 type kind uint8
@@ -121,7 +128,7 @@ func (r *run) all() error {
 	typed := false
 	for _, pass := range table() {
 		typed = typed || pass.name == "checks"
-		if pass.kind != required && slices.Contains(r.Skip, pass.name) || pass.kind == native && !r.Native {
+		if pass.kind != required && slices.Contains(r.Skip, pass.name) || pass.kind == native && !r.Native || r.AsWritten && pass.reshapes() {
 			continue
 		}
 		pass.run(r)
