@@ -32,7 +32,7 @@ func Create(path string, spec *translate.Spec) (*File, error) {
 	old, missing := os.Stat(target)
 	switch {
 	case strings.EqualFold(filepath.Ext(target), ".pvs"), missing == nil && isSource(old, spec):
-		return nil, fmt.Errorf("-o %s would put a trace in the place of a spec", path)
+		return nil, fmt.Errorf("-o %s would put a result in the place of a spec", path)
 	case missing != nil:
 	case !old.Mode().IsRegular(): // a device or a pipe must stay what it is
 		file, err := os.OpenFile(path, os.O_WRONLY, 0)

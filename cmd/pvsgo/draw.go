@@ -1,10 +1,15 @@
 package main
 
 import (
+	"context"
 	"errors"
+	"fmt"
+	"io"
 	"math/rand/v2"
+	"os"
 
 	"pvsgo/analysis/chance/draw"
+	"pvsgo/analysis/chance/paths"
 )
 
 // drawFlags make statistical tests from the paths of a function.
@@ -24,7 +29,7 @@ type drawFlags struct {
 // validateDraw is for the command's Validate. json tells that standard output is to hold one JSON object.
 func (f *drawFlags) validateDraw(json bool) error {
 	f.options = draw.Options{Seed: rand.Int64N(1 << 32), Criterion: f.Criterion, Confidence: f.Confidence,
-		Format: f.Format, Output: f.Output, Engine: string(f.Engine), Package: f.GoPackage, Function: f.GoFunc}
+		Format: f.Format, Output: f.Output, Engine: f.Engine, Package: f.GoPackage, Function: f.GoFunc}
 	if f.Seed != nil {
 		f.options.Seed = *f.Seed
 	}
@@ -42,3 +47,36 @@ func (f *drawFlags) validateDraw(json bool) error {
 
 // testsAreAlone reports whether the tests go to standard output, so that nothing else may.
 func (f *drawFlags) testsAreAlone() bool { return f.Format != "" && f.Output == "" }
+
+func (f *drawFlags) drawTests(ctx context.Context, listing *paths.Listing) (*draw.Report, error) {
+	report, err := draw.Run(ctx, listing, f.options)
+	if err == nil && f.testsAreAlone() {
+		printDraw(os.Stderr, report)
+	}
+	return report, err
+}
+
+func printDraw(w io.Writer, r *draw.Report) {
+	one := map[draw.Criterion]string{draw.Paths: "path", draw.Branches: "branch"}[r.Criterion]
+	fmt.Fprintf(w, "tests drawn: %d, with --seed %d\n", r.Tests, r.Seed)
+	fmt.Fprintf(w, "%s covered: %d of %d; a test takes each with probability at least %.4g\n", r.Criterion, r.Covered, r.Targets, r.Least)
+	fmt.Fprintf(w, "tests needed for confidence %v: %d to cover every %s, %d to cover any given one\n", r.Confidence, r.TestsForAll, one, r.TestsForEach)
+	if r.Cut+r.Undecided > 0 {
+		fmt.Fprintf(w, "paths that get no tests, and that these figures leave out: %d cut, %d undecided\n", r.Cut, r.Undecided)
+	}
+	if r.Written == nil {
+		fmt.Fprintln(w, "give -o FILE or --format to get the tests")
+		return
+	}
+	note := func(count int64, text string) {
+		if count > 0 {
+			fmt.Fprintf(w, "%s: %d\n", text, count)
+		}
+	}
+	note(int64(r.Uneven), "paths whose inputs are not equally likely")
+	note(r.Repeated, "tests that repeat their path's example, as no other input was found")
+	note(r.Faults, "tests on which the spec faults")
+	if r.File != "" {
+		fmt.Fprintln(w, "wrote", r.File)
+	}
+}
