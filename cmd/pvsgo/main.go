@@ -26,6 +26,7 @@ type commands struct {
 	Test    testCommand    `cmd:"" help:"Prove or test each lemma, and print counterexamples."`
 	Sim     simCommand     `cmd:"" help:"Run a step function, and print or record what changes."`
 	Explore exploreCommand `cmd:"" help:"Search the states of a protocol model for deadlocks, violations and goals."`
+	Paths   pathsCommand   `cmd:"" help:"List the feasible paths of a function, and draw tests that cover them."`
 	Repl    replCommand    `cmd:"" help:"Evaluate expressions as you type them."`
 	Pvsio   pvsioCommand   `cmd:"" passthrough:"" help:"Stand in for the pvsio command of PVS."`
 	Library libraryCommand `cmd:"" help:"Write out the theories that are built in."`

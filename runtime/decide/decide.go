@@ -28,7 +28,7 @@ func ByName(name string) (sym.Strategy, error) {
 	case "assert":
 		return Assert(), nil
 	case "smt":
-		if !hasZ3() {
+		if !HasZ3() {
 			return nil, errors.New("the strategy smt needs Z3, and there is no z3 on PATH: " + HowToInstall)
 		}
 		return Default(), nil
@@ -36,7 +36,8 @@ func ByName(name string) (sym.Strategy, error) {
 	return nil, fmt.Errorf("there is no strategy %q: choose assert, smt or none", name)
 }
 
-func hasZ3() bool {
+// HasZ3 reports whether the default solver is on PATH.
+func HasZ3() bool {
 	_, err := exec.LookPath("z3")
 	return err == nil
 }
@@ -50,7 +51,7 @@ func (none) Decide(*sym.Context, value.Value) sym.Verdict { return sym.Undecided
 
 // Default returns the strategy that tries Assert, and then Z3 if it is on PATH.
 func Default() sym.Strategy {
-	if !hasZ3() {
+	if !HasZ3() {
 		return &layered{}
 	}
 	return WithSolver(smt.Options{})

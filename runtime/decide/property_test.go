@@ -229,7 +229,7 @@ func TestSolverAgreesWithBruteForce(t *testing.T) {
 
 func needZ3(t *testing.T) {
 	t.Helper()
-	if hasZ3() {
+	if HasZ3() {
 		return
 	}
 	if os.Getenv("CI") != "" {

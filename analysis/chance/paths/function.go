@@ -14,7 +14,6 @@ import (
 	"pvsgo/translate/ir"
 	"pvsgo/translate/lower"
 	"pvsgo/translate/passes"
-	"pvsgo/translate/typed"
 )
 
 // A Function is a definition that is ready to be run, on unknowns or at points. It is for one goroutine at a time.
@@ -73,8 +72,7 @@ func Open(spec *translate.Spec, text string) (*Function, error) {
 
 // Lower returns the function's code, with a parameter for each input that is no constant, for a caller that compiles it.
 func (f *Function) Lower(l *lower.Lowerer) *ir.Func {
-	var result typed.Type // that of the body
-	return l.Routine("subject", f.callable.Params, f.callable.Body, result)
+	return l.Routine("subject", f.callable.Params, f.callable.Body, nil)
 }
 
 // findConstants adds the inputs that the code reaches, and those that axioms tie to them.

@@ -13,6 +13,7 @@ package paths
 import (
 	"pvsgo/analysis/chance/region"
 	"pvsgo/parser/source"
+	"pvsgo/runtime/sample"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 )
@@ -58,6 +59,8 @@ type Path struct {
 	Example []value.Value
 	Region  *region.Region // the points of the domain that meet Condition
 	Count   region.Count
+
+	samples []*sample.Sample // of Example, if it was made from some; they print more briefly
 }
 
 // Feasible reports whether some input is known to take p.

@@ -2,10 +2,12 @@ package paths
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"pvsgo/parser/source"
 	"pvsgo/runtime/decide"
+	"pvsgo/runtime/sample"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
@@ -61,7 +63,7 @@ func (r *runner) interpret(symbol value.Value) value.Value {
 	if v, ok := r.constants[symbol.Whole().Term()]; ok {
 		return v
 	}
-	return symbol
+	return sample.Interpret(symbol)
 }
 
 // appendElements adds the symbols in the normal value v, each of which is its own member of an uninterpreted type.
@@ -99,14 +101,29 @@ func (f *Function) Admits(point []value.Value) bool {
 // Trace is Run, and also tells which branches the run took.
 func (f *Function) Trace(point []value.Value) (taken []*Branch, result value.Value, err error) {
 	t := tracer{Function: f}
-	result, err = f.at(point).Follow(&t, f.entry, maxSteps, f.arguments(point)...)
-	return t.taken, result, f.locate(err)
+	result, err = t.run(point)
+	return t.taken, result, err
 }
 
 // A tracer is the interp.Guide of a run at a point.
 type tracer struct {
 	*Function
-	taken []*Branch
+	taken  []*Branch
+	enough func(taken []*Branch) bool // if set, tells when to stop with errEnough
+}
+
+var errEnough = errors.New("the run was stopped")
+
+func (t *tracer) run(point []value.Value) (result value.Value, err error) {
+	defer func() {
+		if raised := recover(); raised == errEnough {
+			err = errEnough
+		} else if raised != nil {
+			panic(raised)
+		}
+	}()
+	result, err = t.at(point).Follow(t, t.entry, maxSteps, t.arguments(point)...)
+	return result, t.locate(err)
 }
 
 func (*tracer) Begin(c *sym.Context)                             { c.BeginTrunk() }
@@ -117,7 +134,9 @@ func (t *tracer) Choose(c *sym.Context, s *ir.Stmt, x value.Value) (block int, c
 	if guard, exact := c.Guard(); exact && guard.IsTrue() {
 		for block := range s.Blocks {
 			if c.Decide(leadsTo(s, x, block)) == sym.True {
-				t.taken = append(t.taken, t.branches[s.Decision][block])
+				if t.taken = append(t.taken, t.branches[s.Decision][block]); t.enough != nil && t.enough(t.taken) {
+					panic(errEnough)
+				}
 				return block, true
 			}
 		}

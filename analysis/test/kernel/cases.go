@@ -72,15 +72,7 @@ func (e *evaluator) interpret(symbol value.Value) value.Value {
 	if v, ok := e.given[term]; ok {
 		return v
 	}
-	if term == nil || term.Text() != "rational_pred" {
-		return symbol
-	}
-	return sym.Lambda1(&value.Signature{Type: term.Type()}, func(_ *sym.Context, x value.Value) value.Value {
-		if x.Known() {
-			return value.True
-		}
-		return value.Application(symbol, x)
-	})
+	return sample.Interpret(symbol)
 }
 
 // evaluate runs one case. It is exact: an approximate function stays a term, and

@@ -1,0 +1,152 @@
+package paths
+
+import (
+	"errors"
+	"iter"
+	"math/rand/v2"
+	"slices"
+
+	"pvsgo/runtime/decide"
+	"pvsgo/runtime/sample"
+	"pvsgo/runtime/sym"
+	"pvsgo/runtime/types"
+	"pvsgo/runtime/value"
+	"pvsgo/translate/interp"
+)
+
+const (
+	maxDraws   = 4    // from a region, for an example
+	maxGuesses = 1000 // at random, when all else has failed
+	maxTidied  = 256  // paths, beyond which nobody reads the conditions
+)
+
+// examine counts the points of p and looks for an example. It lists p unless there are none.
+func (s *search) examine(p *Path) {
+	conds := slices.Concat(s.Domain, p.Condition)
+	p.Region = s.space.Region(conds, nil)
+	if p.Count = p.Region.Count(); isEmpty(p.Count) {
+		return
+	}
+	for point, samples := range s.candidates(p) {
+		if s.confirm(p, point) {
+			p.Example, p.samples = point, samples
+			break
+		}
+	}
+	if p.Count.Exact == nil {
+		p.Region = s.space.Region(conds, p.Example)
+	}
+	s.paths = append(s.paths, p)
+}
+
+// candidates yields points that may take p, each with its samples if it was made from some.
+func (s *search) candidates(p *Path) iter.Seq2[[]value.Value, []*sample.Sample] {
+	return func(yield func([]value.Value, []*sample.Sample) bool) {
+		offer := func(samples []*sample.Sample) bool {
+			return samples == nil || slices.Contains(samples, nil) || yield(sample.Each(samples, new(sample.Maker).Value), samples)
+		}
+		random := rand.New(rand.NewPCG(uint64(len(s.paths)), 1))
+		ts := sample.Each(s.Inputs, func(in Input) *types.Type { return in.Type })
+		// A model is small, which matters for arrays and unbounded numbers. A draw costs far less.
+		modelFirst := p.Count.Exact == nil || slices.ContainsFunc(ts, func(t *types.Type) bool {
+			return t.Contains(func(part *types.Type) bool { return part.Kind == types.Func })
+		})
+		if modelFirst && !offer(s.model(p)) {
+			return
+		}
+		for range maxDraws {
+			if point := p.Region.Draw(random); (point != nil || len(ts) == 0) && !yield(append([]value.Value{}, point...), nil) {
+				return
+			}
+		}
+		if !modelFirst && !offer(s.model(p)) {
+			return
+		}
+		g := sample.Generator{Rand: random, Reach: 100}
+		for i := 0; i < maxGuesses && offer(g.Draw(ts)); i++ {
+		}
+	}
+}
+
+// model returns the solver's point for p, or nil.
+func (s *search) model(p *Path) (samples []*sample.Sample) {
+	if s.Solver == nil {
+		return nil
+	}
+	_, _ = s.context.Run(func(c *sym.Context) value.Value { // a fault only leaves p with no model
+		for _, in := range s.Inputs {
+			s.Solver.Introduce(c, in.Symbol)
+		}
+		cond := Conjunction(p.Condition...)
+		if model := s.Solver.Satisfy(c, cond); model != nil {
+			r := sample.NewReader(model, value.And(Conjunction(s.Domain...), cond))
+			r.Small = true
+			samples = sample.Each(s.Inputs, func(in Input) *sample.Sample { return r.Read(in.Type, in.Symbol) })
+		}
+		return value.True
+	})
+	return samples
+}
+
+// confirm runs the function at a point, and reports whether that took p. If so, it takes the words of a fault from the run.
+func (s *search) confirm(p *Path, point []value.Value) bool {
+	holds := s.At(Conjunction(p.Condition...), point)
+	if holds.IsFalse() || !s.Admits(point) {
+		return false
+	}
+	whole := p.Ending == Returns || p.Ending == Faults
+	t := tracer{Function: s.Function, enough: func(taken []*Branch) bool { return !s.merged && len(taken) > len(p.Branches) }}
+	_, err := t.run(point)
+	if whole && (errors.Is(err, errEnough) || errors.Is(err, interp.ErrSteps) || (err != nil) != (p.Ending == Faults)) {
+		return false
+	}
+	if !whole && !s.merged {
+		t.taken = t.taken[:min(len(t.taken), len(p.Branches))]
+	}
+	if !slices.Equal(t.taken, p.Branches) && !(s.merged && holds.IsTrue() && isSubsequence(p.Branches, t.taken)) {
+		return false
+	}
+	if p.Ending == Faults {
+		p.Reason = err.Error()
+	}
+	return true
+}
+
+func isSubsequence(part, whole []*Branch) bool {
+	for _, b := range whole {
+		if len(part) > 0 && part[0] == b {
+			part = part[1:]
+		}
+	}
+	return len(part) == 0
+}
+
+// At returns the value at a point of a term over the inputs. A call in it stays folded.
+func (f *Function) At(term value.Value, point []value.Value) value.Value {
+	values := map[*value.Term]value.Value{}
+	for i, in := range f.Inputs {
+		values[in.Symbol.Whole().Term()] = point[i]
+	}
+	v, err := sym.New(sym.Options{}).Run(func(c *sym.Context) value.Value { return c.Normal(c.Substitute(term, values)) })
+	if err != nil {
+		return value.Absent
+	}
+	return v
+}
+
+// tidy drops each conjunct that plainly follows from the others, as x /= 0 does from a later x = 1.
+func (f *Function) tidy(conds []value.Value) []value.Value {
+	for i := 0; i < len(conds) && len(conds) <= SmallMeasure+1; {
+		others := slices.Delete(slices.Clone(conds), i, i+1)
+		c := sym.New(sym.Options{Strategy: decide.Assert()})
+		for _, cond := range slices.Concat(f.Domain, others) {
+			c.Assume(cond)
+		}
+		if c.Decide(conds[i]) == sym.True {
+			conds = others
+		} else {
+			i++
+		}
+	}
+	return conds
+}
