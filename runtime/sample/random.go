@@ -58,7 +58,7 @@ func (g *Generator) sample(t *types.Type) *Sample {
 		return &Sample{t: t, tag: g.IntN(min(g.size+1, 4))}
 	case t.Kind == types.Func:
 		return g.function(t)
-	case isSequence(t):
+	case IsSequence(t):
 		items := make([]*Sample, g.spend())
 		for i := range items {
 			items[i] = g.sample(itemType(t))

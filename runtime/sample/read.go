@@ -120,7 +120,7 @@ func (r *Reader) Read(t *types.Type, v value.Value) *Sample {
 		return &Sample{t: t, tag: i}
 	case t.Kind == types.Func:
 		return r.function(t, v)
-	case isSequence(t):
+	case IsSequence(t):
 		length := r.number(t.Fields[0].Type, v.Field(0)).number
 		for i := int64(0); i < maxModelCells && num.GreaterInt(length, i) && v.Field(1).IsTerm(); i++ {
 			parts = append(parts, r.Read(itemType(t), value.Application(v.Field(1), value.Int(i))))

@@ -48,8 +48,8 @@ func fields(t *types.Type, tag int) []*types.Type {
 	return Each(t.Constructors[tag].Fields, func(i int) *types.Type { return t.Fields[i].Type })
 }
 
-// isSequence reports whether t is a finite sequence, whose second field has as many cells as its first says.
-func isSequence(t *types.Type) bool {
+// IsSequence reports whether t is a finite sequence, whose second field has as many cells as its first says.
+func IsSequence(t *types.Type) bool {
 	if t.Kind != types.Record || len(t.Fields) != 2 || t.Fields[0].Name != "length" || t.Fields[1].Name != "seq" {
 		return false
 	}
@@ -87,7 +87,7 @@ func simplest(t *types.Type, within ...*types.Type) *Sample {
 		return &Sample{t: t, number: nearest(t, num.Int(0))}
 	case t.Kind == types.Func:
 		return compound(t, 0, []*Sample{part(t.Result)})
-	case t.Kind == types.Opaque || isSequence(t):
+	case t.Kind == types.Opaque || IsSequence(t):
 		return &Sample{t: t}
 	case t.Kind == types.Record:
 		return compound(t, 0, Each(t.Parts(), part))
@@ -221,7 +221,7 @@ func (m *Maker) Value(s *Sample) value.Value {
 		return element
 	case t.Kind == types.Func:
 		return m.function(s)
-	case isSequence(t):
+	case IsSequence(t):
 		return value.Record(t, value.Int(int64(len(s.parts))), value.Array(t.Fields[1].Type, Each(s.parts, m.Value)...))
 	case t.Kind == types.Record:
 		return value.Record(t, Each(s.parts, m.Value)...)

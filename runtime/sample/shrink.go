@@ -110,7 +110,7 @@ func (s *Sample) anySmaller(try func(*Sample) bool) bool {
 				return true
 			}
 		}
-	case isSequence(t):
+	case IsSequence(t):
 		if anyCut(len(s.parts), func(i, j int) bool { return try(s.with(slices.Delete(slices.Clone(s.parts), i, j))) }) {
 			return true
 		}
