@@ -1,0 +1,177 @@
+package region
+
+// What is not counted is drawn by trial: a point is proposed, and kept if it is a solution.
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"pvsgo/runtime/num"
+)
+
+const (
+	pilotTrials = 2000 // that decide how a problem is drawn from
+	pilotHits   = 4
+	drawTrials  = 200
+	maxRows     = 200 // of a projection; those beyond are left to the trial
+)
+
+// pilot reports how many of some trials succeed, up to pilotHits, and calls found after each that does.
+func pilot(try func(*rand.Rand) bool, found func()) (hits int) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for i := 0; i < pilotTrials && hits < pilotHits; i++ {
+		if try(random) {
+			hits++
+			found()
+		}
+	}
+	return hits
+}
+
+// byRejection returns a uniform plan if p's box is finite and solutions are common enough in it, or else nil.
+func (s *solver) byRejection(p problem) *plan {
+	if !p.finite() || pilot(func(random *rand.Rand) bool { return s.tryBox(p, random) }, func() {}) < pilotHits {
+		return nil
+	}
+	return &plan{extent: inhabited, uniform: true, draw: s.rejection(p)}
+}
+
+// guess returns a plan that counts nothing, though it may show that there are no solutions or infinitely many.
+func (s *solver) guess(p problem) *plan {
+	s.steps += pilotTrials
+	if found := s.byRejection(p); found != nil {
+		return found
+	}
+	shadows, ok := project(p)
+	if !ok {
+		return impossible
+	}
+	try := func(random *rand.Rand) bool { return propose(p, shadows, random) && s.satisfied(p.facts) }
+	// A rational polyhedron that is unbounded and has one solution has infinitely many.
+	open := !slices.ContainsFunc(p.facts, func(fact *expr) bool { return !fact.op.compares() || !fact.args[0].straight() }) &&
+		slices.ContainsFunc(shadows, func(s shadow) bool { return s.exact && (len(s.lower) == 0 || len(s.upper) == 0) })
+	found := &plan{extent: unknown}
+	hits := pilot(try, func() {
+		if found.extent != infinite {
+			if found.extent = inhabited; open || s.stretches(p) {
+				found.extent = infinite
+			}
+		}
+	})
+	found.draw = func(random *rand.Rand) bool {
+		for range 1 + drawTrials*hits {
+			if try(random) {
+				return true
+			}
+		}
+		return false
+	}
+	return found
+}
+
+// stretches reports whether the solution in hand stays one while some variable takes infinitely many values.
+func (s *solver) stretches(p problem) bool {
+	point := p
+	point.box = make([]interval, len(p.vars))
+	for i, x := range p.vars {
+		point.box[i] = only(x.value)
+	}
+	tiny := num.Div(one, num.Int(1<<60), "")
+	for i, x := range p.vars {
+		ways := []interval{from(x.value), upTo(x.value)}
+		if !x.whole {
+			ways = []interval{between(x.value, num.Add(x.value, tiny)), between(num.Sub(x.value, tiny), x.value)}
+		}
+		for _, way := range ways {
+			point.box[i] = way.meet(p.box[i])
+			if r := point.box[i]; !r.single() && !(x.whole && r.bounded()) && len(s.conjuncts(s.replaced(point, nil).facts)) == 0 {
+				return true
+			}
+		}
+		point.box[i] = only(x.value)
+	}
+	return false
+}
+
+// A shadow holds the bounds that the linear facts put on a variable, given those before it.
+type shadow struct {
+	x            int
+	lower, upper []row
+	exact        bool // no constraint was dropped on the way to it
+}
+
+// project eliminates the variables by Fourier and Motzkin's method, the rationals first, as they can
+// fill any gap that the integers leave. It fails if that shows p to have no solution.
+func project(p problem) (shadows []shadow, ok bool) {
+	rows, exact := p.rows(), true
+	for _, whole := range []bool{false, true} {
+		for x, v := range slices.Backward(p.vars) {
+			if v.whole != whole {
+				continue
+			}
+			if rows, ok = tidy(rows, p.vars); !ok {
+				return nil, false
+			}
+			lower, upper, rest := bounds(rows, x)
+			shadows, rows = append(shadows, shadow{x, lower, upper, exact}), rest
+			for _, lo := range lower {
+				for _, hi := range upper {
+					if len(rows) < maxRows {
+						rows = append(rows, lo.plus(minusOne, hi, 0))
+					} else {
+						exact = false
+					}
+				}
+			}
+		}
+	}
+	slices.Reverse(shadows)
+	_, ok = tidy(rows, p.vars)
+	return shadows, ok
+}
+
+// propose gives each variable a value within its shadow.
+func propose(p problem, shadows []shadow, random *rand.Rand) bool {
+	for _, s := range shadows {
+		x, r := p.vars[s.x], p.box[s.x]
+		for _, lo := range s.lower {
+			r = r.meet(from(lo.at(p.vars)))
+		}
+		for _, hi := range s.upper {
+			r = r.meet(upTo(hi.at(p.vars)))
+		}
+		if x.whole {
+			r = r.integers()
+		}
+		if r.empty() {
+			return false
+		}
+		x.value = spread(random, r, x.whole)
+	}
+	return true
+}
+
+// wander moves a solution of p at random, by one or two variables at a time, and leaves it in them too.
+func (a *algebra) wander(p problem, point []num.Num, random *rand.Rand) {
+	settle := func() {
+		for i, x := range p.vars {
+			x.value = point[i]
+		}
+	}
+	for range min(drawTrials, 16*len(p.vars)) {
+		settle()
+		step, inside := spread(random, interval{}, p.vars[random.IntN(len(p.vars))].whole), true
+		for range 1 + random.IntN(2) {
+			i := random.IntN(len(p.vars))
+			x := p.vars[i]
+			x.value = num.Add(x.value, num.MulInt(step, 2*random.Int64N(2)-1))
+			inside = inside && p.box[i].contains(x.value) && (!x.whole || x.value.IsInteger())
+		}
+		if inside && a.satisfied(p.facts) {
+			for i, x := range p.vars {
+				point[i] = x.value
+			}
+		}
+	}
+	settle()
+}

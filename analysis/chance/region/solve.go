@@ -1,0 +1,320 @@
+package region
+
+// The solver turns a problem into simpler ones whose solutions match its own one to one, until each
+// is a lone variable or a polytope. So counts add and multiply exactly, and draws stay uniform.
+
+import (
+	"slices"
+
+	"pvsgo/runtime/num"
+)
+
+// A solver makes plans, and remembers them.
+type solver struct {
+	*algebra
+	plans  map[string]*plan
+	budget int  // the steps that the next problem may take
+	limit  int  // the step at which the problem in hand is given up
+	hasty  bool // whether to guess, and not split into cases
+}
+
+// Each problem that is given up halves the budget of the next, so that many hard paths end soon.
+const (
+	fullBudget  = 1 << 22
+	leastBudget = 1 << 15
+)
+
+type overBudget struct{}
+
+func (s *solver) spend(steps int) {
+	if s.steps += steps; s.steps > s.limit {
+		panic(overBudget{})
+	}
+}
+
+// plan solves p within the budget, or else guesses.
+func (s *solver) plan(p problem) *plan {
+	for _, s.hasty = range []bool{false, true} {
+		if found := s.attempt(p); found != nil {
+			return found
+		}
+		s.budget = max(s.budget/2, leastBudget)
+	}
+	return s.guess(p)
+}
+
+func (s *solver) attempt(p problem) *plan {
+	defer func() {
+		if r := recover(); r != nil && r != (overBudget{}) {
+			panic(r)
+		}
+	}()
+	s.limit = s.steps + s.budget
+	return s.solve(p)
+}
+
+func (s *solver) solve(p problem) *plan {
+	s.spend(8 + len(p.vars))
+	p, ok := s.simplified(p)
+	if !ok {
+		return impossible
+	}
+	var plans []*plan
+	for _, part := range s.components(p) {
+		found := s.component(part)
+		if found.empty() {
+			return impossible
+		}
+		plans = append(plans, found)
+	}
+	return allOf(plans)
+}
+
+func (s *solver) component(p problem) *plan {
+	if len(p.facts) == 0 {
+		return anywhere(p.vars[0], p.box[0])
+	}
+	key := p.key()
+	found := s.plans[key]
+	if found == nil {
+		if found = s.reduce(p); !s.hasty {
+			s.plans[key] = found
+		}
+	}
+	return found
+}
+
+// reduce takes one step on a simplified, connected problem.
+func (s *solver) reduce(p problem) *plan {
+	if found := s.eliminate(p); found != nil {
+		return found
+	}
+	if s.hasty {
+		return s.guess(p)
+	}
+	var test, division, bits *expr
+	var curved []*expr
+	s.visit(p.facts, func(e *expr) {
+		for _, arg := range e.args {
+			if test == nil && arg.op.compares() {
+				test = arg
+			}
+		}
+		switch {
+		case e.op == quotient && e.args[0].straight():
+			if division == nil || e.preferredTo(division) {
+				division = e
+			}
+		case e.op == bitAnd:
+			bits = e
+			fallthrough
+		case e.op >= product && e.op < atMost && e.op != quotient:
+			curved = append(curved, e)
+		}
+	})
+	switch {
+	case division != nil && division.onOneVariable():
+		return s.digits(p, division)
+	case test != nil:
+		return s.cases(p, test)
+	case division != nil:
+		return s.named(p, division)
+	case bits != nil:
+		if found := s.bitwise(p, bits); found != nil {
+			return found
+		}
+	}
+	if len(curved) > 0 {
+		return s.bisectCurve(p, curved)
+	}
+	return s.polyhedron(p)
+}
+
+// straight reports whether e is linear in its variables.
+func (e *expr) straight() bool {
+	_, _, atoms := e.linear()
+	return !slices.ContainsFunc(atoms, func(atom *expr) bool { return atom.op != variable })
+}
+
+// onOneVariable reports whether the quotient e is of a variable plus a constant.
+func (e *expr) onOneVariable() bool {
+	_, coefs, _ := e.args[0].linear()
+	return len(coefs) == 1 && num.EqualInt(coefs[0], 1)
+}
+
+// preferredTo orders quotients. The greatest divisor goes first, as its factors then act on the remainder alone.
+func (e *expr) preferredTo(other *expr) bool {
+	if e.onOneVariable() != other.onOneVariable() {
+		return e.onOneVariable()
+	}
+	return num.Less(other.k, e.k)
+}
+
+func (s *solver) define(p problem, x, e *expr) *plan {
+	return s.defining(x, e, s.solve(s.substituted(p, x, e)))
+}
+
+// eliminate solves an equation for a variable, or takes a step of Euclid's algorithm towards that.
+// It returns nil if no equation allows either.
+func (s *solver) eliminate(p problem) *plan {
+	for _, fact := range p.facts {
+		if fact.op != isZero {
+			continue
+		}
+		side := fact.args[0]
+		_, coefs, atoms := side.linear()
+		inner, partial := map[*expr]bool{}, false
+		for _, atom := range atoms {
+			s.visit(atom.args, func(e *expr) { inner[e], partial = true, partial || e.op == power })
+			partial = partial || atom.op == power
+		}
+		best := -1
+		for i, x := range atoms {
+			if x.op == variable && !inner[x] && (!x.whole || side.whole) &&
+				(best < 0 || !x.whole || num.Less(abs(coefs[i]), abs(coefs[best])) ||
+					num.Equal(abs(coefs[i]), abs(coefs[best])) && narrower(p.box[p.index(atoms[best])], p.box[p.index(x)])) {
+				if best = i; !x.whole {
+					break
+				}
+			}
+		}
+		if best < 0 || partial && !s.hasty { // a power may have no value, which a count must not pass over
+			continue
+		}
+		x, c := atoms[best], coefs[best]
+		if !x.whole || num.EqualInt(abs(c), 1) {
+			return s.define(p, x, s.plus(x, num.Div(minusOne, c, ""), side))
+		}
+		if side.straight() {
+			shifts := make([]num.Num, len(coefs))
+			for i := range coefs {
+				shifts[i] = num.Neg(num.FloorDiv(coefs[i], c, ""))
+			}
+			shifts[best] = zero
+			t := s.variable(true)
+			return s.define(p.extended(t, interval{}), x, s.plus(t, one, s.combine(zero, shifts, atoms)))
+		}
+	}
+	return nil
+}
+
+func narrower(r, than interval) bool {
+	return r.bounded() && (!than.bounded() || num.Less(r.size(), than.size()))
+}
+
+// cases splits p on a comparison.
+func (s *solver) cases(p problem, test *expr) *plan {
+	opposite := s.not(test)
+	holds := s.solve(s.replaced(p, map[*expr]*expr{test: s.yes, opposite: s.no}).given(test))
+	fails := s.replaced(p, map[*expr]*expr{test: s.no, opposite: s.yes})
+	if test.op != isZero {
+		return oneOf(holds, s.solve(fails.given(opposite)))
+	}
+	return oneOf(holds, s.solve(fails.given(s.less(test.args[0], s.no))), s.solve(fails.given(s.less(s.no, test.args[0]))))
+}
+
+// digits removes floor((x + k) / m) by writing x + k as m*q + r. The ends of x's range that
+// are not a full period become cases of their own, which leaves q and r independent.
+func (s *solver) digits(p problem, division *expr) *plan {
+	k, _, atoms := division.args[0].linear()
+	x, m := atoms[0], division.k
+	r := p.box[p.index(x)]
+	if over := num.Mod(num.Add(r.Lo, k), m, ""); r.HasLo && over.Sign() != 0 {
+		if cut := num.Add(r.Lo, num.Sub(m, over)); r.contains(cut) {
+			return s.split(p, x, cut)
+		}
+	}
+	if over := num.Mod(num.Add(num.AddInt(r.Hi, 1), k), m, ""); r.HasHi && over.Sign() != 0 {
+		if cut := num.Sub(num.AddInt(r.Hi, 1), over); r.contains(num.AddInt(cut, -1)) {
+			return s.split(p, x, cut)
+		}
+	}
+	q, rest := s.variable(true), s.variable(true)
+	p = p.extended(q, interval{}).extended(rest, between(zero, num.AddInt(m, -1)))
+	return s.define(p, x, s.combine(num.Neg(k), []num.Num{m, one}, []*expr{q, rest}))
+}
+
+// split takes the whole x below cut, and then from cut on.
+func (s *solver) split(p problem, x *expr, cut num.Num) *plan {
+	return oneOf(s.solve(p.narrowed(x, upTo(num.AddInt(cut, -1)))), s.solve(p.narrowed(x, from(cut))))
+}
+
+func (s *solver) bisect(p problem, x *expr) *plan {
+	r := p.box[p.index(x)]
+	return s.split(p, x, num.Add(r.Lo, num.FloorDivInt(r.size(), 2)))
+}
+
+// named replaces a quotient by a new variable, which two inequalities pin down.
+func (s *solver) named(p problem, division *expr) *plan {
+	q := s.variable(true)
+	rest := s.plus(division.args[0], num.Neg(division.k), q)
+	p = s.replaced(p.extended(q, interval{}), map[*expr]*expr{division: q})
+	return s.solve(p.given(s.lessEq(s.no, rest), s.less(rest, s.number(division.k))))
+}
+
+// bitwise takes the top bit out of an AND of two bounded naturals, or returns nil.
+func (s *solver) bitwise(p problem, and *expr) *plan {
+	p.load()
+	s.stamp++
+	x, y := and.args[0], and.args[1]
+	r := s.spanOf(x).hull(s.spanOf(y))
+	if !x.whole || !y.whole || !r.natural() || !r.HasHi || r.Hi.Sign() == 0 {
+		return nil
+	}
+	top := num.Power(num.Int(2), num.Int(int64(r.Hi.Big().BitLen()-1)), "")
+	xTop, yTop := s.divide(x, top), s.divide(y, top)
+	low := s.no
+	if !num.EqualInt(top, 1) {
+		xLow, yLow := s.variable(true), s.variable(true)
+		lower := between(zero, num.AddInt(top, -1))
+		p = p.extended(xLow, lower).extended(yLow, lower).
+			given(s.equal(x, s.plus(xLow, top, xTop)), s.equal(y, s.plus(yLow, top, yTop)))
+		low = s.apply(bitAnd, xLow, yLow)
+	}
+	both := s.and(s.lessEq(s.yes, xTop), s.lessEq(s.yes, yTop))
+	return s.solve(s.replaced(p, map[*expr]*expr{and: s.plus(low, top, both)}))
+}
+
+// fewValues is the size of a range that is quicker to go through than to reason about.
+const fewValues = 256
+
+// bisectCurve halves a variable of a term that is not linear: one with few values, or else the
+// one whose range is widest for its magnitude, which leaves the least in doubt about a product.
+func (s *solver) bisectCurve(p problem, curved []*expr) *plan {
+	var best *expr
+	var bestScore num.Num
+	endless := false
+	s.visit(curved, func(x *expr) {
+		if x.op != variable {
+			return
+		}
+		r := p.box[p.index(x)]
+		if !x.whole || !r.bounded() {
+			endless = true
+			return
+		}
+		score := num.Neg(r.size())
+		if !num.LessInt(r.size(), fewValues) {
+			magnitude := greatest(zero, greatest(r.Lo, num.Neg(r.Hi)))
+			score = num.Sub(num.FloorDiv(num.MulInt(num.AddInt(magnitude, 1), -1<<20), r.size(), ""), num.Int(fewValues))
+		}
+		if best == nil || num.Less(bestScore, score) {
+			best, bestScore = x, score
+		}
+	})
+	if best == nil || endless && !num.LessInt(p.box[p.index(best)].size(), fewValues) {
+		return s.guess(p)
+	}
+	return s.bisect(p, best)
+}
+
+// residues splits p by the remainder of x on division by m.
+func (s *solver) residues(p problem, x *expr, m num.Num) *plan {
+	q := s.variable(true)
+	p = p.extended(q, interval{})
+	var cases []*plan
+	for r := zero; num.Less(r, m); r = num.AddInt(r, 1) {
+		cases = append(cases, s.define(p, x, s.affine(m, q, r)))
+	}
+	return oneOf(cases...)
+}
