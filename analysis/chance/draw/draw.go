@@ -11,7 +11,6 @@ import (
 	"pvsgo/analysis/chance/paths"
 	"pvsgo/analysis/outfile"
 	"pvsgo/gen/progress"
-	"pvsgo/runtime/host"
 	"pvsgo/runtime/value"
 )
 
@@ -121,8 +120,6 @@ func (r *run) save(ctx context.Context, o Options) error {
 		return err
 	}
 	defer out.Discard()
-	_, release := host.Reserve() // what the spec prints goes to standard error
-	defer release()
 	if err := r.write(ctx, out, o); err != nil {
 		return err
 	}

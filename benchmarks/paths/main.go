@@ -1,0 +1,83 @@
+// Command paths measures pvsgo paths: the tests that it takes to find seeded faults, against uniform random
+// inputs, and its time as paths and draws grow. It prints Markdown. Run it in the checkout, with z3 on PATH.
+package main
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A lab is a scratch folder with the command in it.
+type lab struct {
+	count, tests int
+	each         bool
+	dir, root    string // root is the checkout
+}
+
+func main() {
+	var l lab
+	flag.IntVar(&l.count, "count", 3, "how many times to run what is timed")
+	flag.IntVar(&l.tests, "tests", 100_000, "the most tests that are tried on a fault")
+	flag.BoolVar(&l.each, "each", false, "also print a row for each fault")
+	flag.Parse()
+	log.SetFlags(0)
+	if err := l.run(flag.Args(), os.Stdout); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func (l *lab) run(parts []string, out io.Writer) (err error) {
+	all := map[string]func(io.Writer) error{"faults": l.faults, "growth": l.growth, "draws": l.draws}
+	if len(parts) == 0 {
+		parts = []string{"faults", "growth", "draws"}
+	}
+	if l.count < 1 || l.tests < 1 || slices.ContainsFunc(parts, func(part string) bool { return all[part] == nil }) {
+		return errors.New("usage: paths [-count N] [-tests N] [-each] [faults] [growth] [draws], with each N at least 1")
+	}
+	if l.dir, err = os.MkdirTemp("", "paths"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(l.dir)
+	root, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "pvsgo").Output()
+	if err != nil {
+		return fmt.Errorf("run this in the checkout: %w", err)
+	}
+	l.root = strings.TrimSpace(string(root))
+	if text, err := exec.Command("go", "build", "-o", filepath.Join(l.dir, "pvsgo"), "pvsgo/cmd/pvsgo").CombinedOutput(); err != nil {
+		return fmt.Errorf("%w\n%s", err, text)
+	}
+	for _, part := range parts {
+		if err := all[part](out); err != nil {
+			return err
+		}
+		fmt.Fprintln(out)
+	}
+	return nil
+}
+
+// pvsgo runs the command in the lab. The seconds are processor time, with that of its solver.
+func (l *lab) pvsgo(args ...string) (output []byte, seconds float64, err error) {
+	var stderr bytes.Buffer
+	command := exec.Command(filepath.Join(l.dir, "pvsgo"), args...)
+	command.Dir, command.Stderr = l.dir, &stderr
+	command.Env = append(command.Environ(), "PVSGO_CACHE="+filepath.Join(l.dir, "cache"))
+	if output, err = command.Output(); err != nil {
+		return output, 0, fmt.Errorf("%s: %w\n%s", command, err, &stderr)
+	}
+	return output, (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds(), nil
+}
+
+// save writes a theory, and returns its file.
+func (l *lab) save(name, declarations string) (string, error) {
+	file := filepath.Join(l.dir, name+".pvs")
+	return file, os.WriteFile(file, fmt.Appendf(nil, "%s: THEORY\nBEGIN\n%s\nEND %[1]s\n", name, declarations), 0o666)
+}

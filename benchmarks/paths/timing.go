@@ -1,0 +1,73 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"pvsgo/benchmarks/figures"
+)
+
+// median returns the processor time of a command that must list so many paths.
+func (l *lab) median(paths int, args ...string) (float64, error) {
+	var times []float64
+	for range l.count {
+		output, seconds, err := l.pvsgo(append(args, "--json")...)
+		if err != nil {
+			return 0, err
+		}
+		var listing struct{ Paths []struct{} }
+		if err := json.Unmarshal(output, &listing); err != nil || len(listing.Paths) != paths {
+			return 0, fmt.Errorf("%v listed %d paths, not %d", args, len(listing.Paths), paths)
+		}
+		times = append(times, seconds)
+	}
+	return figures.Median(times), nil
+}
+
+// growth times functions of n decisions in a row. Each compares an input with the next, so none stands alone.
+func (l *lab) growth(out io.Writer) error {
+	table := figures.Table{{"Feasible paths", "list, s", "ms a path", "with 100,000 tests for branches, s"}}
+	for n := 8; n <= 14; n += 2 {
+		params, terms := []string{"x0"}, []string{}
+		for i := range n {
+			params = append(params, fmt.Sprint("x", i+1))
+			terms = append(terms, fmt.Sprintf("(IF x%d < x%d THEN %d ELSE 0 ENDIF)", i, i+1, 1<<i))
+		}
+		file, err := l.save("rises", fmt.Sprintf("f(%s: below(16)): nat = %s", strings.Join(params, ", "), strings.Join(terms, " + ")))
+		if err != nil {
+			return err
+		}
+		listed, err := l.median(1<<n, "paths", file, "f")
+		if err != nil {
+			return err
+		}
+		drawn, err := l.median(1<<n, "paths", file, "f", "--draw", "100000", "--criterion", "branches", "--seed", "1", "-o", "tests.csv")
+		if err != nil {
+			return err
+		}
+		table = append(table, []string{strconv.Itoa(1 << n), figures.Format(listed), figures.Format(1000 * listed / float64(int(1)<<n)), figures.Format(drawn)})
+	}
+	return table.Write(out)
+}
+
+func (l *lab) draws(out io.Writer) error {
+	table := figures.Table{{"100,000 tests of `trityp`", "s"}}
+	for _, row := range [][]string{
+		{"only counted"},
+		{"as CSV", "-o", "tests.csv"},
+		{"as JSON", "-o", "tests.json"},
+		{"as a Go test", "-o", "tests_test.go", "--go-package", "triangle", "--go-func", "Classify"},
+	} {
+		args := []string{"paths", filepath.Join(l.root, "examples", "triangle.pvs"), "trityp", "--draw", "100000", "--seed", "1"}
+		seconds, err := l.median(10, append(args, row[1:]...)...)
+		if err != nil {
+			return err
+		}
+		table = append(table, []string{row[0], figures.Format(seconds)})
+	}
+	return table.Write(out)
+}
