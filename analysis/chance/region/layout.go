@@ -25,10 +25,12 @@ type shape struct {
 type layout struct {
 	problem
 	*algebra
-	depth    int
-	unknowns []*shape
-	shapes   map[value.Value]*shape // of the unknowns, and of the terms translated so far
-	vague    bool                   // whether some part has values that the variables do not count
+	depth     int
+	unknowns  []*shape
+	shapes    map[value.Value]*shape // of the unknowns, and of the terms translated so far
+	bound     map[value.Value]*shape // of the bound variables in scope, and of the terms that have them
+	instances int                    // of quantifiers, in the condition in hand
+	vague     bool                   // whether some part has values that the variables do not count
 }
 
 const (
@@ -47,6 +49,9 @@ func newLayout(a *algebra, unknowns []value.Value, depth int) *layout {
 }
 
 func (l *layout) declare(whole bool, r interval, present *expr) *expr {
+	if r.empty() {
+		r, l.facts = only(zero), append(l.facts, l.not(present))
+	}
 	x := l.variable(whole)
 	l.vars, l.box = append(l.vars, x), append(l.box, r)
 	if present != l.yes {

@@ -18,6 +18,8 @@ type row []num.Num
 func (r row) coefs() []num.Num  { return r[:len(r)-1] }
 func (r row) constant() num.Num { return r[len(r)-1] }
 
+func (r row) denominator() num.Num { return num.Denominator(gcd(r)) }
+
 // plus returns r + c*other + k.
 func (r row) plus(c num.Num, other row, k int64) row {
 	result := make(row, len(r))
@@ -134,6 +136,23 @@ func bounds(rows []row, x int) (lower, upper, rest []row) {
 	return lower, upper, rest
 }
 
+// tightest returns rest and the constraints, on integers, under which lower[i] and upper[j]
+// are the tightest bounds and in order. A tie goes to the first.
+func tightest(lower, upper, rest []row, i, j int) []row {
+	rows := append(slices.Clone(rest), lower[i].plus(minusOne, upper[j], 0))
+	add := func(r row, strict bool) {
+		r[len(r)-1] = num.Add(r.constant(), num.Div(num.Int(num.Bit(strict)), r.denominator(), ""))
+		rows = append(rows, r)
+	}
+	for k, other := range lower {
+		add(other.plus(minusOne, lower[i], 0), k < i)
+	}
+	for k, other := range upper {
+		add(upper[j].plus(minusOne, other, 0), k < j)
+	}
+	return rows
+}
+
 // polyhedron solves a problem whose facts are linear inequalities.
 func (s *solver) polyhedron(p problem) *plan {
 	narrowest := 0
@@ -157,6 +176,8 @@ func (s *solver) polyhedron(p problem) *plan {
 	case t.sum(p.rows(), polynomial{{}: one}, nil):
 	case t.obstacle == nil:
 		return s.guess(p)
+	case len(p.vars) == 2 && p.finite() && num.GreaterInt(t.modulus, 4):
+		t.cells = []*plan{s.polygon(p)}
 	case fewerThan(num.MulInt(t.modulus, 2)):
 		return s.bisect(p, p.vars[narrowest])
 	default:
@@ -216,14 +237,8 @@ func (t *summation) sum(rows []row, weight polynomial, layers []*layer) bool {
 	runningSum := weight.runningSum(x)
 	for i, lo := range lower {
 		for j, hi := range upper {
-			cell := append(slices.Clone(rest), lo.plus(minusOne, hi, 0))
-			for k, other := range lower { // a tie goes to the first
-				cell = append(cell, other.plus(minusOne, lo, num.Bit(k < i)))
-			}
-			for k, other := range upper {
-				cell = append(cell, hi.plus(minusOne, other, num.Bit(k < j)))
-			}
-			if cell, ok = tidy(cell, t.vars); !ok {
+			cell, ok := tidy(tightest(lower, upper, rest, i, j), t.vars)
+			if !ok {
 				continue
 			}
 			inner := t.compose(runningSum, hi)
@@ -287,12 +302,17 @@ func (l *layer) draw(vars []*expr, random *rand.Rand) {
 	}
 	start := horner(coefs, num.AddInt(lo, -1))
 	rank := num.Add(start, randomBelow(random, num.Sub(horner(coefs, hi), start)))
-	for num.Less(lo, hi) {
-		if middle := num.FloorDivInt(num.Add(lo, hi), 2); num.Less(rank, horner(coefs, middle)) {
-			hi = middle
+	vars[l.x].value = firstAbove(rank, between(lo, hi), func(x num.Num) num.Num { return horner(coefs, x) })
+}
+
+// firstAbove returns the least x in r at which a running total exceeds rank.
+func firstAbove(rank num.Num, r interval, total func(x num.Num) num.Num) num.Num {
+	for num.Less(r.Lo, r.Hi) {
+		if middle := num.FloorDivInt(num.Add(r.Lo, r.Hi), 2); num.Less(rank, total(middle)) {
+			r.Hi = middle
 		} else {
-			lo = num.AddInt(middle, 1)
+			r.Lo = num.AddInt(middle, 1)
 		}
 	}
-	vars[l.x].value = lo
+	return r.Lo
 }

@@ -2,6 +2,7 @@ package region
 
 import (
 	"encoding/binary"
+	"math/big"
 	"slices"
 
 	"pvsgo/runtime/num"
@@ -228,21 +229,38 @@ func (a *algebra) narrow(p problem, fact *expr) (changed bool) {
 	for i, x := range atoms {
 		rest := before.add(after[i+1])
 		before = before.add(a.spanOf(x).scale(coefs[i]))
-		if x.op != variable {
-			continue
-		}
-		r := x.span
+		var r interval
 		if rest.HasLo {
-			r = r.meet(solutions(coefs[i], rest.Lo))
+			r = solutions(coefs[i], rest.Lo)
 		}
 		if rest.HasHi && fact.op == isZero {
 			r = r.meet(solutions(num.Neg(coefs[i]), num.Neg(rest.Hi)))
 		}
-		if x.whole {
-			r = r.integers()
-		}
-		if old := x.span; r.HasLo != old.HasLo || r.HasHi != old.HasHi || !num.Equal(r.Lo, old.Lo) || !num.Equal(r.Hi, old.Hi) {
-			x.span, p.box[p.index(x)], changed = r, r, true
+		changed = a.confine(p, x, r) || changed
+	}
+	return changed
+}
+
+// confine tightens p's box by the knowledge that e lies in r, and reports whether that changed it.
+func (a *algebra) confine(p problem, e *expr, r interval) (changed bool) {
+	old := a.spanOf(e)
+	if r = old.meet(r); e.whole {
+		r = r.integers()
+	}
+	switch {
+	case r.HasLo == old.HasLo && r.HasHi == old.HasHi && num.Equal(r.Lo, old.Lo) && num.Equal(r.Hi, old.Hi):
+	case e.op == variable:
+		e.span, p.box[p.index(e)], changed = r, r, true
+	case e.op == quotient:
+		changed = a.confine(p, e.args[0], r.scale(e.k).add(between(zero, num.AddInt(e.k, -1))))
+	case e.op == product && e.args[0] == e.args[1] && e.whole && r.HasHi && !r.empty():
+		root := num.FromBig(new(big.Int).Sqrt(r.Hi.Big()))
+		changed = a.confine(p, e.args[0], between(num.Neg(root), root))
+	case e.op == product && e.whole && r.HasHi && r.Hi.Sign() >= 0:
+		for i, factor := range e.args {
+			if other := a.spanOf(e.args[1-i]); other.HasLo && other.Lo.Sign() > 0 {
+				changed = a.confine(p, factor, upTo(num.FloorDiv(r.Hi, other.Lo, ""))) || changed
+			}
 		}
 	}
 	return changed

@@ -101,7 +101,7 @@ func (s *solver) reduce(p problem) *plan {
 			}
 		}
 		switch {
-		case e.op == quotient && e.args[0].straight():
+		case (e.op == quotient || e.op == floor) && e.args[0].straight():
 			if division == nil || e.preferredTo(division) {
 				division = e
 			}
@@ -139,7 +139,7 @@ func (e *expr) straight() bool {
 // onOneVariable reports whether the quotient e is of a variable plus a constant.
 func (e *expr) onOneVariable() bool {
 	_, coefs, _ := e.args[0].linear()
-	return len(coefs) == 1 && num.EqualInt(coefs[0], 1)
+	return e.op == quotient && len(coefs) == 1 && num.EqualInt(coefs[0], 1)
 }
 
 // preferredTo orders quotients. The greatest divisor goes first, as its factors then act on the remainder alone.
@@ -219,37 +219,33 @@ func (s *solver) digits(p problem, division *expr) *plan {
 	k, _, atoms := division.args[0].linear()
 	x, m := atoms[0], division.k
 	r := p.box[p.index(x)]
-	if over := num.Mod(num.Add(r.Lo, k), m, ""); r.HasLo && over.Sign() != 0 {
-		if cut := num.Add(r.Lo, num.Sub(m, over)); r.contains(cut) {
-			return s.split(p, x, cut)
-		}
-	}
-	if over := num.Mod(num.Add(num.AddInt(r.Hi, 1), k), m, ""); r.HasHi && over.Sign() != 0 {
-		if cut := num.Sub(num.AddInt(r.Hi, 1), over); r.contains(num.AddInt(cut, -1)) {
-			return s.split(p, x, cut)
-		}
-	}
+	first := num.Add(r.Lo, num.Mod(num.Neg(num.Add(r.Lo, k)), m, ""))
+	last := num.Sub(r.Hi, num.Mod(num.Add(num.AddInt(r.Hi, 1), k), m, ""))
+	periods := interval{Lo: first, Hi: last, HasLo: r.HasLo, HasHi: r.HasHi}
 	q, rest := s.variable(true), s.variable(true)
-	p = p.extended(q, interval{}).extended(rest, between(zero, num.AddInt(m, -1)))
-	return s.define(p, x, s.combine(num.Neg(k), []num.Num{m, one}, []*expr{q, rest}))
-}
-
-// split takes the whole x below cut, and then from cut on.
-func (s *solver) split(p problem, x *expr, cut num.Num) *plan {
-	return oneOf(s.solve(p.narrowed(x, upTo(num.AddInt(cut, -1)))), s.solve(p.narrowed(x, from(cut))))
+	middle := p.narrowed(x, periods).extended(q, interval{}).extended(rest, between(zero, num.AddInt(m, -1)))
+	cases := []*plan{s.define(middle, x, s.combine(num.Neg(k), []num.Num{m, one}, []*expr{q, rest}))}
+	if r.HasLo {
+		cases = append(cases, s.solve(p.narrowed(x, upTo(num.AddInt(first, -1)))))
+	}
+	if r.HasHi {
+		cases = append(cases, s.solve(p.narrowed(x, from(num.AddInt(last, 1)))))
+	}
+	return oneOf(cases...)
 }
 
 func (s *solver) bisect(p problem, x *expr) *plan {
 	r := p.box[p.index(x)]
-	return s.split(p, x, num.Add(r.Lo, num.FloorDivInt(r.size(), 2)))
+	cut := num.Add(r.Lo, num.FloorDivInt(r.size(), 2))
+	return oneOf(s.solve(p.narrowed(x, upTo(num.AddInt(cut, -1)))), s.solve(p.narrowed(x, from(cut))))
 }
 
-// named replaces a quotient by a new variable, which two inequalities pin down.
+// named replaces a quotient or a floor by a new variable, which two inequalities pin down.
 func (s *solver) named(p problem, division *expr) *plan {
-	q := s.variable(true)
-	rest := s.plus(division.args[0], num.Neg(division.k), q)
+	q, m := s.variable(true), greatest(division.k, one)
+	rest := s.plus(division.args[0], num.Neg(m), q)
 	p = s.replaced(p.extended(q, interval{}), map[*expr]*expr{division: q})
-	return s.solve(p.given(s.lessEq(s.no, rest), s.less(rest, s.number(division.k))))
+	return s.solve(p.given(s.lessEq(s.no, rest), s.less(rest, s.number(m))))
 }
 
 // bitwise takes the top bit out of an AND of two bounded naturals, or returns nil.

@@ -1,6 +1,8 @@
 package region
 
 import (
+	"maps"
+
 	"pvsgo/runtime/num"
 	"pvsgo/runtime/sample"
 	"pvsgo/runtime/types"
@@ -13,7 +15,7 @@ type obstacle uint8
 const (
 	translated obstacle = iota
 	tooShallow          // a deeper layout may do
-	foreign             // a quantifier, a folded call, or a symbol that is not an unknown
+	foreign             // a wide quantifier, a folded call, or a symbol that is not an unknown
 )
 
 // condition translates a boolean term.
@@ -27,11 +29,14 @@ func (l *layout) condition(v value.Value) (fact *expr, why obstacle) {
 			panic(r)
 		}
 	}()
+	l.instances, l.bound = 0, map[value.Value]*shape{}
 	return l.test(v), translated
 }
 
-func (l *layout) test(v value.Value) *expr {
-	e := l.scalar(v)
+func (l *layout) test(v value.Value) *expr { return l.isTrue(l.scalar(v)) }
+
+// isTrue returns the tag of a boolean as a condition.
+func (l *layout) isTrue(e *expr) *expr {
 	if e.op == variable {
 		return l.lessEq(l.yes, e)
 	}
@@ -55,10 +60,14 @@ func (l *layout) open(s *shape) *shape {
 
 func (l *layout) shape(v value.Value) *shape {
 	if t := v.Term(); t != nil {
-		if v = t.Value(); l.shapes[v] == nil {
-			l.shapes[v] = l.term(t)
+		known := l.shapes
+		if !t.Closed() {
+			known = l.bound
 		}
-		return l.shapes[v]
+		if v = t.Value(); known[v] == nil {
+			known[v] = l.term(t)
+		}
+		return known[v]
 	}
 	s := &shape{t: v.Type()}
 	switch kind := v.Kind(); {
@@ -126,6 +135,8 @@ func (l *layout) operation(t *value.Term) *expr {
 		return l.same(l.shape(args[0]), l.shape(args[1]))
 	case value.OpIs:
 		return l.equal(l.scalar(args[0]), l.integer(t.Index()))
+	case value.OpForall, value.OpExists:
+		return l.quantified(t.Op(), args)
 	case value.OpNot:
 		return l.not(l.test(args[0]))
 	case value.OpAnd:
@@ -155,6 +166,34 @@ func (l *layout) operation(t *value.Term) *expr {
 		return l.lessEq(x, y)
 	}
 	return l.apply(operations[t.Op()], x, y)
+}
+
+const maxInstances = 1 << 12
+
+// quantified writes out a quantifier, given its variables and then its body.
+func (l *layout) quantified(q value.Op, args []value.Value) *expr {
+	if len(args) == 1 {
+		return l.test(args[0])
+	}
+	t := args[0].Type()
+	lo, hi, ok := (&types.Type{Kind: types.Func, Params: []*types.Type{t}}).Extent()
+	if !ok || hi-lo >= int64(maxInstances-l.instances) {
+		panic(foreign)
+	}
+	outer, result := l.bound, l.truth(q == value.OpForall)
+	for i := range hi - lo + 1 {
+		l.instances++
+		l.bound = maps.Clone(outer)
+		maps.DeleteFunc(l.bound, func(v value.Value, _ *shape) bool { return v.Op() != value.OpVariable })
+		l.bound[args[0]] = &shape{t: t, scalar: l.number(num.Int(lo + i))}
+		if instance := l.quantified(q, args[1:]); q == value.OpForall {
+			result = l.and(result, instance)
+		} else {
+			result = l.or(result, instance)
+		}
+	}
+	l.bound = outer
+	return result
 }
 
 // cell returns the cell of f at an index, which the rest of the condition keeps in range.
@@ -189,7 +228,7 @@ func (l *layout) merge(c *expr, x, y *shape) *shape {
 	l.requireAlike(x, y)
 	merged := &shape{t: x.t, first: x.first}
 	if x.t.Kind == types.Bool {
-		merged.scalar = l.choose(c, l.equal(x.scalar, l.yes), l.equal(y.scalar, l.yes))
+		merged.scalar = l.choose(c, l.isTrue(x.scalar), l.isTrue(y.scalar))
 	} else if x.scalar != nil {
 		merged.scalar = l.choose(c, x.scalar, y.scalar)
 	}
