@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"slices"
 
 	"pvsgo/analysis/chance/paths"
 	"pvsgo/analysis/outfile"
 	"pvsgo/gen/progress"
+	"pvsgo/runtime/sym"
 	"pvsgo/runtime/value"
 )
 
@@ -145,6 +147,7 @@ func (r *run) write(ctx context.Context, out io.Writer, o Options) error {
 			if t.fault != "" {
 				r.Faults++
 			}
+			t.inputs = printable(t.inputs)
 			if err := w.write(t); err != nil {
 				return err
 			}
@@ -160,6 +163,18 @@ func (r *run) write(ctx context.Context, out io.Writer, o Options) error {
 		}
 	}
 	return w.finish()
+}
+
+// printable returns a point with its functions, which may be code, as tables or LAMBDA terms.
+func printable(point []value.Value) []value.Value {
+	if !slices.ContainsFunc(point, func(v value.Value) bool { return !v.Known() }) {
+		return point
+	}
+	c, normal := sym.New(sym.Options{}), make([]value.Value, len(point))
+	for i, v := range point {
+		normal[i] = c.Normal(v)
+	}
+	return normal
 }
 
 func (r *run) inputsOf(p *paths.Path, random *rand.Rand) []value.Value {

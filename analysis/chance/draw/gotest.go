@@ -120,6 +120,9 @@ func (g *goWriter) write(t test) error {
 			return errors.New(value.Explain("a Go test cannot hold %s, which cannot be listed; write the tests as CSV or JSON", cell))
 		}
 	}
+	if slices.ContainsFunc(cells, holdsSurrogate) {
+		cells, t.fault = slices.Repeat([]value.Value{value.Absent}, len(cells)), "a string has a character that UTF-8 lacks"
+	}
 	line := g.out.AvailableBuffer()
 	if g.literal {
 		line = fmt.Appendf(line, "\t\t{%d, ", t.path)
@@ -128,8 +131,10 @@ func (g *goWriter) write(t test) error {
 		}
 		line = append(strconv.AppendQuote(line, t.fault), "},\n"...)
 	} else {
-		if t.fault != "" {
-			cells[len(cells)-1] = value.Int(0)
+		for i, cell := range cells {
+			if cell.IsAbsent() {
+				cells[i] = value.Int(0)
+			}
 		}
 		line = appendJSONItems(fmt.Appendf(line, "[%d,", t.path), cells)
 		line = append(value.AppendJSONString(append(line, ','), t.fault), "]\n"...)
@@ -139,6 +144,19 @@ func (g *goWriter) write(t test) error {
 	}
 	_, err := g.out.Write(line)
 	return err
+}
+
+// holdsSurrogate reports whether v has a character that is one of PVS, but that no Go string can hold.
+func holdsSurrogate(v value.Value) bool {
+	switch kind := v.Kind(); {
+	case kind == value.KindTable:
+		return slices.ContainsFunc(v.Table().Cells(), holdsSurrogate)
+	case kind == value.KindData && v.Type().Notation == types.Char:
+		return v.Arg(0).Between(0xD800, 0xDFFF)
+	case kind == value.KindData, kind == value.KindRecord:
+		return slices.ContainsFunc(v.Parts(), holdsSurrogate)
+	}
+	return false
 }
 
 func appendGoCell(line []byte, t *types.Type, v value.Value) []byte {
