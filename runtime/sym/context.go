@@ -41,6 +41,8 @@ type Options struct {
 	MaxPaths int64
 	// Interpret, if set, gives the value of each symbol that the run reaches, which may be the symbol.
 	Interpret func(symbol value.Value) value.Value
+	// Recall, if set, gives the value of each folded call that Substitute meets, which may be the call.
+	Recall func(call value.Value) value.Value
 	// Dropped, if set, is told of each fault that ends a branch outside any binder, and of the facts on its path.
 	Dropped func(failure *fault.Error, path []Fact)
 	// Risked, if set, is told of each operation outside any binder that has no value if an undecided condition holds.

@@ -8,7 +8,8 @@ import (
 )
 
 // Substitute returns the normal value v with its symbols replaced, and evaluated as far as
-// that allows; calls stay folded. The keys of symbols are what value.Symbol returned, made Whole.
+// that allows; calls stay folded unless Options.Recall is set. The keys of symbols
+// are what value.Symbol returned, made Whole, or other closed terms.
 // An operation that turns out to have no value stays a term.
 func (c *Context) Substitute(v value.Value, symbols map[*value.Term]value.Value) value.Value {
 	result, err := c.aside(func() value.Value { return c.substitution(symbols).value(v) })
@@ -51,12 +52,12 @@ func (s substitution) value(v value.Value) value.Value {
 }
 
 func (s substitution) term(t *value.Term) value.Value {
+	if v, ok := s.bindings[t]; ok {
+		return v
+	}
 	c, operands := s.c, t.Args()
 	switch t.Op() {
 	case value.OpSymbol, value.OpVariable:
-		if v, ok := s.bindings[t]; ok {
-			return v
-		}
 		return t.Expanded()
 	case value.OpIf:
 		return s.either(operands[0], operands[1], operands[2])
@@ -83,7 +84,11 @@ func (s substitution) term(t *value.Term) value.Value {
 	case value.OpApply:
 		return c.ApplyN(args[0], "", args[1:]...)
 	case value.OpCall:
-		return t.Recall(c.normalAll(args))
+		call := t.Recall(c.normalAll(args))
+		if c.options.Recall != nil {
+			return c.options.Recall(call)
+		}
+		return call
 	case value.OpUpdate:
 		value.Share(args[0])
 		return c.update(args[0], value.Tuple(args[1:last]), args[last], t.Index() == 1, "")

@@ -13,7 +13,7 @@ import (
 	"path"
 )
 
-//go:embed prelude finite_sets bitvectors
+//go:embed prelude finite_sets bitvectors chance
 var sources embed.FS
 
 // A File is one embedded .pvs file. Callers must not change Text.
@@ -37,6 +37,7 @@ var Prelude = read("prelude",
 var Libraries = map[string][]File{
 	"finite_sets": read("finite_sets", "finite_sets"),
 	"bitvectors":  read("bitvectors", "bitvectors"),
+	"chance":      read("chance", "chance"),
 }
 
 func read(folder string, names ...string) []File {

@@ -1,0 +1,150 @@
+package process
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"pvsgo/analysis/chance/process/kernel"
+	"pvsgo/parser/source"
+	"pvsgo/runtime/types"
+	"pvsgo/translate/ir"
+	"pvsgo/translate/lower"
+	"pvsgo/translate/passes"
+	"pvsgo/translate/typed"
+)
+
+// build returns the program with the entries that a kernel.Job describes, and that job.
+func (o Options) build(native bool) (*ir.Program, kernel.Job, error) {
+	job := kernel.Job{Settings: o.Settings, Label: o.Label != ""}
+	texts := append([]string{o.Process}, o.Show...)
+	if job.Label {
+		texts = []string{o.Process, o.Label}
+	}
+	var exprs []typed.Expr
+	for _, text := range texts {
+		e, err := o.Spec.Loader.Expr(o.Spec.Theory, text, nil)
+		if err != nil {
+			return nil, job, err
+		}
+		exprs = append(exprs, e)
+	}
+	var problem error
+	p, err := o.Spec.Build(passes.Options{Mode: passes.General, Native: native}, true, func(l *lower.Lowerer) {
+		entry := l.Expr("process", exprs[0])
+		if !isProcess(entry.Result) {
+			problem = source.Errorf(exprs[0].Pos(), "this has type %s, but ptc runs a process of the theory chance", entry.Result)
+			return
+		}
+		for i, e := range exprs[1:] {
+			l.Expr("shown", e)
+			job.Shown = append(job.Shown, operand(texts[1+i]))
+		}
+		if free := l.Uninterpreted(); job.Shown == nil {
+			for _, symbol := range constants(entry.Body) {
+				if free[symbol] {
+					l.Symbol(symbol)
+					job.Shown = append(job.Shown, symbol.Text)
+				}
+			}
+		}
+		for _, f := range ir.Reachable(entry) {
+			if f.Recursive() && f.Text != "" && !slices.Contains(job.Calls, f.Text) {
+				l.Enter(f)
+				job.Calls = append(job.Calls, f.Text)
+			}
+			f.Body.Walk(placeDecision)
+		}
+	})
+	if problem != nil {
+		return nil, job, problem
+	} else if err != nil {
+		return nil, job, err
+	}
+	instrument(p, &job)
+	return p, job, nil
+}
+
+var simpleOperand = regexp.MustCompile("^[\\pL\\w?`.]+(\\([^()]*\\))?$")
+
+// operand returns an expression as it may stand beside a comparison.
+func operand(text string) string {
+	if simpleOperand.MatchString(text) {
+		return text
+	}
+	return fmt.Sprintf("(%s)", text)
+}
+
+// isProcess knows the datatype by its constructors, wherever the theory chance comes from.
+func isProcess(t *types.Type) bool {
+	arities := []int{0, 1, 2, 2, 1, 3, 4}
+	return t.Kind == types.Data && slices.EqualFunc(t.Constructors, kernel.Constructors, func(c types.Constructor, name string) bool {
+		return c.Name == name && len(c.Fields) == arities[slices.Index(kernel.Constructors, name)]
+	})
+}
+
+func isChoice(s *ir.Stmt) bool {
+	return s.Op == ir.Construct && (s.Index == kernel.TagChoose || s.Index == kernel.TagChooseRange) && isProcess(s.Dst().Type)
+}
+
+// constants lists the symbols that a block may reach, as they first occur.
+func constants(b *ir.Block) (symbols []*ir.Symbol) {
+	for _, f := range ir.Reachable(&ir.Func{Body: b}) {
+		f.Body.Walk(func(s *ir.Stmt) {
+			if s.Op == ir.Unknown && !slices.Contains(symbols, s.Symbol) {
+				symbols = append(symbols, s.Symbol)
+			}
+		})
+	}
+	return symbols
+}
+
+// placeDecision gives a call of choose_decision a copy of its own, so that a bad law is reported at the call.
+func placeDecision(call *ir.Stmt) {
+	if call.Op == ir.Call && call.Func.Name == "choose_decision" && !call.Func.Recursive() {
+		call.Func = call.Func.Clone()
+		call.Func.Body.Walk(func(s *ir.Stmt) { s.Pos = call.Pos })
+	}
+}
+
+// instrument has each choice carry the number of its site, and each closure go through the
+// kernel's registrar. It follows the passes, as only the general form takes values with no regard to their types.
+func instrument(p *ir.Program, job *kernel.Job) {
+	registrar := &ir.Symbol{Text: kernel.Registrar, Type: &types.Type{Kind: types.Func, Params: []*types.Type{types.Int}, Result: types.Int}}
+	var rewrite func(b *ir.Block)
+	rewrite = func(b *ir.Block) {
+		stmts := b.Stmts
+		b.Stmts = nil
+		for _, s := range stmts {
+			for _, inner := range s.Blocks {
+				rewrite(inner)
+			}
+			if isChoice(s) {
+				s.Args = append(slices.Clip(s.Args), b.Int(s.Pos, types.Int, int64(len(job.Sites))))
+				job.Sites = append(job.Sites, s.Pos.String())
+			}
+			b.Stmts = append(b.Stmts, s)
+			if s.Op != ir.Lambda || s.Effect || s.Dst().Type.Result.Kind == types.Bool {
+				continue
+			}
+			registered, made := s.Dst(), &ir.Var{Type: s.Dst().Type, Def: s}
+			s.Dsts = []*ir.Var{made}
+			head := []*ir.Var{
+				b.Append(&ir.Stmt{Op: ir.Unknown, Symbol: registrar, Pos: s.Pos}, registrar.Type),
+				made, b.Int(s.Pos, types.Int, int64(len(job.Closures))),
+			}
+			registered.Def = &ir.Stmt{Op: ir.Apply, Dsts: []*ir.Var{registered}, Args: slices.Concat(head, s.Args, s.Blocks[0].Free()), Pos: s.Pos}
+			b.Stmts = append(b.Stmts, registered.Def)
+			var names []string
+			for _, symbol := range constants(s.Blocks[0]) {
+				names = append(names, symbol.Text)
+			}
+			job.Closures = append(job.Closures, names)
+		}
+	}
+	for _, f := range p.Funcs() {
+		if f.General {
+			rewrite(f.Body)
+		}
+	}
+}
