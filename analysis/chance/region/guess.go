@@ -146,9 +146,21 @@ func propose(p problem, shadows []shadow, random *rand.Rand) bool {
 		if r.empty() {
 			return false
 		}
-		x.value = spread(random, r, x.whole)
+		x.value = spread(random, anyScale(random, r), x.whole)
 	}
 	return true
+}
+
+// anyScale returns r or, half the time, a part of it of any order of magnitude, around 0 or at an end.
+// Even draws would never meet a condition such as x * y < 2^32 on two words.
+func anyScale(random *rand.Rand, r interval) interval {
+	if !r.bounded() || random.IntN(2) == 0 {
+		return r
+	}
+	bits := num.Floor(r.size()).Big().BitLen()
+	reach := num.Power(num.Int(2), num.Int(int64(random.IntN(bits))), "")
+	centre := [...]num.Num{r.Lo, r.Hi, least(r.Hi, greatest(r.Lo, zero))}[random.IntN(3)]
+	return r.meet(between(num.Sub(centre, reach), num.Add(centre, reach)))
 }
 
 // wander moves a solution of p at random, by one or two variables at a time, and leaves it in them too.

@@ -184,14 +184,8 @@ func (s *solver) polyhedron(p problem) *plan {
 		return s.residues(p, t.obstacle, t.modulus)
 	}
 	found := *oneOf(t.cells...)
-	if p.finite() && !found.empty() {
-		volume := one
-		for _, r := range p.box {
-			volume = num.Mul(volume, r.size())
-		}
-		if num.Less(volume, num.MulInt(found.count, 12)) {
-			found.draw = s.rejection(p)
-		}
+	if p.finite() && num.Less(p.volume(), num.MulInt(found.count, 12)) { // then trial is the quicker
+		found.draw = s.rejection(p)
 	}
 	return &found
 }

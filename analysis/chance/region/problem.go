@@ -56,6 +56,15 @@ func (p problem) finite() bool {
 	return true
 }
 
+// volume returns how many points a finite box has.
+func (p problem) volume() num.Num {
+	volume := one
+	for _, r := range p.box {
+		volume = num.Mul(volume, r.size())
+	}
+	return volume
+}
+
 func (p problem) key() string {
 	var key []byte
 	for i, x := range p.vars {

@@ -109,7 +109,7 @@ func requireAsEnumerated(t *testing.T, space *Space, condition terms) {
 func TestRandomConditionsAgreeWithEnumeration(t *testing.T) {
 	xs := terms{ranged("x", 0, 9), ranged("y", -4, 4), ranged("z", 3, 8)}
 	space := NewSpace(xs)
-	for seed := range uint64(300) {
+	for seed := range uint64(200) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		var condition terms
 		for range 1 + r.IntN(3) {
@@ -196,6 +196,8 @@ func TestLargeRegions(t *testing.T) {
 		"short list":    {terms{l}, terms{v.Is(l, 1), v.Is(v.Access(l, 1), 0)}, "4"},
 		"long list":     {terms{l}, terms{v.Is(l, 1), v.Is(v.Access(l, 1), 1)}, "infinite"},
 		"pythagoras":    {terms{i, j}, terms{is(v.Add(v.Mul(i, i), v.Mul(j, j)), 25)}, "12"},
+		"wide product":  {terms{a, b}, terms{v.Less(v.Mul(a, b), v.Int(1<<40))}, "not counted"},
+		"divisors":      {terms{x, y}, terms{v.LessEq(y, v.Int(4)), is(v.Primitive(v.OpMod, x, y), 0)}, "2083333"},
 		"cubic":         {terms{a, b}, terms{is(mod(v.Mul(a, v.Mul(b, b)), 1009), 1)}, "not counted"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -32,10 +32,13 @@ func (s *solver) spend(steps int) {
 	}
 }
 
-// plan solves p within the budget, or else guesses.
+// plan solves p within the budget, or else tries all its points if they are few, or else guesses.
 func (s *solver) plan(p problem) *plan {
 	for _, s.hasty = range []bool{false, true} {
 		if found := s.attempt(p); found != nil {
+			return found
+		}
+		if found := s.listed(p, int64(s.budget/4)); found != nil {
 			return found
 		}
 		s.budget = max(s.budget/2, leastBudget)
@@ -112,6 +115,9 @@ func (s *solver) reduce(p problem) *plan {
 			curved = append(curved, e)
 		}
 	})
+	if found := s.listed(p, fewPoints(curved)); found != nil {
+		return found
+	}
 	switch {
 	case division != nil && division.onOneVariable():
 		return s.digits(p, division)
@@ -157,6 +163,12 @@ func (s *solver) define(p problem, x, e *expr) *plan {
 // eliminate solves an equation for a variable, or takes a step of Euclid's algorithm towards that.
 // It returns nil if no equation allows either.
 func (s *solver) eliminate(p problem) *plan {
+	masked := map[*expr]bool{} // bitwise needs the bounds of these, which an expression in their place would lose
+	s.visit(p.facts, func(e *expr) {
+		if e.op == bitAnd && !s.hasty {
+			masked[e.args[0]], masked[e.args[1]] = true, true
+		}
+	})
 	for _, fact := range p.facts {
 		if fact.op != isZero {
 			continue
@@ -170,7 +182,7 @@ func (s *solver) eliminate(p problem) *plan {
 		}
 		best := -1
 		for i, x := range atoms {
-			if x.op == variable && !inner[x] && (!x.whole || side.whole) &&
+			if x.op == variable && !inner[x] && !masked[x] && (!x.whole || side.whole) &&
 				(best < 0 || !x.whole || num.Less(abs(coefs[i]), abs(coefs[best])) ||
 					num.Equal(abs(coefs[i]), abs(coefs[best])) && narrower(p.box[p.index(atoms[best])], p.box[p.index(x)])) {
 				if best = i; !x.whole {
@@ -185,7 +197,7 @@ func (s *solver) eliminate(p problem) *plan {
 		if !x.whole || num.EqualInt(abs(c), 1) {
 			return s.define(p, x, s.plus(x, num.Div(minusOne, c, ""), side))
 		}
-		if side.straight() {
+		if side.straight() && len(masked) == 0 {
 			shifts := make([]num.Num, len(coefs))
 			for i := range coefs {
 				shifts[i] = num.Neg(num.FloorDiv(coefs[i], c, ""))
@@ -246,62 +258,6 @@ func (s *solver) named(p problem, division *expr) *plan {
 	rest := s.plus(division.args[0], num.Neg(m), q)
 	p = s.replaced(p.extended(q, interval{}), map[*expr]*expr{division: q})
 	return s.solve(p.given(s.lessEq(s.no, rest), s.less(rest, s.number(m))))
-}
-
-// bitwise takes the top bit out of an AND of two bounded naturals, or returns nil.
-func (s *solver) bitwise(p problem, and *expr) *plan {
-	p.load()
-	s.stamp++
-	x, y := and.args[0], and.args[1]
-	r := s.spanOf(x).hull(s.spanOf(y))
-	if !x.whole || !y.whole || !r.natural() || !r.HasHi || r.Hi.Sign() == 0 {
-		return nil
-	}
-	top := num.Power(num.Int(2), num.Int(int64(r.Hi.Big().BitLen()-1)), "")
-	xTop, yTop := s.divide(x, top), s.divide(y, top)
-	low := s.no
-	if !num.EqualInt(top, 1) {
-		xLow, yLow := s.variable(true), s.variable(true)
-		lower := between(zero, num.AddInt(top, -1))
-		p = p.extended(xLow, lower).extended(yLow, lower).
-			given(s.equal(x, s.plus(xLow, top, xTop)), s.equal(y, s.plus(yLow, top, yTop)))
-		low = s.apply(bitAnd, xLow, yLow)
-	}
-	both := s.and(s.lessEq(s.yes, xTop), s.lessEq(s.yes, yTop))
-	return s.solve(s.replaced(p, map[*expr]*expr{and: s.plus(low, top, both)}))
-}
-
-// fewValues is the size of a range that is quicker to go through than to reason about.
-const fewValues = 256
-
-// bisectCurve halves a variable of a term that is not linear: one with few values, or else the
-// one whose range is widest for its magnitude, which leaves the least in doubt about a product.
-func (s *solver) bisectCurve(p problem, curved []*expr) *plan {
-	var best *expr
-	var bestScore num.Num
-	endless := false
-	s.visit(curved, func(x *expr) {
-		if x.op != variable {
-			return
-		}
-		r := p.box[p.index(x)]
-		if !x.whole || !r.bounded() {
-			endless = true
-			return
-		}
-		score := num.Neg(r.size())
-		if !num.LessInt(r.size(), fewValues) {
-			magnitude := greatest(zero, greatest(r.Lo, num.Neg(r.Hi)))
-			score = num.Sub(num.FloorDiv(num.MulInt(num.AddInt(magnitude, 1), -1<<20), r.size(), ""), num.Int(fewValues))
-		}
-		if best == nil || num.Less(bestScore, score) {
-			best, bestScore = x, score
-		}
-	})
-	if best == nil || endless && !num.LessInt(p.box[p.index(best)].size(), fewValues) {
-		return s.guess(p)
-	}
-	return s.bisect(p, best)
 }
 
 // residues splits p by the remainder of x on division by m.
