@@ -164,6 +164,11 @@ func (s *solver) polyhedron(p problem) *plan {
 			narrowest = i
 		}
 	}
+	if len(p.vars) > 3 {
+		if found := s.atJoint(p); found != nil {
+			return found
+		}
+	}
 	fewerThan := func(n num.Num) bool { return p.box[narrowest].bounded() && num.Less(p.box[narrowest].size(), n) }
 	switch {
 	case len(p.vars) > 3 && fewerThan(num.Int(16)) && p.finite(): // what is left repeats, and is remembered

@@ -275,8 +275,8 @@ func (a *algebra) confine(p problem, e *expr, r interval) (changed bool) {
 	return changed
 }
 
-// components splits p into problems that share no variable.
-func (a *algebra) components(p problem) (parts []problem) {
+// components splits p into problems that share no variable, other than the ignored ones.
+func (a *algebra) components(p problem, ignored ...*expr) (parts []problem) {
 	leader := make([]int, len(p.vars)+1) // the last stands for the facts that have no variable
 	for i := range leader {
 		leader[i] = i
@@ -291,9 +291,11 @@ func (a *algebra) components(p problem) (parts []problem) {
 	for i := range p.facts {
 		homes[i] = len(p.vars)
 		a.visit(p.facts[i:i+1], func(e *expr) {
-			if e.op == variable && homes[i] == len(p.vars) {
+			switch {
+			case e.op != variable || slices.Contains(ignored, e):
+			case homes[i] == len(p.vars):
 				homes[i] = p.index(e)
-			} else if e.op == variable {
+			default:
 				leader[find(p.index(e))] = find(homes[i])
 			}
 		})

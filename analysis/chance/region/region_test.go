@@ -131,6 +131,16 @@ func TestSlantedPolygonsAgreeWithEnumeration(t *testing.T) {
 	}
 }
 
+func TestChainsAgreeWithEnumeration(t *testing.T) {
+	var xs, zigzag terms
+	for i := range 6 {
+		if xs = append(xs, ranged(fmt.Sprint("x", i), 0, 3)); i > 0 {
+			zigzag = append(zigzag, v.Equal(v.Less(xs[i-1], xs[i]), v.Bool(i%3 == 1)))
+		}
+	}
+	requireAsEnumerated(t, NewSpace(xs), zigzag)
+}
+
 func TestThinPolytopeIsDrawnUniformly(t *testing.T) {
 	x, y, z := ranged("x", 0, 30), ranged("y", 0, 30), ranged("z", 0, 30)
 	requireAsEnumerated(t, NewSpace(terms{x, y, z}), terms{v.Less(x, y), v.Less(y, z), v.LessEq(v.Add(x, v.Add(y, z)), v.Int(30))})

@@ -270,3 +270,31 @@ func (s *solver) residues(p problem, x *expr, m num.Num) *plan {
 	}
 	return oneOf(cases...)
 }
+
+// atJoint goes through the values of a variable that has few and whose removal cuts p into parts of
+// about half the size, as the middle of a chain does. The parts recur, in this problem and in
+// its neighbours, and so are solved once. It returns nil if p has no such variable.
+func (s *solver) atJoint(p problem) *plan {
+	const mostValues, mostVars = 32, 64
+	joint, smallest := -1, 2*len(p.vars)/3+1
+	for i, x := range p.vars {
+		if len(p.vars) > mostVars || !p.box[i].bounded() || num.GreaterInt(p.box[i].size(), mostValues) {
+			continue
+		}
+		largest := 0
+		for _, part := range s.components(p, x) {
+			largest = max(largest, len(part.vars))
+		}
+		if largest < smallest {
+			joint, smallest = i, largest
+		}
+	}
+	if joint < 0 {
+		return nil
+	}
+	var cases []*plan
+	for k := p.box[joint].Lo; p.box[joint].contains(k); k = num.AddInt(k, 1) {
+		cases = append(cases, s.solve(p.narrowed(p.vars[joint], only(k))))
+	}
+	return oneOf(cases...)
+}
