@@ -111,6 +111,7 @@ func placeDecision(call *ir.Stmt) {
 // kernel's registrar. It follows the passes, as only the general form takes values with no regard to their types.
 func instrument(p *ir.Program, job *kernel.Job) {
 	registrar := &ir.Symbol{Text: kernel.Registrar, Type: &types.Type{Kind: types.Func, Params: []*types.Type{types.Int}, Result: types.Int}}
+	registering := &ir.Symbol{Text: kernel.Registering, Type: types.Boolean}
 	var rewrite func(b *ir.Block)
 	rewrite = func(b *ir.Block) {
 		stmts := b.Stmts
@@ -129,11 +130,16 @@ func instrument(p *ir.Program, job *kernel.Job) {
 			}
 			registered, made := s.Dst(), &ir.Var{Type: s.Dst().Type, Def: s}
 			s.Dsts = []*ir.Var{made}
+			register := &ir.Block{}
 			head := []*ir.Var{
-				b.Append(&ir.Stmt{Op: ir.Unknown, Symbol: registrar, Pos: s.Pos}, registrar.Type),
-				made, b.Int(s.Pos, types.Int, int64(len(job.Closures))),
+				register.Append(&ir.Stmt{Op: ir.Unknown, Symbol: registrar, Pos: s.Pos}, registrar.Type),
+				made, register.Int(s.Pos, types.Int, int64(len(job.Closures))),
 			}
-			registered.Def = &ir.Stmt{Op: ir.Apply, Dsts: []*ir.Var{registered}, Args: slices.Concat(head, s.Args, s.Blocks[0].Free()), Pos: s.Pos}
+			register.Results = []*ir.Var{register.Emit(s.Pos, ir.Apply, made.Type, slices.Concat(head, s.Args, s.Blocks[0].Free())...)}
+			registered.Def = &ir.Stmt{
+				Op: ir.If, Pos: s.Pos, Dsts: []*ir.Var{registered}, Blocks: []*ir.Block{register, {Results: []*ir.Var{made}}},
+				Args: []*ir.Var{b.Append(&ir.Stmt{Op: ir.Unknown, Symbol: registering, Pos: s.Pos}, types.Boolean)},
+			}
 			b.Stmts = append(b.Stmts, registered.Def)
 			var names []string
 			for _, symbol := range constants(s.Blocks[0]) {

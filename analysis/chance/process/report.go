@@ -96,12 +96,12 @@ func (r Report) WriteText(w io.Writer) error {
 	}
 	var table [][3]string
 	var widths [3]int
-	likeliest := new(big.Rat)
+	likeliest, digits := new(big.Rat), max(4, len(fmt.Sprint(r.Runs-1))) // enough to show one run
 	for _, row := range rows {
 		p, _ := row.share.Float64()
-		cells := [3]string{row.Store, row.Probability, fmt.Sprintf("%.4f", p)}
+		cells := [3]string{row.Store, row.Probability, fmt.Sprintf("%.*f", digits, p)}
 		if r.Runs > 0 {
-			cells[1], cells[2] = cells[2], fmt.Sprintf("[%.4f, %.4f]", row.Interval[0], row.Interval[1])
+			cells[1], cells[2] = cells[2], fmt.Sprintf("[%.*f, %.*f]", digits, row.Interval[0], digits, row.Interval[1])
 		}
 		for i, cell := range cells {
 			widths[i] = max(widths[i], min(maxColumn, utf8.RuneCountInString(cell)))

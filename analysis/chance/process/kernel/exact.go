@@ -35,7 +35,7 @@ func (m *machine) enumerate() (obstacle string) {
 		junction
 		probability num.Num
 	}
-	*m.registers = true
+	m.registering = true
 	endings, index := map[string]num.Num{}, map[string]int{}
 	var next []reached
 	arrive := func(s *state, probability num.Num) {

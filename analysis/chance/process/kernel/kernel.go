@@ -21,6 +21,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"pvsgo/runtime/fault"
@@ -90,6 +91,9 @@ type Message struct {
 	Report *Report `json:",omitempty"`
 }
 
+// sampledGCPercent suits sampled runs, which make much garbage beside a graph of bounded size.
+const sampledGCPercent = 400
+
 // Main does the job on standard input. It exits when that input ends, so it never outlives the command.
 func Main(p *program.Program) {
 	var job Job
@@ -102,6 +106,9 @@ func Main(p *program.Program) {
 		os.Exit(program.ExitFault)
 	}()
 	program.RelaxCollector()
+	if job.Runs > 0 {
+		debug.SetGCPercent(sampledGCPercent)
+	}
 	out := json.NewEncoder(os.Stdout)
 	report := Run(context.Background(), p, job, func(v string) bool { return out.Encode(Message{Value: v}) == nil })
 	if out.Encode(Message{Report: &report}) != nil {

@@ -14,9 +14,13 @@ import (
 	"pvsgo/runtime/value"
 )
 
-// Registrar names the constant that the program applies to (closure, number, captured values...).
-// It gives back the first closure that was made alike.
-const Registrar = "pvsgo_registrar"
+// The constants that the kernel defines for the program.
+const (
+	// Registrar takes (closure, number, captured values...), and gives back the first closure that was made alike.
+	Registrar = "pvsgo_registrar"
+	// Registering tells whether to call it.
+	Registering = "pvsgo_registering"
+)
 
 // An identity stands for a term or a closure in a key.
 type identity struct {
@@ -26,17 +30,17 @@ type identity struct {
 }
 
 type keys struct {
-	registrar  value.Value
-	registers  *bool // whether the registrar is at work
-	closures   map[string]value.Value
-	identities map[any]identity
+	registrar   value.Value
+	registering bool
+	closures    map[string]value.Value
+	identities  map[any]identity
 }
 
 func newKeys(constants [][]string) keys {
-	k := keys{registers: new(bool), closures: map[string]value.Value{}, identities: map[any]identity{}}
+	k := keys{closures: map[string]value.Value{}, identities: map[any]identity{}}
 	k.registrar = sym.Lambda(&value.Signature{Type: &types.Type{Kind: types.Func}}, func(_ *sym.Context, args []value.Value) value.Value {
 		f := args[0]
-		if !*k.registers || f.Closure() == nil {
+		if f.Closure() == nil {
 			return f
 		}
 		w := k.write(args[1:]...)

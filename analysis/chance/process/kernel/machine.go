@@ -31,6 +31,7 @@ type machine struct {
 	shown       []value.Value // symbols
 	initial     *state        // the axioms, with no agent
 	labelled    value.Value   // what the label stands for in this run, or absent
+	dropsCalls  bool          // what is told about a folded call is left out of the store
 	toldBinders bool          // a process has told or asked a quantified formula
 
 	keys
@@ -83,9 +84,13 @@ func (m *machine) fallShort(format string, args ...any) {
 }
 
 func (m *machine) interpret(symbol value.Value) value.Value {
-	if symbol.Op() == value.OpSymbol && symbol.Term().Text() == Registrar {
+	switch {
+	case symbol.Op() != value.OpSymbol:
+	case symbol.Term().Text() == Registering:
+		return value.Bool(m.registering)
+	case symbol.Term().Text() == Registrar:
 		return m.registrar
-	} else if !m.labelled.IsAbsent() && symbol == m.shown[0] {
+	case !m.labelled.IsAbsent() && symbol == m.shown[0]:
 		return m.labelled
 	}
 	return symbol

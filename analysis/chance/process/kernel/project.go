@@ -38,6 +38,9 @@ func (m *machine) ending(s *state) string {
 	if s.failed {
 		return "FALSE"
 	}
+	if slices.ContainsFunc(s.waiting, func(a agent) bool { return a.process.IsTerm() || a.process.Tag() != tagAsk }) {
+		m.note("some runs end with a process that has not acted, as its form depends on what the store leaves unknown")
+	}
 	var fixed []clause
 	conds := s.facts
 	for i, x := range m.shown {

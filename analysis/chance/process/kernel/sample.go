@@ -46,7 +46,7 @@ func (m *machine) newSampler() *sampler {
 
 func (m *machine) sample(runs int64, isFallback bool) {
 	s := m.newSampler()
-	*m.registers = true
+	m.registering = true
 	root, doubts := s.node(m.start()), s.counter(undecided)
 	for m.report.Runs < runs {
 		*s.run(root)++
@@ -116,8 +116,8 @@ func (s *sampler) run(n *node) *int64 {
 			continue
 		}
 		at := n.state.clone()
-		*s.registers = n.next != nil && s.room > 0
-		if s.follow(at, n.fork, piece); !*s.registers {
+		s.registering = n.next != nil && s.room > 0
+		if s.follow(at, n.fork, piece); !s.registering {
 			if !s.finish(at, draws+1) {
 				return s.counter(unfinished)
 			}
@@ -200,20 +200,19 @@ func (s *sampler) below(n num.Num) num.Num {
 	}
 }
 
-// label lists the values of the shown constant that survive one run. A first run, which narrows
-// nothing, bounds them. Each is then tried in a run of its own, with the same draws and the constant known.
+// label lists the values of the shown constant that survive one run. A first run, which is told no
+// folded call, bounds them. Each is then tried in a run of its own, with the same draws and the constant known.
 func (m *machine) label(emit func(string) bool) {
-	s, x, filter := m.newSampler(), m.shown[0], m.Filter
+	s, x := m.newSampler(), m.shown[0]
 	if !countable(x.Type()) {
 		fault.Raise("", "--label takes an integer, a boolean or an enumerator, but %s is of type %s", x, x.Type())
 	}
-	m.Filter = None
+	m.dropsCalls = true
 	first := m.start()
 	if !s.finish(first, 0) || first.failed {
 		return
 	}
-	m.Filter = filter
-	clear(m.narrowings)
+	m.dropsCalls = false
 	candidates := m.enclose(first, m.substitute(x, first.bound), x)
 	if found, ok := m.solutions([]value.Value{m.substitute(x, first.bound)}, first.facts, maxTried); ok && x.Type().Integer {
 		var numbers []num.Num

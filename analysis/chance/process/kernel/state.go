@@ -216,7 +216,8 @@ func (m *machine) doubt(s *state) value.Value {
 			s.failed = true
 			return value.Absent
 		case sym.Undecided:
-			open = group[len(group)-1]
+			// The largest part is the likeliest cause.
+			open = slices.MaxFunc(group, func(a, b value.Value) int { return len(a.String()) - len(b.String()) })
 		}
 	}
 	for _, a := range s.waiting {

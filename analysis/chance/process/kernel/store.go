@@ -47,7 +47,7 @@ func (m *machine) tell(s *store, cond value.Value) {
 	}
 	for pending := m.substituteAll([]value.Value{cond}, s.bound); len(pending) > 0 && !s.failed; {
 		cond, pending = pending[0], pending[1:]
-		if slices.Contains(s.facts, cond) {
+		if slices.Contains(s.facts, cond) || m.dropsCalls && contains(value.OpCall, cond) {
 			continue
 		}
 		if s.grown, s.checked, s.failed = true, false, cond.IsFalse(); s.failed {
