@@ -28,7 +28,7 @@ type ptcCommand struct {
 	engineFlags
 
 	Limit       uint32 `group:"Limits" placeholder:"N" default:"1000" help:"List at most N values for --label (${default}; 0 for no limit)."`
-	MaxDraws    uint32 `group:"Limits" placeholder:"N" help:"Leave a run unfinished after N draws (1000, or a million in a sampled run)."`
+	MaxDraws    uint32 `group:"Limits" placeholder:"N" help:"Leave a run unfinished after N draws (1000, or a million with --runs or --label)."`
 	MaxBranches uint32 `group:"Limits" placeholder:"N" default:"2000000" help:"Sample if exact probabilities need over N branches (${default})."`
 	MaxSeconds  uint32 `group:"Limits" placeholder:"N" default:"600" help:"Stop, with status 3, after N seconds (${default})."`
 }

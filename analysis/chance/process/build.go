@@ -48,8 +48,12 @@ func (o Options) build(native bool) (*ir.Program, kernel.Job, error) {
 				}
 			}
 		}
-		for _, f := range ir.Reachable(entry) {
-			if f.Recursive() && f.Text != "" && !slices.Contains(job.Calls, f.Text) {
+		reached, uses := ir.Reachable(entry), map[string]int{}
+		for _, f := range reached {
+			uses[f.Text]++
+		}
+		for _, f := range reached {
+			if f.Recursive() && f.Text != "" && uses[f.Text] == 1 { // a folded call is known only by its text
 				l.Enter(f)
 				job.Calls = append(job.Calls, f.Text)
 			}

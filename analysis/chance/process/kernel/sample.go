@@ -46,7 +46,9 @@ func (m *machine) newSampler() *sampler {
 
 func (m *machine) sample(runs int64, isFallback bool) {
 	s := m.newSampler()
-	m.registering = true
+	if m.registering = true; isFallback {
+		s.maxDraws = cmp.Or(m.MaxDraws, ExactDraws)
+	}
 	root, doubts := s.node(m.start()), s.counter(undecided)
 	for m.report.Runs < runs {
 		*s.run(root)++
