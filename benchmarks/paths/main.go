@@ -36,12 +36,12 @@ func main() {
 }
 
 func (l *lab) run(parts []string, out io.Writer) (err error) {
-	all := map[string]func(io.Writer) error{"faults": l.faults, "growth": l.growth, "draws": l.draws}
+	all := map[string]func(io.Writer) error{"faults": l.faults, "growth": l.growth, "chained": l.chained, "draws": l.draws}
 	if len(parts) == 0 {
-		parts = []string{"faults", "growth", "draws"}
+		parts = []string{"faults", "growth", "chained", "draws"}
 	}
 	if l.count < 1 || l.tests < 1 || slices.ContainsFunc(parts, func(part string) bool { return all[part] == nil }) {
-		return errors.New("usage: paths [-count N] [-tests N] [-each] [faults] [growth] [draws], with each N at least 1")
+		return errors.New("usage: paths [-count N] [-tests N] [-each] [faults] [growth] [chained] [draws], with each N at least 1")
 	}
 	if l.dir, err = os.MkdirTemp("", "paths"); err != nil {
 		return err

@@ -28,28 +28,46 @@ func (l *lab) median(paths int, args ...string) (float64, error) {
 	return figures.Median(times), nil
 }
 
-// growth times functions of n decisions in a row. Each compares an input with the next, so none stands alone.
+// growth times functions of n decisions in a row, each on an input of its own.
 func (l *lab) growth(out io.Writer) error {
-	table := figures.Table{{"Feasible paths", "list, s", "ms a path", "with 100,000 tests for branches, s"}}
+	return l.grow(out, "Separate decisions", "x%[2]d < 5", true)
+}
+
+// chained has each decision compare an input with the next, so that a path's inputs are counted all together.
+func (l *lab) chained(out io.Writer) error {
+	return l.grow(out, "Chained decisions", "x%d < x%d", false)
+}
+
+// grow times the functions whose decision i is the condition, formatted with i and i+1.
+func (l *lab) grow(out io.Writer, title, condition string, draw bool) error {
+	table := figures.Table{{title, "list, s", "ms a path"}}
+	if draw {
+		table[0] = append(table[0], "and 100,000 tests for branches, s")
+	}
 	for n := 8; n <= 14; n += 2 {
 		params, terms := []string{"x0"}, []string{}
 		for i := range n {
 			params = append(params, fmt.Sprint("x", i+1))
-			terms = append(terms, fmt.Sprintf("(IF x%d < x%d THEN %d ELSE 0 ENDIF)", i, i+1, 1<<i))
+			terms = append(terms, fmt.Sprintf("(IF %s THEN %d ELSE 0 ENDIF)", fmt.Sprintf(condition, i, i+1), 1<<i))
 		}
-		file, err := l.save("rises", fmt.Sprintf("f(%s: below(16)): nat = %s", strings.Join(params, ", "), strings.Join(terms, " + ")))
+		file, err := l.save("row", fmt.Sprintf("f(%s: below(16)): nat = %s", strings.Join(params, ", "), strings.Join(terms, " + ")))
 		if err != nil {
 			return err
 		}
-		listed, err := l.median(1<<n, "paths", file, "f")
+		paths := 1 << n
+		listed, err := l.median(paths, "paths", file, "f")
 		if err != nil {
 			return err
 		}
-		drawn, err := l.median(1<<n, "paths", file, "f", "--draw", "100000", "--criterion", "branches", "--seed", "1", "-o", "tests.csv")
-		if err != nil {
-			return err
+		row := []string{strconv.Itoa(paths) + " paths", figures.Format(listed), figures.Format(1000 * listed / float64(paths))}
+		if draw {
+			drawn, err := l.median(paths, "paths", file, "f", "--draw", "100000", "--criterion", "branches", "--seed", "1", "-o", "tests.csv")
+			if err != nil {
+				return err
+			}
+			row = append(row, figures.Format(drawn))
 		}
-		table = append(table, []string{strconv.Itoa(1 << n), figures.Format(listed), figures.Format(1000 * listed / float64(int(1)<<n)), figures.Format(drawn)})
+		table = append(table, row)
 	}
 	return table.Write(out)
 }
