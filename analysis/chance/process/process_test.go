@@ -49,6 +49,7 @@ var examples = []struct {
 	{dice, "biased", "Dice", kernel.Settings{Filter: kernel.None}, "1 <= Dice AND Dice <= 6: 1"},
 	{dice, "both(biased, tell(W1 = 2))", "Dice > 5", kernel.Settings{Filter: kernel.None}, "(Dice > 5) = TRUE: 2/7; (Dice > 5) = FALSE: 5/7"},
 	{dice, "both(probably_prime(N, 2), tell(N = 15))", "N", kernel.Settings{}, "N = 15: 9/169; FALSE: 160/169"},
+	{dice, "probably_prime(561, 2)", "N", kernel.Settings{}, "TRUE: 101761/312481; FALSE: 210720/312481"},
 	{games, "loose", "Z", kernel.Settings{}, "Z = 1: 1/5; Z = 1 OR Z = 3: 3/10; Z = 3 OR Z = 5: 3/10; Z = 5: 1/5"},
 	{games, "both(loose, ask(Z = 3, tell(FALSE)))", "Z", kernel.Settings{Prune: true}, "Z = 1: 1/2; Z = 5: 1/2"},
 	// The law becomes known only after the draw, and the weights 1, 2, 1 and 1, 3, 1 are equally likely.

@@ -37,6 +37,7 @@ func (m *machine) enumerate() (obstacle string) {
 	}
 	m.registering = true
 	endings, index := map[string]num.Num{}, map[string]int{}
+	grouped := map[string]*fork{}
 	var next []reached
 	arrive := func(s *state, probability num.Num) {
 		j := junction{s, m.advance(s)}
@@ -58,7 +59,17 @@ func (m *machine) enumerate() (obstacle string) {
 		level := next
 		next = nil
 		clear(index)
-		for _, r := range level {
+		for i := range level {
+			r := &level[i]
+			if f := r.fork; f.take == nil && num.GreaterInt(f.count, maxUngrouped) && draws < maxDraws {
+				key := m.keyOf(given(f.process), value.Number(f.low), value.Number(f.count)) + m.keyOf(f.values...) + fmt.Sprint(f.weights)
+				if grouped[key] == nil {
+					if branches = num.Add(branches, f.count); !num.GreaterInt(branches, m.MaxBranches) {
+						grouped[key] = m.group(f)
+					}
+				}
+				r.fork = cmp.Or(grouped[key], f)
+			}
 			if branches = num.Add(branches, r.fork.count); draws == maxDraws {
 				continue
 			} else if r.fork.onlySampled {
@@ -97,6 +108,33 @@ func (m *machine) enumerate() (obstacle string) {
 	}
 	m.conclude(endings)
 	return ""
+}
+
+// maxUngrouped is the width of a fork past which its pieces are grouped, once for all the states that have it.
+const maxUngrouped = 256
+
+// group returns a fork with one piece for each distinct process that a known law leads to.
+func (m *machine) group(f *fork) *fork {
+	var processes []value.Value
+	g := &fork{agent: f.agent, take: func(s *state, piece num.Num) { s.active = append(s.active, f.child(1, processes[piece.Int64()])) }}
+	index := map[string]int{}
+	for i := num.Int(0); num.Less(i, f.count); i = num.AddInt(i, 1) {
+		if m.late.Load() {
+			return f
+		} else if f.weight(i).Sign() == 0 {
+			continue
+		}
+		p := m.c.Apply(given(f.process), f.value(i), "")
+		key := m.keyOf(p)
+		at, ok := index[key]
+		if !ok {
+			at, index[key] = len(processes), len(processes)
+			processes, g.weights = append(processes, p), append(g.weights, num.Int(0))
+		}
+		g.weights[at] = num.Add(g.weights[at], f.weight(i))
+	}
+	g.count = num.Int(int64(len(processes)))
+	return g
 }
 
 func (m *machine) stopAtDraws(most int64) {
