@@ -40,7 +40,8 @@ func (o Options) build(native bool) (*ir.Program, kernel.Job, error) {
 			l.Expr("shown", e)
 			job.Shown = append(job.Shown, operand(texts[1+i]))
 		}
-		if free := l.Uninterpreted(); job.Shown == nil {
+		free := l.Uninterpreted()
+		if job.Shown == nil {
 			for _, symbol := range constants(entry.Body) {
 				if free[symbol] {
 					l.Symbol(symbol)
@@ -55,7 +56,14 @@ func (o Options) build(native bool) (*ir.Program, kernel.Job, error) {
 		for _, f := range reached {
 			if f.Recursive() && f.Text != "" && uses[f.Text] == 1 { // a folded call is known only by its text
 				l.Enter(f)
-				job.Calls = append(job.Calls, f.Text)
+				call := kernel.Call{Text: f.Text}
+				for _, symbol := range constants(f.Body) {
+					if free[symbol] && !isProcess(f.Result) { // a process is unfolded as it acts
+						l.Symbol(symbol)
+						call.Reads++
+					}
+				}
+				job.Calls = append(job.Calls, call)
 			}
 			f.Body.Walk(placeDecision)
 		}

@@ -52,7 +52,7 @@ var examples = []struct {
 	{dice, "probably_prime(561, 2)", "N", kernel.Settings{}, "TRUE: 101761/312481; FALSE: 210720/312481"},
 	{games, "loose", "Z", kernel.Settings{}, "Z = 1: 1/5; Z = 1 OR Z = 3: 3/10; Z = 3 OR Z = 5: 3/10; Z = 5: 1/5"},
 	{games, "both(loose, ask(Z = 3, tell(FALSE)))", "Z", kernel.Settings{Prune: true}, "Z = 1: 1/2; Z = 5: 1/2"},
-	// The law becomes known only after the draw, and the weights 1, 2, 1 and 1, 3, 1 are equally likely.
+	// Another choice settles the law, and the weights 1, 2, 1 and 1, 3, 1 are equally likely.
 	{games, "both(loose, choose_range(2, 3, uniform, LAMBDA (w: int): tell(W = w)))", "Z", kernel.Settings{}, "Z = 1: 9/40; Z = 3: 11/20; Z = 5: 9/40"},
 	{games, "both(choose_range(2, 3, uniform, LAMBDA (w: int): tell(W = w)), loose)", "Z", kernel.Settings{}, "Z = 1: 9/40; Z = 3: 11/20; Z = 5: 9/40"},
 	{games, "choose_range(1, N, uniform, z)", "Z", kernel.Settings{}, "Z = 1: 1/4; 1 <= Z AND Z <= 2: 1/4; 2 <= Z AND Z <= 3: 1/4; 2 <= Z AND Z <= 4: 1/4"},
@@ -60,6 +60,13 @@ var examples = []struct {
 	{games, "both(ask(A > 1, z(1)), local(LAMBDA (x: int): tell(A > x AND x > 0)))", "Z", kernel.Settings{}, "Z = 1: 1"},
 	{games, "both(ask(A > 2, z(1)), local(LAMBDA (x: int): tell(A > x AND x > 0)))", "Z", kernel.Settings{}, "TRUE: 1"},
 	{games, "both(walk(N, 0), tell(N = 2))", "Z", kernel.Settings{}, "Z = -2: 1/4; Z = 0: 1/2; Z = 2: 1/4"},
+	{games, "both(choose((: 1, 2 :), (: Big, 1 :), z), choose_range(3, 4, uniform, LAMBDA (w: int): tell(Big = w)))", "Z", kernel.Settings{}, "Z = 1: 31/40; Z = 2: 9/40"},
+	// A choice waits for the others only once, so this law is settled after its draw.
+	{games, "both(loose, die(LAMBDA (x: int): choose_range(2, 3, uniform, LAMBDA (w: int): tell(W = w))))", "Z", kernel.Settings{}, "Z = 1: 9/40; Z = 3: 11/20; Z = 5: 9/40"},
+	// A folded call reads a constant that its arguments do not mention.
+	{games, "both(tell(plus_a(Big) = 7), both(tell(A = 4), die(LAMBDA (x: int): tell(Big = x))))", "Big", kernel.Settings{}, "Big = 3: 1/6; FALSE: 5/6"},
+	{games, "tell(A > 10 AND Big < 3 AND plus_a(Big) = 5)", "A", kernel.Settings{}, "FALSE: 1"},
+	{games, "tell(Big < 3 AND plus_a(Big) = 5)", "A", kernel.Settings{}, "3 <= A AND A <= 5: 1"},
 }
 
 func TestExactOutcomes(t *testing.T) {
@@ -122,6 +129,14 @@ func TestAnUnknownAnswerDecidesNothing(t *testing.T) {
 	}
 }
 
+func TestMessagesShowCallsAsWritten(t *testing.T) {
+	t.Setenv("PATH", "")
+	r := run(t, games, process.Options{Process: "tell(plus_a(Big) = 5)"})
+	if notes := strings.Join(r.Notes, "\n"); r.Undecided != "1" || !strings.Contains(notes, "plus_a(Big - 1) ") {
+		t.Errorf("got %+v, want it undecided at plus_a(Big - 1)", r)
+	}
+}
+
 func TestBadLaws(t *testing.T) {
 	for expr, want := range map[string]string{
 		"zero":                               "games.pvs:27:19: the weights of this choice are all 0",
@@ -129,6 +144,10 @@ func TestBadLaws(t *testing.T) {
 		"choose((: 1, 2 :), (: 1 :), z)":     ":1:1: this choice has lists of unequal length",
 		"choose_range(3, 2, uniform, z)":     ":1:1: this choice has an empty range, from 3 to 2",
 		"choose_range(5, N, uniform, z)":     ":1:1: the store allows no proper law here: this choice has an empty range",
+		"both(choose((: 1, 2 :), (: W, 0 :), z), die(LAMBDA (x: int): die(LAMBDA (y: int): tell(W = y - 1))))": "the weights of this choice are all 0",
+		"choose_decision(Flag, -1, 1, skip, skip)":                                                             ":1:1: this choice has the negative weight -1",
+		"choose_range(0, 2, LAMBDA (x: int): x - 1, z)":                                                        "a weight must be a natural number, and that of the value 0 is not",
+		"local(LAMBDA (x: int): choose_range(x, x - 1, uniform, z))":                                           "the store has local_1 - 1 below local_1",
 	} {
 		if got := run(t, games, process.Options{Process: expr}).Fault; !strings.Contains(got, want) {
 			t.Errorf("%s gives %q, want %q", expr, got, want)

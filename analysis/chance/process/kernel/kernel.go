@@ -22,6 +22,8 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"slices"
+	"strings"
 	"time"
 
 	"pvsgo/runtime/fault"
@@ -59,14 +61,20 @@ const (
 )
 
 // A Job is settings, and what the entries of the program are: the process,
-// then one for each of Shown, then one for each of Calls.
+// then one for each of Shown, then for each of Calls one, and one for each constant that it reads.
 type Job struct {
 	Settings
-	Shown    []string   // as the user wrote them
-	Label    bool       // list the values of the one that is shown
-	Calls    []string   // the texts of the functions whose calls may stay folded
+	Shown    []string // as the user wrote them
+	Label    bool     // list the values of the one that is shown
+	Calls    []Call
 	Sites    []string   // of the choices, by the number that each has as an extra, last argument
 	Closures [][]string // the constants that each LAMBDA may reach, by the number that it gives Registrar
+}
+
+// A Call names a function whose calls may stay folded.
+type Call struct {
+	Text  string
+	Reads int // how many constants its value may depend on
 }
 
 // An Outcome is a terminal store, projected.
@@ -138,6 +146,10 @@ func Run(ctx context.Context, p *program.Program, job Job, emit func(string) boo
 		}
 	})
 	if failure, ok := errors.AsType[*fault.Error](err); ok {
+		// Only the weights of choose_decision are checked against nat at the site of a choice.
+		if weight, ok := strings.CutSuffix(failure.Message, " is out of range for nat"); ok && weight[0] == '-' && slices.Contains(job.Sites, failure.Site) {
+			failure.Message = negativeWeight + weight
+		}
 		if p.Source.Locate(failure).Site == "" {
 			return Report{Fault: "pvsgo: " + failure.Message}
 		}

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -14,6 +15,8 @@ const (
 	maxLaws    = 20_000  // that are listed for one choice
 	maxWeights = 1 << 20 // in a range whose weights differ
 )
+
+const negativeWeight = "this choice has the negative weight "
 
 // A law has known weights, which are not all 0.
 type law struct {
@@ -85,7 +88,12 @@ func (m *machine) rangeWeights(s *state, choice value.Value, low, count num.Num)
 		fault.Raise(m.site(choice), "this range has %s values, but one whose weights differ may have at most %d", count.Brief(), maxWeights)
 	}
 	for i := range count.Int64() {
-		weights = append(weights, m.substitute(m.c.Apply(choice.Arg(2), value.Number(num.AddInt(low, i)), m.site(choice)), s.bound))
+		x := value.Number(num.AddInt(low, i))
+		err := fault.Catch(func() { weights = append(weights, m.substitute(m.c.Apply(choice.Arg(2), x, m.site(choice)), s.bound)) })
+		if failure, ok := errors.AsType[*fault.Error](err); ok {
+			failure.Message = "a weight must be a natural number, and that of the value " + x.String() + " is not: " + failure.Message
+			panic(failure)
+		}
 	}
 	return weights
 }
@@ -95,7 +103,7 @@ func (l *law) weigh(weights []value.Value) (flaw string) {
 	first, alike := weights[0].Num(), true
 	for _, w := range weights {
 		if w.Num().Sign() < 0 {
-			return "this choice has the negative weight " + w.String()
+			return negativeWeight + w.String()
 		}
 		alike = alike && num.Equal(w.Num(), first)
 	}
@@ -190,7 +198,8 @@ func (m *machine) admitted(terms, conds []value.Value, most int) (vectors [][]va
 }
 
 // laws lists the admissible laws of a choice. It fails if they are too many.
-func (m *machine) laws(s *state, choice value.Value) (laws []law, ok bool) {
+// It is fragile if the store also allows weights or bounds that make no law.
+func (m *machine) laws(s *state, choice value.Value) (laws []law, fragile, ok bool) {
 	flaw, room := "", maxLaws
 	weighAll := func(shape law, weights, conds []value.Value) bool {
 		vectors, ok := m.admitted(weights, conds, room)
@@ -199,6 +208,7 @@ func (m *machine) laws(s *state, choice value.Value) (laws []law, ok bool) {
 			if flaw = l.weigh(vector); flaw == "" {
 				laws = append(laws, l)
 			}
+			fragile = fragile || flaw != ""
 		}
 		room -= len(vectors)
 		return ok
@@ -219,10 +229,11 @@ func (m *machine) laws(s *state, choice value.Value) (laws []law, ok bool) {
 			if shape, flaw = rangeLaw(ranges[i][0], ranges[i][1]); flaw == "" {
 				ok = weighAll(shape, m.rangeWeights(s, choice, shape.low, shape.count), conds)
 			}
+			fragile = fragile || flaw != ""
 		}
 	}
 	if ok && laws == nil && flaw != "" {
 		fault.Raise(m.site(choice), "the store allows no proper law here: %s", flaw)
 	}
-	return laws, ok
+	return laws, fragile, ok
 }

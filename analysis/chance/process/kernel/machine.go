@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os/exec"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"pvsgo/analysis/explore/kernel/symbolic"
@@ -35,6 +36,7 @@ type machine struct {
 	toldBinders bool          // a process has told or asked a quantified formula
 
 	keys
+	calls
 	verdicts    map[value.Value]sym.Verdict
 	narrowings  map[string]narrowing
 	projections map[string]projection
@@ -96,23 +98,18 @@ func (m *machine) interpret(symbol value.Value) value.Value {
 	return symbol
 }
 
-// recall computes a folded call whose arguments have become known.
-func (m *machine) recall(call value.Value) value.Value {
-	if call.IsTerm() && len(symbolsIn(call)) == 0 && call.Term().Closed() {
-		if v, ok := fault.Attempt(func() value.Value { return m.unfold(call) }); ok && !v.HoldsFunction() {
-			return v
+// explain is value.Explain with the local variables named for a reader.
+func (m *machine) explain(format string, shown ...value.Value) string {
+	names := bindings{}
+	for _, x := range symbolsIn(shown...) {
+		if number, ok := strings.CutPrefix(x.Term().Text(), "#"); ok {
+			names[x.Term()] = value.Symbol("local_"+number, x.Type())
 		}
 	}
-	return call
-}
-
-// unfold runs the body of a folded call, if the program has it.
-func (m *machine) unfold(call value.Value) value.Value {
-	i := slices.Index(m.Calls, call.Term().Text())
-	if i < 0 {
-		return call
+	for i, v := range shown {
+		shown[i] = m.strip(m.substitute(v, names))
 	}
-	return m.enter(1+len(m.Shown)+i, slices.Clone(call.Term().Args()))
+	return value.Explain(format, shown...)
 }
 
 func (m *machine) enter(entry int, args []value.Value) value.Value {
@@ -126,6 +123,7 @@ func (m *machine) enter(entry int, args []value.Value) value.Value {
 // prepare finds what is shown, and the store that every run starts from.
 // An expression that is shown gets a symbol of its own, which is told to equal it.
 func (m *machine) prepare() {
+	m.prepareCalls()
 	var facts []value.Value
 	for i, text := range m.Shown {
 		v := m.c.Normal(m.enter(1+i, nil))

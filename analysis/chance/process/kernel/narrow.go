@@ -45,6 +45,10 @@ func (m *machine) choose(s *state) *fork {
 	}
 	if l, ok := m.knownLaw(s, a.process); ok {
 		return &fork{law: l, agent: a}
+	} else if !a.yielded && len(s.choices) > 0 { // they may settle its law; only once, so that none starves
+		a.yielded = true
+		s.choices = append(s.choices, a)
+		return nil
 	}
 	if a.process.Tag() == TagChoose {
 		if _, _, ok := m.lists(s, a.process); !ok {
@@ -80,8 +84,9 @@ type piece struct {
 
 // A narrowing is the pieces of a draw's interval. It has none if they could not be listed.
 type narrowing struct {
-	pieces []piece
-	laws   int // how many are admissible, or 0 if they could not be listed
+	pieces  []piece
+	laws    int  // how many are admissible, or 0 if they could not be listed
+	fragile bool // a larger store may admit none, so the draw is watched even when its value is decided
 }
 
 // narrow restricts the value of draw i by the laws that the store admits.
@@ -91,8 +96,8 @@ func (m *machine) narrow(s *state, i int) *fork {
 	key := seen + m.keyOf(value.Number(d.lo), value.Number(d.hi))
 	n, ok := m.narrowings[key]
 	if !ok {
-		if laws, ok := m.laws(s, d.process); ok {
-			if n.laws = len(laws); m.Filter != None || n.laws == 1 {
+		if laws, fragile, ok := m.laws(s, d.process); ok {
+			if n.laws, n.fragile = len(laws), fragile; m.Filter != None || n.laws == 1 {
 				n.pieces = cut(laws, d.lo, d.hi)
 			}
 		}
@@ -100,7 +105,7 @@ func (m *machine) narrow(s *state, i int) *fork {
 	}
 	take := func(s *state, at num.Num) {
 		p := n.pieces[at.Int64()]
-		if s.draws[i].lo, s.draws[i].hi, s.draws[i].seen = p.lo, p.hi, seen; len(p.values) == 1 {
+		if s.draws[i].lo, s.draws[i].hi, s.draws[i].seen = p.lo, p.hi, seen; len(p.values) == 1 && !n.fragile {
 			s.draws = slices.Delete(s.draws, i, i+1)
 		}
 		m.tell(&s.store, oneOf(d.chosen, p.values))
@@ -268,7 +273,7 @@ func (m *machine) hull(s *state, d draw, lo, hi num.Num) (r value.Interval) {
 	}
 	low, high := m.bounds(s, d.process)
 	if m.entails(&s.store, value.Less(high, low), false) == sym.True {
-		fault.Raise(m.site(d.process), "this choice has an empty range, as the store has %s below %s", high, low)
+		fault.Raise(m.site(d.process), "%s", m.explain("this choice has an empty range, as the store has %s below %s", high, low))
 	}
 	lows, highs := m.extent(s, low), m.extent(s, high)
 	at := func(u, low, high num.Num) num.Num { // rises with each argument

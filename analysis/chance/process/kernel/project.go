@@ -30,7 +30,7 @@ func (m *machine) ending(s *state) string {
 			if m.solver == nil {
 				advice = "; Z3 might: " + decide.HowToInstall
 			}
-			m.fallShort("%s%s", value.Explain("could not decide %s", open), advice)
+			m.fallShort("%s%s", m.explain("could not decide %s", open), advice)
 		}
 		m.report.Undecided = "0"
 		return undecided
@@ -119,7 +119,7 @@ func (m *machine) project(conds []value.Value) (p projection) {
 		}
 		for _, cond := range group {
 			op := cond.Op()
-			p = append(p, clause{rank(shown[0]), cond.String(), op != value.OpEqual && op != value.OpLessEq && op != value.OpLess && !isNegatedComparison(cond)})
+			p = append(p, clause{rank(shown[0]), m.strip(cond).String(), op != value.OpEqual && op != value.OpLessEq && op != value.OpLess && !isNegatedComparison(cond)})
 		}
 	}
 	return p

@@ -29,10 +29,11 @@ const (
 type agent struct {
 	process value.Value
 	address uint64 // a hash of its place in the whole process, which no order of running changes
+	yielded bool   // it is a choice that has let the others go first, as its law was unknown
 }
 
 func (a agent) child(i uint64, process value.Value) agent {
-	return agent{process, mix(a.address*3 + i)}
+	return agent{process: process, address: mix(a.address*3 + i)}
 }
 
 type state struct {
@@ -86,7 +87,7 @@ func (m *machine) settle(s *state) {
 func (m *machine) act(s *state, a agent) {
 	p := m.form(s, a.process, false)
 	if p.IsTerm() {
-		s.waiting = append(s.waiting, agent{p, a.address})
+		s.waiting = append(s.waiting, agent{process: p, address: a.address})
 		return
 	} else if p.IsAbsent() {
 		fault.Raise("", "a process has no value")

@@ -22,7 +22,9 @@ type store struct {
 }
 
 func (m *machine) substitute(v value.Value, b bindings) value.Value {
-	if len(b) == 0 || v.Known() || v.IsAbsent() {
+	if v.Known() || v.IsAbsent() {
+		return v
+	} else if v = m.extend(v); len(b) == 0 {
 		return v
 	}
 	return m.c.Substitute(v, b)
