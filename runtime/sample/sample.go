@@ -231,25 +231,37 @@ func (m *Maker) Value(s *Sample) value.Value {
 	return value.Construct(s.t, s.tag, Each(s.parts, m.Value)...)
 }
 
+// withoutIdlePoints returns the function s without the points that a later one hides, or that have its default.
+func (s *Sample) withoutIdlePoints() *Sample {
+	result := &Sample{t: s.t, parts: []*Sample{s.parts[0]}}
+	for i, key := range s.keys {
+		hidden := slices.ContainsFunc(s.keys[i+1:], func(later []*Sample) bool { return allSame(key, later) })
+		if !hidden && !s.parts[i+1].same(s.parts[0]) {
+			result.keys, result.parts = append(result.keys, key), append(result.parts, s.parts[i+1])
+		}
+	}
+	return result
+}
+
 // concise returns the function s with its commonest value as the default, and its other points in order.
 func (s *Sample) concise() *Sample {
-	if len(s.t.Params) > 1 || !s.t.Params[0].Scalar() || !s.t.Result.Scalar() || Count(s.t.Params) > maxModelCells {
-		return s
+	if len(s.t.Params) > 1 || !s.t.Params[0].Scalar() || Count(s.t.Params) > maxModelCells {
+		return s.withoutIdlePoints()
 	}
 	keys := domain(s.t)
 	cells := Each(keys, func(key []*Sample) *Sample {
 		for i, point := range slices.Backward(s.keys) {
-			if point[0].sameScalar(key[0]) {
+			if point[0].same(key[0]) {
 				return s.parts[i+1]
 			}
 		}
 		return s.parts[0]
 	})
-	others := func(cell *Sample) int { return len(slices.DeleteFunc(slices.Clone(cells), cell.sameScalar)) }
+	others := func(cell *Sample) int { return len(slices.DeleteFunc(slices.Clone(cells), cell.same)) }
 	common := slices.MinFunc(append(s.parts[:1:1], cells...), func(a, b *Sample) int { return others(a) - others(b) })
 	result := &Sample{t: s.t, parts: []*Sample{common}}
 	for i, cell := range cells {
-		if !cell.sameScalar(common) {
+		if !cell.same(common) {
 			result.keys, result.parts = append(result.keys, keys[i]), append(result.parts, cell)
 		}
 	}

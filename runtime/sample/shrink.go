@@ -82,9 +82,12 @@ func (s *Sample) with(parts []*Sample) *Sample {
 	return &changed
 }
 
-func (s *Sample) sameScalar(other *Sample) bool {
-	return s.tag == other.tag && num.Equal(s.number, other.number)
+// same reports whether two samples of one type are built alike.
+func (s *Sample) same(other *Sample) bool {
+	return s.tag == other.tag && num.Equal(s.number, other.number) && allSame(s.parts, other.parts) && slices.EqualFunc(s.keys, other.keys, allSame)
 }
+
+func allSame(a, b []*Sample) bool { return slices.EqualFunc(a, b, (*Sample).same) }
 
 // anySmaller reports whether try accepts a sample that is smaller than s. The boldest come first.
 func (s *Sample) anySmaller(try func(*Sample) bool) bool {
@@ -93,7 +96,7 @@ func (s *Sample) anySmaller(try func(*Sample) bool) bool {
 		return s.anySmallerNumber(func(x num.Num) bool { return try(&Sample{t: t, number: x}) })
 	case t.Kind == types.Func:
 		// With a value at each point, the default can be the simplest, and points can be dropped one by one.
-		if plain := simplest(t.Result); t.Result.Scalar() && !s.parts[0].sameScalar(plain) && hasKeys(t) && Count(t.Params) <= maxTableCells {
+		if plain := simplest(t.Result); t.Result.Scalar() && !s.parts[0].same(plain) && hasKeys(t) && Count(t.Params) <= maxTableCells {
 			all := domain(t)
 			parts := slices.Concat([]*Sample{plain}, slices.Repeat(s.parts[:1], len(all)), s.parts[1:])
 			if try(&Sample{t: t, keys: append(all, s.keys...), parts: parts}) {

@@ -23,7 +23,20 @@ func (l *Lowerer) Routine(name string, params []*typed.Var, body typed.Expr, res
 // It also lists the ones whose types say more than their slots; if there are none, the function is nil.
 func (l *Lowerer) Membership(params, tested []*typed.Var) (f *ir.Func, constrained []*typed.Var) {
 	f = &ir.Func{Name: "admits", Pos: params[0].Pos, Result: types.Boolean}
-	b := l.begin(f, nil, params)
+	return l.begin(f, nil, params).testMembership(tested)
+}
+
+// WrittenMembership is Membership for values that are known to be of their Written types.
+func (l *Lowerer) WrittenMembership(params []*typed.Var) *ir.Func {
+	b := l.begin(&ir.Func{Name: "admits", Pos: params[0].Pos, Result: types.Boolean}, nil, nil)
+	for _, v := range params {
+		b.bind(v, b.parameter(v.Name, l.Written(v.Type)))
+	}
+	f, _ := b.testMembership(params)
+	return f
+}
+
+func (b *builder) testMembership(tested []*typed.Var) (f *ir.Func, constrained []*typed.Var) {
 	var tests []lazy
 	for _, v := range tested {
 		if x := b.values[v]; b.saysMore(v.Type, x.Type) {
@@ -34,7 +47,7 @@ func (l *Lowerer) Membership(params, tested []*typed.Var) (f *ir.Func, constrain
 		return nil, nil
 	}
 	b.finish(b.all(tests))
-	return f, constrained
+	return b.fn, constrained
 }
 
 // Written returns the run-time type that says all it can of t, at which values are read and shown.

@@ -15,9 +15,11 @@ import (
 )
 
 const (
-	maxDraws   = 4    // from a region, for an example
-	maxGuesses = 1000 // at random, when all else has failed
-	maxTidied  = 256  // paths, beyond which nobody reads the conditions
+	maxDraws      = 4    // from a region, for an example
+	maxGuesses    = 1000 // at random, when all else has failed
+	maxGuessSteps = 100_000
+	maxTidied     = 256 // paths, beyond which nobody reads the conditions and examples
+	maxConjuncts  = 80  // in a condition that is tidied, which takes time quadratic in them
 )
 
 // examine counts the points of p and looks for an example. It lists p unless there are none.
@@ -28,7 +30,7 @@ func (s *search) examine(p *Path) {
 		return
 	}
 	for point, samples := range s.candidates(p) {
-		if s.confirm(p, point) {
+		if s.confirm(p, point, maxSteps) {
 			p.Example, p.samples = point, samples
 			break
 		}
@@ -36,21 +38,21 @@ func (s *search) examine(p *Path) {
 	if p.Count.Exact == nil {
 		p.Region = s.space.Region(conds, p.Example)
 	}
-	s.paths = append(s.paths, p)
+	s.Paths = append(s.Paths, p)
 }
 
 // candidates yields points that may take p, each with its samples if it was made from some.
 func (s *search) candidates(p *Path) iter.Seq2[[]value.Value, []*sample.Sample] {
 	return func(yield func([]value.Value, []*sample.Sample) bool) {
 		offer := func(samples []*sample.Sample) bool {
-			return samples == nil || slices.Contains(samples, nil) || yield(sample.Each(samples, new(sample.Maker).Value), samples)
+			return samples == nil || slices.Contains(samples, nil) || yield(pointOf(samples), samples)
 		}
-		random := rand.New(rand.NewPCG(uint64(len(s.paths)), 1))
+		random := rand.New(rand.NewPCG(uint64(len(s.Paths)), 1))
 		ts := sample.Each(s.Inputs, func(in Input) *types.Type { return in.Type })
 		// A model is small, which matters for arrays and unbounded numbers. A draw costs far less.
-		modelFirst := p.Count.Exact == nil || slices.ContainsFunc(ts, func(t *types.Type) bool {
+		modelFirst := len(s.Paths) < maxTidied && (p.Count.Exact == nil || slices.ContainsFunc(ts, func(t *types.Type) bool {
 			return t.Contains(func(part *types.Type) bool { return part.Kind == types.Func })
-		})
+		}))
 		if modelFirst && !offer(s.model(p)) {
 			return
 		}
@@ -63,9 +65,27 @@ func (s *search) candidates(p *Path) iter.Seq2[[]value.Value, []*sample.Sample] 
 			return
 		}
 		g := sample.Generator{Rand: random, Reach: 100}
-		for i := 0; i < maxGuesses && offer(g.Draw(ts)); i++ {
+		takes := func(samples []*sample.Sample) bool {
+			return !slices.Contains(samples, nil) && s.confirm(p, pointOf(samples), maxGuessSteps)
+		}
+		for range maxGuesses {
+			if guess := g.Draw(ts); takes(guess) {
+				sample.Shrink(guess, func(smaller []*sample.Sample) bool {
+					ok := takes(smaller)
+					if ok {
+						guess = slices.Clone(smaller)
+					}
+					return ok
+				})
+				offer(guess)
+				return
+			}
 		}
 	}
+}
+
+func pointOf(samples []*sample.Sample) []value.Value {
+	return sample.Each(samples, new(sample.Maker).Value)
 }
 
 // model returns the solver's point for p, or nil.
@@ -89,14 +109,14 @@ func (s *search) model(p *Path) (samples []*sample.Sample) {
 }
 
 // confirm runs the function at a point, and reports whether that took p. If so, it takes the words of a fault from the run.
-func (s *search) confirm(p *Path, point []value.Value) bool {
+func (s *search) confirm(p *Path, point []value.Value, steps int) bool {
 	holds := s.At(Conjunction(p.Condition...), point)
 	if holds.IsFalse() || !s.Admits(point) {
 		return false
 	}
 	whole := p.Ending == Returns || p.Ending == Faults
 	t := tracer{Function: s.Function, enough: func(taken []*Branch) bool { return !s.merged && len(taken) > len(p.Branches) }}
-	_, err := t.run(point)
+	_, err := t.run(point, steps)
 	if whole && (errors.Is(err, errEnough) || errors.Is(err, interp.ErrSteps) || (err != nil) != (p.Ending == Faults)) {
 		return false
 	}
@@ -136,7 +156,7 @@ func (f *Function) At(term value.Value, point []value.Value) value.Value {
 
 // tidy drops each conjunct that plainly follows from the others, as x /= 0 does from a later x = 1.
 func (f *Function) tidy(conds []value.Value) []value.Value {
-	for i := 0; i < len(conds) && len(conds) <= SmallMeasure+1; {
+	for i := 0; i < len(conds) && len(conds) <= maxConjuncts; {
 		others := slices.Delete(slices.Clone(conds), i, i+1)
 		c := sym.New(sym.Options{Strategy: decide.Assert()})
 		for _, cond := range slices.Concat(f.Domain, others) {

@@ -49,7 +49,7 @@ func Open(spec *translate.Spec, text string) (*Function, error) {
 		l.MarkDecisions()
 		l.Enter(f.Lower(l))
 		if params := callable.Params; len(params) > 0 {
-			if admits, _ := l.Membership(params, params); admits != nil {
+			if admits := l.WrittenMembership(params); admits != nil {
 				l.Enter(admits)
 			}
 		}
@@ -171,6 +171,9 @@ func (f *Function) constraints(m *interp.Machine, point []value.Value) (all []va
 
 func (f *Function) findDomain() (err error) {
 	f.Domain, err = f.constraints(interp.New(f.program, sym.New(sym.Options{})), f.symbols())
+	f.Domain = slices.DeleteFunc(f.Domain, func(cond value.Value) bool { // every point is rational
+		return cond.Op() == value.OpApply && cond.Term().Args()[0].String() == "rational_pred"
+	})
 	return err
 }
 

@@ -70,4 +70,6 @@ func (p *Path) Feasible() bool { return p.Example != nil }
 type Listing struct {
 	*Function
 	Paths []*Path
+
+	mergedBranches map[*Branch]bool // met under a binder or in a constant, where they divide no path
 }

@@ -39,7 +39,7 @@ func (l *Listing) Faulty() bool {
 	return slices.ContainsFunc(l.Paths, func(p *Path) bool { return p.Feasible() && p.Ending == Faults })
 }
 
-// Untaken lists the branches of the spec that no listed path takes.
+// Untaken lists the branches of the spec that no listed path takes or merges.
 func (l *Listing) Untaken() []*Branch {
 	taken := map[*Branch]bool{}
 	for _, p := range l.Paths {
@@ -47,7 +47,7 @@ func (l *Listing) Untaken() []*Branch {
 			taken[b] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(l.Branches), func(b *Branch) bool { return taken[b] || b.Implicit })
+	return slices.DeleteFunc(slices.Clone(l.Branches), func(b *Branch) bool { return taken[b] || b.Implicit || l.mergedBranches[b] })
 }
 
 // Total returns the sum of the paths' counts, or nil if one is not counted.
@@ -77,14 +77,21 @@ func normal(v value.Value) value.Value {
 	return sym.New(sym.Options{}).Normal(v)
 }
 
+// given returns the domain, but for the tests of recursive types, which PVS has no name for.
+func (l *Listing) given() value.Value {
+	return Conjunction(slices.DeleteFunc(slices.Clone(l.Domain), func(cond value.Value) bool {
+		return strings.Contains(" "+strings.ReplaceAll(cond.String(), "(", "( "), " member( ")
+	})...)
+}
+
 // WriteText prints the listing. Drawn, unless nil, has the number of tests of each path.
 func (l *Listing) WriteText(w io.Writer, drawn []int64) error {
 	out := bufio.NewWriter(w)
 	line := func(label, text string) {
 		fmt.Fprintf(out, "  %-9s %s\n", label, strings.ReplaceAll(text, "\n", "\n            "))
 	}
-	if len(l.Domain) > 0 {
-		fmt.Fprintf(out, "given %s\n", Conjunction(l.Domain...))
+	if given := l.given(); !given.IsTrue() {
+		fmt.Fprintf(out, "given %s\n", given)
 	}
 	for i, p := range l.Paths {
 		fmt.Fprintf(out, "path %d: %s\n", i+1, p.headline())
@@ -210,5 +217,5 @@ func (l *Listing) WriteJSON(w io.Writer, drawn []int64, draw any) error {
 		Paths    []pathJSON `json:"paths"`
 		Untaken  []string   `json:"untaken"`
 		Draw     any        `json:"draw,omitempty"`
-	}{l.Name, Conjunction(l.Domain...).String(), l.Complete(), l.Total(), paths, sample.Each(l.Untaken(), (*Branch).String), draw})
+	}{l.Name, l.given().String(), l.Complete(), l.Total(), paths, sample.Each(l.Untaken(), (*Branch).String), draw})
 }

@@ -101,7 +101,7 @@ func (f *Function) Admits(point []value.Value) bool {
 // Trace is Run, and also tells which branches the run took.
 func (f *Function) Trace(point []value.Value) (taken []*Branch, result value.Value, err error) {
 	t := tracer{Function: f}
-	result, err = t.run(point)
+	result, err = t.run(point, maxSteps)
 	return t.taken, result, err
 }
 
@@ -114,7 +114,7 @@ type tracer struct {
 
 var errEnough = errors.New("the run was stopped")
 
-func (t *tracer) run(point []value.Value) (result value.Value, err error) {
+func (t *tracer) run(point []value.Value, steps int) (result value.Value, err error) {
 	defer func() {
 		if raised := recover(); raised == errEnough {
 			err = errEnough
@@ -122,7 +122,7 @@ func (t *tracer) run(point []value.Value) (result value.Value, err error) {
 			panic(raised)
 		}
 	}()
-	result, err = t.at(point).Follow(t, t.entry, maxSteps, t.arguments(point)...)
+	result, err = t.at(point).Follow(t, t.entry, steps, t.arguments(point)...)
 	return result, t.locate(err)
 }
 

@@ -41,8 +41,11 @@ const (
 	SmallMeasure  = 64
 )
 
-// maxTurns cuts a recursion on unknowns in which no decision is ever open.
-const maxTurns = 5000
+// These cut a recursion in which no decision is ever open.
+const (
+	maxTurns     = 5000
+	maxDecisions = 1_000_000
+)
 
 type turn struct {
 	before   *turn
@@ -73,13 +76,13 @@ func (t *turn) condition() (conds []value.Value) {
 }
 
 type search struct {
-	*Function
+	*Listing
 	Options
-	context *sym.Context
-	space   *region.Space
-	waiting []*turn
-	paths   []*Path
-	decides map[*ir.Func]bool // whether it may reach a decision
+	context   *sym.Context
+	space     *region.Space
+	waiting   []*turn
+	uncounted bool              // some condition could not be counted
+	decides   map[*ir.Func]bool // whether it may reach a decision
 	walk
 }
 
@@ -104,7 +107,8 @@ type stop struct{ path *Path }
 
 // List finds the paths of f, in the order of the source.
 func (f *Function) List(ctx context.Context, o Options) (*Listing, error) {
-	s := &search{Function: f, Options: o, space: region.NewSpace(f.symbols()), waiting: []*turn{nil}, decides: map[*ir.Func]bool{}}
+	listing := &Listing{Function: f, mergedBranches: map[*Branch]bool{}}
+	s := &search{Listing: listing, Options: o, space: region.NewSpace(f.symbols()), waiting: []*turn{nil}, decides: map[*ir.Func]bool{}}
 	s.context = sym.New(sym.Options{Strategy: decide.Assert(), Risked: s.risked, Dropped: s.dropped})
 	machine := interp.New(f.program, s.context)
 	for _, cond := range f.Domain {
@@ -112,25 +116,25 @@ func (f *Function) List(ctx context.Context, o Options) (*Listing, error) {
 	}
 	empty, err := s.context.Run(func(c *sym.Context) value.Value { return value.Bool(s.refutes(c, value.True, true)) })
 	if err != nil || empty.IsTrue() {
-		return &Listing{Function: f}, f.locate(err)
+		return listing, f.locate(err)
 	}
 	for len(s.waiting) > 0 && ctx.Err() == nil {
 		next := s.waiting[len(s.waiting)-1]
 		s.waiting = s.waiting[:len(s.waiting)-1]
 		s.walk = walk{script: next.chain(), opened: map[int]bool{}, active: map[*ir.Func][]recursion{}}
-		if o.MaxPaths > 0 && len(s.paths) >= o.MaxPaths {
+		if o.MaxPaths > 0 && len(s.Paths) >= o.MaxPaths {
 			s.last, s.taken, s.merged = next, next.branches, true
 			s.examine(s.end(Unexplored, fmt.Sprintf("past the limit of %d paths", o.MaxPaths)))
 		} else if p := s.follow(machine); p != nil {
 			s.examine(p)
 		}
 	}
-	if len(s.paths) <= maxTidied {
-		for _, p := range s.paths {
+	if len(s.Paths) <= maxTidied {
+		for _, p := range s.Paths {
 			p.Condition = f.tidy(p.Condition)
 		}
 	}
-	return &Listing{f, s.paths}, ctx.Err()
+	return listing, ctx.Err()
 }
 
 // follow does one run. It returns nil if that only left chains for others.
@@ -159,19 +163,29 @@ func (s *search) end(how Ending, reason string) *Path {
 	return &Path{Branches: slices.Clip(s.taken), Condition: s.last.condition(), Ending: how, Reason: reason}
 }
 
-// refutes reports whether cond is shown to fail on the path of c. Counting is the last resort, or serves instead of a solver.
+// refutes reports whether cond is shown to fail on the path of c. Counting is quicker than the solver, so it comes
+// first until it has once failed. From then on it is the last resort of a thorough question, or serves for lack of a solver.
 func (s *search) refutes(c *sym.Context, cond value.Value, thorough bool) bool {
-	if c.Decide(cond) == sym.False || s.Solver != nil && s.Solver.Refutes(c, cond) {
+	if verdict := c.Decide(cond); verdict == sym.False || verdict == sym.True && !thorough {
+		return verdict == sym.False
+	}
+	count := func() region.Count {
+		conds := conjuncts(cond)
+		for _, fact := range c.Facts() {
+			conds = append(conds, conjuncts(fact.Cond)...)
+		}
+		return s.space.Region(conds, nil).Count()
+	}
+	if !s.uncounted {
+		n := count()
+		if s.uncounted = n.Exact == nil && !n.Infinite; !s.uncounted {
+			return isEmpty(n)
+		}
+	}
+	if s.Solver != nil && s.Solver.Refutes(c, cond) {
 		return true
 	}
-	if s.Solver != nil && s.Solver.Err() == nil && !thorough {
-		return false
-	}
-	conds := conjuncts(cond)
-	for _, fact := range c.Facts() {
-		conds = append(conds, conjuncts(fact.Cond)...)
-	}
-	return isEmpty(s.space.Region(conds, nil).Count())
+	return (thorough || s.Solver == nil || s.Solver.Err() != nil) && isEmpty(count())
 }
 
 func isEmpty(n region.Count) bool { return n.Exact != nil && n.Exact.Sign() == 0 }
@@ -201,9 +215,14 @@ func (s *search) replaySilent(c *sym.Context) {
 
 func (s *search) Choose(c *sym.Context, stmt *ir.Stmt, x value.Value) (block int, chosen bool) {
 	if !s.onTrunk(c) || x.IsAbsent() {
+		for _, b := range s.branches[stmt.Decision] {
+			s.mergedBranches[b] = true
+		}
 		return 0, false
 	}
 	switch {
+	case len(s.taken) == maxDecisions:
+		panic(stop{s.end(Cut, fmt.Sprintf("after %d decisions", maxDecisions))})
 	case x.HasTag():
 		for !leadsTo(stmt, x, block).IsTrue() {
 			block++
