@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"pvsgo/analysis/chance/region"
 	"pvsgo/runtime/decide"
 	"pvsgo/runtime/sample"
 	"pvsgo/runtime/sym"
@@ -26,7 +27,7 @@ const (
 func (s *search) examine(p *Path) {
 	conds := slices.Concat(s.Domain, p.Condition)
 	p.Region = s.space.Region(conds, nil)
-	if p.Count = p.Region.Count(); isEmpty(p.Count) {
+	if p.Count = countOf(p.Region, conds); isEmpty(p.Count) {
 		return
 	}
 	for point, samples := range s.candidates(p) {
@@ -39,6 +40,34 @@ func (s *search) examine(p *Path) {
 		p.Region = s.space.Region(conds, p.Example)
 	}
 	s.Paths = append(s.Paths, p)
+}
+
+// countOf counts r, the region of conds, unless that is sure to be slow.
+func countOf(r *region.Region, conds []value.Value) region.Count {
+	if readsWideArray(conds) {
+		return region.Count{}
+	}
+	return r.Count()
+}
+
+// maxLinkedCells is the size of the largest array that is counted when read at an unknown index, which links all its cells.
+const maxLinkedCells = 256
+
+func readsWideArray(conds []value.Value) bool {
+	seen := map[*value.Term]bool{}
+	var reads func(value.Value) bool
+	reads = func(v value.Value) bool {
+		t := v.Term()
+		if t == nil || seen[t] {
+			return false
+		}
+		seen[t] = true
+		if args := t.Args(); t.Op() == value.OpApply && args[1].IsTerm() && args[1].Term().Closed() && sample.Count(args[0].Type().Params) > maxLinkedCells {
+			return true
+		}
+		return slices.ContainsFunc(t.Args(), reads)
+	}
+	return slices.ContainsFunc(conds, reads)
 }
 
 // candidates yields points that may take p, each with its samples if it was made from some.
@@ -56,7 +85,7 @@ func (s *search) candidates(p *Path) iter.Seq2[[]value.Value, []*sample.Sample] 
 		if modelFirst && !offer(s.model(p)) {
 			return
 		}
-		for range maxDraws {
+		for i := 0; i < maxDraws && !readsWideArray(p.Condition); i++ {
 			if point := p.Region.Draw(random); (point != nil || len(ts) == 0) && !yield(append([]value.Value{}, point...), nil) {
 				return
 			}

@@ -174,7 +174,7 @@ func (s *search) refutes(c *sym.Context, cond value.Value, thorough bool) bool {
 		for _, fact := range c.Facts() {
 			conds = append(conds, conjuncts(fact.Cond)...)
 		}
-		return s.space.Region(conds, nil).Count()
+		return countOf(s.space.Region(conds, nil), conds)
 	}
 	if !s.uncounted {
 		n := count()

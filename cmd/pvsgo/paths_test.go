@@ -1,0 +1,5 @@
+package main
+
+import "testing"
+
+func TestPaths(t *testing.T) { runScripts(t, "testdata/paths") }
