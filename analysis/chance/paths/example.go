@@ -50,8 +50,11 @@ func countOf(r *region.Region, conds []value.Value) region.Count {
 	return r.Count()
 }
 
-// maxLinkedCells is the size of the largest array that is counted when read at an unknown index, which links all its cells.
-const maxLinkedCells = 256
+// isWide reports whether an array of type t is too large to count when it is read at an unknown index, which links all its cells.
+func isWide(t *types.Type) bool {
+	cells := sample.Count(t.Params)
+	return cells > 256 || cells > 16 && !t.Result.Scalar()
+}
 
 func readsWideArray(conds []value.Value) bool {
 	seen := map[*value.Term]bool{}
@@ -62,7 +65,7 @@ func readsWideArray(conds []value.Value) bool {
 			return false
 		}
 		seen[t] = true
-		if args := t.Args(); t.Op() == value.OpApply && args[1].IsTerm() && args[1].Term().Closed() && sample.Count(args[0].Type().Params) > maxLinkedCells {
+		if args := t.Args(); t.Op() == value.OpApply && args[1].IsTerm() && args[1].Term().Closed() && isWide(args[0].Type()) {
 			return true
 		}
 		return slices.ContainsFunc(t.Args(), reads)
