@@ -158,7 +158,7 @@ func (r *run) write(ctx context.Context, out io.Writer, o Options) error {
 		return err
 	}
 	for i, count := range r.counts {
-		if count > 0 && !r.Paths[r.whole[i]].Region.Uniform() {
+		if count > 0 && (r.SpareCells || !r.Paths[r.whole[i]].Region.Uniform()) {
 			r.Uneven++
 		}
 	}

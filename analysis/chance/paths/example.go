@@ -39,6 +39,9 @@ func (s *search) examine(p *Path) {
 	if p.Count.Exact == nil {
 		p.Region = s.space.Region(conds, p.Example)
 	}
+	if s.SpareCells {
+		p.Count = region.Count{}
+	}
 	s.Paths = append(s.Paths, p)
 }
 

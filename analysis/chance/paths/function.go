@@ -25,6 +25,8 @@ type Function struct {
 	Branches []*Branch // of every decision that its code may reach, in the order of the source
 	// Domain is what the inputs' types and the axioms say beyond constant bounds: a conjunction of normal terms.
 	Domain []value.Value
+	// SpareCells is whether an input has cells outside its domain, so that several points are one input.
+	SpareCells bool
 
 	callable translate.Callable
 	program  *ir.Program
@@ -42,7 +44,6 @@ func Open(spec *translate.Spec, text string) (*Function, error) {
 		return nil, err
 	}
 	f := &Function{Name: callable.Name, Spec: spec, callable: callable}
-	var free map[*ir.Symbol]bool
 	var lowerer *lower.Lowerer
 	f.program, err = spec.Build(passes.Options{Mode: passes.General, AsWritten: true}, true, func(l *lower.Lowerer) {
 		lowerer = l
@@ -56,15 +57,16 @@ func Open(spec *translate.Spec, text string) (*Function, error) {
 		f.Result = l.Written(callable.Body.Type())
 		for _, p := range callable.Params {
 			f.Inputs = append(f.Inputs, Input{Name: p.Name, Type: l.Written(p.Type)})
+			f.SpareCells = f.SpareCells || l.HasSpareCells(p.Type)
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
-	if f.entry, free = f.program.Entries[0], lowerer.Uninterpreted(); len(f.program.Entries) > 1 {
+	if f.entry = f.program.Entries[0]; len(f.program.Entries) > 1 {
 		f.admits = f.program.Entries[1]
 	}
-	f.findConstants(free)
+	f.findConstants(lowerer)
 	f.nameInputs()
 	f.findBranches()
 	return f, f.findDomain()
@@ -76,7 +78,8 @@ func (f *Function) Lower(l *lower.Lowerer) *ir.Func {
 }
 
 // findConstants adds the inputs that the code reaches, and those that axioms tie to them.
-func (f *Function) findConstants(free map[*ir.Symbol]bool) {
+func (f *Function) findConstants(l *lower.Lowerer) {
+	free := l.Uninterpreted()
 	mentioned := func(roots ...*ir.Func) (symbols []*ir.Symbol) {
 		for _, g := range ir.Reachable(roots...) {
 			g.Body.Walk(func(s *ir.Stmt) {
@@ -99,6 +102,7 @@ func (f *Function) findConstants(free map[*ir.Symbol]bool) {
 	}
 	for _, s := range constants {
 		f.Inputs = append(f.Inputs, Input{Name: s.Text, Type: s.Type, Constant: true})
+		f.SpareCells = f.SpareCells || l.SymbolHasSpareCells(s)
 	}
 }
 
