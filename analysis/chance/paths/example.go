@@ -27,7 +27,7 @@ const (
 func (s *search) examine(p *Path) {
 	conds := slices.Concat(s.Domain, p.Condition)
 	p.Region = s.space.Region(conds, nil)
-	if p.Count = countOf(p.Region, conds); isEmpty(p.Count) {
+	if p.Count = p.Region.Count(); isEmpty(p.Count) {
 		return
 	}
 	for point, samples := range s.candidates(p) {
@@ -45,37 +45,6 @@ func (s *search) examine(p *Path) {
 	s.Paths = append(s.Paths, p)
 }
 
-// countOf counts r, the region of conds, unless that is sure to be slow.
-func countOf(r *region.Region, conds []value.Value) region.Count {
-	if readsWideArray(conds) {
-		return region.Count{}
-	}
-	return r.Count()
-}
-
-// isWide reports whether an array of type t is too large to count when it is read at an unknown index, which links all its cells.
-func isWide(t *types.Type) bool {
-	cells := sample.Count(t.Params)
-	return cells > 256 || cells > 16 && !t.Result.Scalar()
-}
-
-func readsWideArray(conds []value.Value) bool {
-	seen := map[*value.Term]bool{}
-	var reads func(value.Value) bool
-	reads = func(v value.Value) bool {
-		t := v.Term()
-		if t == nil || seen[t] {
-			return false
-		}
-		seen[t] = true
-		if args := t.Args(); t.Op() == value.OpApply && args[1].IsTerm() && args[1].Term().Closed() && isWide(args[0].Type()) {
-			return true
-		}
-		return slices.ContainsFunc(t.Args(), reads)
-	}
-	return slices.ContainsFunc(conds, reads)
-}
-
 // candidates yields points that may take p, each with its samples if it was made from some.
 func (s *search) candidates(p *Path) iter.Seq2[[]value.Value, []*sample.Sample] {
 	return func(yield func([]value.Value, []*sample.Sample) bool) {
@@ -91,7 +60,7 @@ func (s *search) candidates(p *Path) iter.Seq2[[]value.Value, []*sample.Sample] 
 		if modelFirst && !offer(s.model(p)) {
 			return
 		}
-		for i := 0; i < maxDraws && !readsWideArray(p.Condition); i++ {
+		for range maxDraws {
 			if point := p.Region.Draw(random); (point != nil || len(ts) == 0) && !yield(append([]value.Value{}, point...), nil) {
 				return
 			}

@@ -174,7 +174,7 @@ func (s *search) refutes(c *sym.Context, cond value.Value, thorough bool) bool {
 		for _, fact := range c.Facts() {
 			conds = append(conds, conjuncts(fact.Cond)...)
 		}
-		return countOf(s.space.Region(conds, nil), conds)
+		return s.space.Region(conds, nil).Count()
 	}
 	if !s.uncounted {
 		n := count()

@@ -10,10 +10,11 @@ import (
 )
 
 const (
-	pilotTrials = 2000 // that decide how a problem is drawn from
-	pilotHits   = 4
-	drawTrials  = 200
-	maxRows     = 200 // of a projection; those beyond are left to the trial
+	pilotTrials  = 2000 // that decide how a problem is drawn from
+	pilotHits    = 4
+	drawTrials   = 200
+	maxStretched = 256 // variables, as stretches is quadratic in them
+	maxRows      = 200 // of a projection; those beyond are left to the trial
 )
 
 // pilot reports how many of some trials succeed, up to pilotHits, and calls found after each that does.
@@ -42,18 +43,24 @@ func (s *solver) guess(p problem) *plan {
 	if found := s.byRejection(p); found != nil {
 		return found
 	}
-	shadows, ok := project(p)
+	linear, others := p.splitLinear()
+	shadows, ok := project(linear)
 	if !ok {
 		return impossible
 	}
-	try := func(random *rand.Rand) bool { return propose(p, shadows, random) && s.satisfied(p.facts) }
+	try := func(random *rand.Rand) bool {
+		for i, x := range others.vars {
+			x.value = spread(random, anyScale(random, others.box[i]), x.whole)
+		}
+		return propose(linear, shadows, random) && s.satisfied(p.facts)
+	}
 	// A rational polyhedron that is unbounded and has one solution has infinitely many.
 	open := !slices.ContainsFunc(p.facts, func(fact *expr) bool { return !fact.op.compares() || !fact.args[0].straight() }) &&
 		slices.ContainsFunc(shadows, func(s shadow) bool { return s.exact && (len(s.lower) == 0 || len(s.upper) == 0) })
 	found := &plan{extent: unknown}
 	hits := pilot(try, func() {
 		if found.extent != infinite {
-			if found.extent = inhabited; open || s.stretches(p) {
+			if found.extent = inhabited; open || len(p.vars) <= maxStretched && s.stretches(p) {
 				found.extent = infinite
 			}
 		}
@@ -67,6 +74,28 @@ func (s *solver) guess(p problem) *plan {
 		return false
 	}
 	return found
+}
+
+// splitLinear parts the variables of p's linear comparisons from the others, which need no projection.
+func (p problem) splitLinear() (linear, others problem) {
+	compared := map[*expr]bool{}
+	for _, fact := range p.facts {
+		if fact.op.compares() && fact.args[0].straight() {
+			linear.facts = append(linear.facts, fact)
+			_, _, atoms := fact.args[0].linear()
+			for _, x := range atoms {
+				compared[x] = true
+			}
+		}
+	}
+	for i, x := range p.vars {
+		part := &others
+		if compared[x] {
+			part = &linear
+		}
+		part.vars, part.box = append(part.vars, x), append(part.box, p.box[i])
+	}
+	return linear, others
 }
 
 // stretches reports whether the solution in hand stays one while some variable takes infinitely many values.

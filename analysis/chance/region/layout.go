@@ -13,10 +13,12 @@ import (
 // A shape is a value in terms of variables.
 type shape struct {
 	t      *types.Type
-	scalar *expr    // a number, a tag or the length of a sequence's cells
-	parts  []*shape // fields, by their index in the type, or cells
-	first  int64    // the index of the first cell
-	sealed bool     // not spelt out: it is drawn whole, and conditions cannot look into it
+	scalar *expr       // a number, a tag or the length of a sequence's cells
+	parts  []*shape    // fields, by their index in the type, or cells
+	first  int64       // the index of the first cell
+	long   bool        // an unknown array whose cells may stand for slots
+	seen   value.Value // the table that read last gave it
+	sealed bool        // not spelt out: it is drawn whole, and conditions cannot look into it
 }
 
 // A layout spells out the unknowns as variables, recursive types and sequences down to some depth.
@@ -30,6 +32,9 @@ type layout struct {
 	shapes    map[value.Value]*shape // of the unknowns, and of the terms translated so far
 	bound     map[value.Value]*shape // of the bound variables in scope, and of the terms that have them
 	instances int                    // of quantifiers, in the condition in hand
+	hasLong   bool                   // whether some array is long
+	reads     []read                 // of slots, by the region in hand
+	inOrder   map[*shape]bool        // the long arrays that have no slots in that region
 	vague     bool                   // whether some part has values that the variables do not count
 }
 
@@ -92,7 +97,8 @@ func (l *layout) spell(t *types.Type, present *expr, within []*types.Type) *shap
 			s.parts = append(s.parts, l.spell(f.Type, present, within))
 		}
 	case isArray && hi-lo < room:
-		s.first = lo
+		s.first, s.long = lo, hi-lo >= maxReads
+		l.hasLong = l.hasLong || s.long
 		for range hi - lo + 1 {
 			s.parts = append(s.parts, l.spell(t.Result, present, within))
 		}
@@ -173,6 +179,7 @@ func (s *shape) read(v value.Value) {
 			part.read(v.Field(i))
 		}
 	case kind == value.KindTable && v.Table().Complete():
+		s.seen = v
 		for i, cell := range v.Table().Cells() {
 			if i < len(s.parts) {
 				s.parts[i].read(cell)

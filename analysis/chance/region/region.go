@@ -47,6 +47,7 @@ type Region struct {
 	condition, example []value.Value
 
 	layout       *layout
+	reads        []read
 	plan         *plan
 	untranslated []value.Value // the terms of the condition that each draw is checked against
 	barren       int           // how many draws in a row have found nothing
@@ -101,7 +102,10 @@ func (r *Region) Draw(random *rand.Rand) []value.Value {
 		if !p.draw(random) {
 			continue
 		}
-		if point := buildAll(r.layout.unknowns, random); !slices.ContainsFunc(point, value.Value.IsAbsent) && r.admits(point) {
+		restore := r.layout.arrange(r.reads)
+		point := buildAll(r.layout.unknowns, random)
+		restore()
+		if !slices.ContainsFunc(point, value.Value.IsAbsent) && r.admits(point) {
 			r.barren = 0
 			return point
 		}
@@ -143,23 +147,44 @@ func (r *Region) translate() problem {
 		if s.layouts[depth] == nil {
 			s.layouts[depth] = newLayout(s.solver.algebra, s.unknowns, depth)
 		}
-		r.layout, r.untranslated = s.layouts[depth], nil
-		p, deeper := r.layout.problem.given(), false
-		for pending := slices.Clone(r.condition); len(pending) > 0; pending = pending[1:] {
-			switch fact, why := r.layout.condition(pending[0]); {
-			case why == translated:
-				p.facts = append(p.facts, fact)
-			case pending[0].Op() == value.OpAnd:
-				pending = append(pending, pending[0].Term().Args()...)
-			default:
-				r.untranslated, deeper = append(r.untranslated, pending[0]), deeper || why == tooShallow
-			}
+		r.layout = s.layouts[depth]
+		r.layout.inOrder = map[*shape]bool{}
+		p, why := r.state()
+		for why == reordered {
+			p, why = r.state()
 		}
-		if !deeper || depth >= maxDepth {
-			p.facts = s.solver.conjuncts(p.facts)
+		if why != tooShallow || depth >= maxDepth {
+			p.facts, r.reads = s.solver.conjuncts(p.facts), r.layout.reads
 			return p
 		}
 	}
+}
+
+// state translates the condition in r's layout, and tells if another try may do better.
+func (r *Region) state() (p problem, retry obstacle) {
+	l := r.layout
+	if l.hasLong { // the shape of a read depends on the reads before it
+		l.reads, l.shapes = nil, map[value.Value]*shape{}
+		for i, u := range r.space.unknowns {
+			l.shapes[u.Whole()] = l.unknowns[i]
+		}
+	}
+	p, r.untranslated = l.problem.given(), nil
+	for pending := slices.Clone(r.condition); len(pending) > 0; pending = pending[1:] {
+		switch fact, why := l.condition(pending[0]); {
+		case why == translated:
+			p.facts = append(p.facts, fact)
+		case why == reordered:
+			return p, why
+		case pending[0].Op() == value.OpAnd:
+			pending = append(pending, pending[0].Term().Args()...)
+		default:
+			if r.untranslated = append(r.untranslated, pending[0]); why == tooShallow {
+				retry = why
+			}
+		}
+	}
+	return p, retry
 }
 
 func (r *Region) solvePart(p problem) *plan {
@@ -173,7 +198,7 @@ func (r *Region) solvePart(p problem) *plan {
 		}
 		r.space.parts[key] = found
 	}
-	if found.uniform || r.example == nil {
+	if found.uniform || r.example == nil || len(p.facts) == 0 {
 		return found
 	}
 	return r.fromExample(p, found)
@@ -187,6 +212,11 @@ func (r *Region) fromExample(p problem, found *plan) *plan {
 	}
 	for i, s := range r.layout.unknowns {
 		s.read(r.example[i])
+	}
+	for _, read := range r.reads {
+		if at, ok := read.place(a); ok && read.array.seen.Kind() == value.KindTable && at < len(read.array.seen.Table().Cells()) {
+			read.array.parts[read.slot].read(read.array.seen.Table().Cells()[at])
+		}
 	}
 	if !a.satisfied(p.facts) {
 		return found

@@ -15,6 +15,7 @@ type obstacle uint8
 const (
 	translated obstacle = iota
 	tooShallow          // a deeper layout may do
+	reordered           // an array has lost its slots
 	foreign             // a wide quantifier, a folded call, or a symbol that is not an unknown
 )
 
@@ -102,11 +103,12 @@ func (l *layout) term(t *value.Term) *shape {
 		}
 	case value.OpUpdate:
 		if f := *l.open(l.shape(args[0])); len(args) == 3 && t.Index() == 0 && f.scalar == nil {
+			l.keepInOrder(l.shape(args[0]))
 			index, cells := l.scalar(args[1]), make([]*shape, len(f.parts))
 			for i, old := range f.parts {
 				cells[i] = l.merge(l.equal(index, l.number(num.Int(f.first+int64(i)))), l.shape(args[2]), old)
 			}
-			f.parts = cells
+			f.parts, f.long = cells, false
 			return &f
 		}
 	}
@@ -198,6 +200,9 @@ func (l *layout) quantified(q value.Op, args []value.Value) *expr {
 
 // cell returns the cell of f at an index, which the rest of the condition keeps in range.
 func (l *layout) cell(f *shape, index *expr) (result *shape) {
+	if l.hasSlots(f) {
+		return l.slot(f, index)
+	}
 	if f.scalar != nil && index.op != constant { // of a sequence, whose later cells are not spelt out
 		panic(foreign)
 	}
@@ -226,6 +231,8 @@ func (l *layout) merge(c *expr, x, y *shape) *shape {
 		return y
 	}
 	l.requireAlike(x, y)
+	l.keepInOrder(x)
+	l.keepInOrder(y)
 	merged := &shape{t: x.t, first: x.first}
 	if x.t.Kind == types.Bool {
 		merged.scalar = l.choose(c, l.isTrue(x.scalar), l.isTrue(y.scalar))
@@ -255,6 +262,8 @@ func (l *layout) same(x, y *shape) *expr {
 	if x, y = l.open(x), l.open(y); x.t.Kind == types.Func && x.scalar == nil {
 		x, y = y, x
 	}
+	l.keepInOrder(x)
+	l.keepInOrder(y)
 	all := l.yes
 	if x.t.Kind == types.Func && x.scalar != nil && y.scalar == nil { // a sequence's cells against known ones
 		for i, cell := range y.parts {
