@@ -17,6 +17,8 @@ type Reader struct {
 	asked    int
 	// Small asks for numbers near zero, and for what a function gives far from the points that are read.
 	Small bool
+	// Sparse reads only the first cells of a long array and those that the condition names. That may miss the condition.
+	Sparse bool
 }
 
 // NewReader returns a reader of a model of cond.
@@ -158,7 +160,7 @@ func (r *Reader) function(t *types.Type, f value.Value) *Sample {
 		}
 	}
 	var keys [][]*Sample
-	if index := t.Params[0]; Count(t.Params) <= maxModelCells {
+	if index, cells := t.Params[0], Count(t.Params); cells <= maxModelCells && (!r.Sparse || cells <= 2*firstCells) {
 		keys = domain(t)
 	} else if first := simplest(index); len(t.Params) == 1 && index.Kind == types.Number && first != nil {
 		for i := range int64(firstCells) {

@@ -51,13 +51,17 @@ func (s *search) candidates(p *Path) iter.Seq2[[]value.Value, []*sample.Sample] 
 		offer := func(samples []*sample.Sample) bool {
 			return samples == nil || slices.Contains(samples, nil) || yield(pointOf(samples), samples)
 		}
+		offerModels := func() bool {
+			sparse := s.model(p, true)
+			return sparse == nil || offer(sparse) && offer(s.model(p, false))
+		}
 		random := rand.New(rand.NewPCG(uint64(len(s.Paths)), 1))
 		ts := sample.Each(s.Inputs, func(in Input) *types.Type { return in.Type })
 		// A model is small, which matters for arrays and unbounded numbers. A draw costs far less.
 		modelFirst := len(s.Paths) < maxTidied && (p.Count.Exact == nil || slices.ContainsFunc(ts, func(t *types.Type) bool {
 			return t.Contains(func(part *types.Type) bool { return part.Kind == types.Func })
 		}))
-		if modelFirst && !offer(s.model(p)) {
+		if modelFirst && !offerModels() {
 			return
 		}
 		for range maxDraws {
@@ -65,7 +69,7 @@ func (s *search) candidates(p *Path) iter.Seq2[[]value.Value, []*sample.Sample] 
 				return
 			}
 		}
-		if !modelFirst && !offer(s.model(p)) {
+		if !modelFirst && !offerModels() {
 			return
 		}
 		g := sample.Generator{Rand: random, Reach: 100}
@@ -92,8 +96,8 @@ func pointOf(samples []*sample.Sample) []value.Value {
 	return sample.Each(samples, new(sample.Maker).Value)
 }
 
-// model returns the solver's point for p, or nil.
-func (s *search) model(p *Path) (samples []*sample.Sample) {
+// model returns the solver's point for p, or nil. A sparse one takes far fewer questions, but may miss p.
+func (s *search) model(p *Path, sparse bool) (samples []*sample.Sample) {
 	if s.Solver == nil {
 		return nil
 	}
@@ -104,7 +108,7 @@ func (s *search) model(p *Path) (samples []*sample.Sample) {
 		cond := Conjunction(p.Condition...)
 		if model := s.Solver.Satisfy(c, cond); model != nil {
 			r := sample.NewReader(model, value.And(Conjunction(s.Domain...), cond))
-			r.Small = true
+			r.Small, r.Sparse = true, sparse
 			samples = sample.Each(s.Inputs, func(in Input) *sample.Sample { return r.Read(in.Type, in.Symbol) })
 		}
 		return value.True
