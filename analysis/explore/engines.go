@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"runtime/debug"
 	"time"
@@ -106,33 +105,22 @@ func (s *session) runCompiled(ctx context.Context) (report kernel.Report, err er
 		return report, err
 	}
 	defer executable.Close()
-	command := exec.CommandContext(ctx, executable.Path)
-	in, inErr := command.StdinPipe()
-	out, outErr := command.StdoutPipe()
-	if err := errors.Join(inErr, outErr); err != nil {
-		return report, err
-	}
-	command.Stderr, command.Cancel, command.WaitDelay = os.Stderr, in.Close, finishTime
-	if err := command.Start(); err != nil {
+	running, err := link.Start(ctx, executable, finishTime)
+	if err != nil {
 		return report, err
 	}
 	show, done := showProgress()
 	defer done()
 	var message kernel.Message
-	err = json.NewEncoder(in).Encode(s.job())
+	err = json.NewEncoder(running.In).Encode(s.job())
 	// This process only waits from here on, and its collector would never run.
 	s.model = nil
 	debug.FreeOSMemory()
-	for lines := json.NewDecoder(out); err == nil && message.Report == nil; show(message.Progress) {
-		err = lines.Decode(&message)
+	for ; err == nil && message.Report == nil; show(message.Progress) {
+		err = running.Out.Decode(&message)
 	}
-	in.Close()
-	ended := command.Wait()
-	switch {
-	case err == nil:
-		return *message.Report, nil
-	case ctx.Err() != nil:
-		return report, ctx.Err()
+	if err := running.Finish(ctx, err); err != nil {
+		return report, err
 	}
-	return report, fmt.Errorf("the search ended abruptly: %w", errors.Join(ended, err))
+	return *message.Report, nil
 }

@@ -3,11 +3,8 @@ package draw
 import (
 	"context"
 	"embed"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"os/exec"
 	"slices"
 	"time"
@@ -16,6 +13,7 @@ import (
 	"pvsgo/analysis/chance/paths"
 	"pvsgo/analysis/evaluate"
 	"pvsgo/analysis/link"
+	"pvsgo/gen/build"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 	"pvsgo/translate/interp"
@@ -97,11 +95,11 @@ func (o *oracle) answerNatively(ctx context.Context, tests []test) (err error) {
 		batch = append(appendJSONItems(append(batch, '['), t.inputs), "]\n"...)
 	}
 	// The program answers as it reads, so both pipes could fill. If it has ended, the reading below tells.
-	go func() { _, _ = o.native.in.Write(append(batch, '\n')) }()
+	go func() { _, _ = o.native.In.Write(append(batch, '\n')) }()
 	for i := range tests {
 		t := &tests[i]
 		var answer kernel.Answer
-		if err := o.native.out.Decode(&answer); ctx.Err() != nil {
+		if err := o.native.Out.Decode(&answer); ctx.Err() != nil {
 			return ctx.Err()
 		} else if err != nil {
 			return fmt.Errorf("the run of %s ended abruptly: %w", o.Name, err)
@@ -119,9 +117,8 @@ func (o *oracle) answerNatively(ctx context.Context, tests []test) (err error) {
 
 // A process is a running kernel.
 type process struct {
-	in   io.Writer
-	out  *json.Decoder
-	stop func()
+	*link.Process
+	executable *build.Program
 }
 
 func (o *oracle) start(ctx context.Context) (*process, error) {
@@ -133,26 +130,17 @@ func (o *oracle) start(ctx context.Context) (*process, error) {
 	if err != nil {
 		return nil, err
 	}
-	command := exec.CommandContext(ctx, executable.Path)
-	command.Stderr = os.Stderr
-	in, inErr := command.StdinPipe()
-	out, outErr := command.StdoutPipe()
-	if err = errors.Join(inErr, outErr); err == nil {
-		err = command.Start()
-	}
+	running, err := link.Start(ctx, executable, 0)
 	if err != nil {
 		executable.Close()
 		return nil, err
 	}
-	return &process{in, json.NewDecoder(out), func() {
-		_ = command.Process.Kill() // every answer that is wanted has been read
-		_ = command.Wait()
-		executable.Close()
-	}}, nil
+	return &process{running, executable}, nil
 }
 
 func (o *oracle) close() {
 	if o.native != nil {
-		o.native.stop()
+		o.native.Kill()
+		o.native.executable.Close()
 	}
 }

@@ -7,8 +7,6 @@ import (
 	"embed"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"os"
 	"os/exec"
 
 	"pvsgo/analysis/chance/process/kernel"
@@ -78,30 +76,19 @@ func (o Options) runCompiled(ctx context.Context, skipped int) (report kernel.Re
 		return report, err
 	}
 	defer executable.Close()
-	command := exec.CommandContext(ctx, executable.Path)
-	command.Stderr = os.Stderr
-	in, inErr := command.StdinPipe()
-	out, outErr := command.StdoutPipe()
-	if err := errors.Join(inErr, outErr); err != nil {
-		return report, err
-	}
-	if err := command.Start(); err != nil {
+	running, err := link.Start(ctx, executable, 0)
+	if err != nil {
 		return report, err
 	}
 	var message kernel.Message
-	err = json.NewEncoder(in).Encode(job)
-	for lines := json.NewDecoder(out); err == nil && message.Report == nil; skipped-- {
-		if err = lines.Decode(&message); err == nil && message.Report == nil && skipped <= 0 && !o.Emit(message.Value) {
+	err = json.NewEncoder(running.In).Encode(job)
+	for ; err == nil && message.Report == nil; skipped-- {
+		if err = running.Out.Decode(&message); err == nil && message.Report == nil && skipped <= 0 && !o.Emit(message.Value) {
 			message.Report = &report
 		}
 	}
-	in.Close()
-	ended := command.Wait()
-	switch {
-	case err == nil:
-		return *message.Report, nil
-	case ctx.Err() != nil:
-		return report, ctx.Err()
+	if err := running.Finish(ctx, err); err != nil {
+		return report, err
 	}
-	return report, fmt.Errorf("the run ended abruptly: %w", errors.Join(ended, err))
+	return *message.Report, nil
 }
