@@ -323,6 +323,17 @@ func (v Value) Arg(i int) Value { return v.p.parts[i] }
 // Parts returns the fields of a record or the arguments of a constructor, for reading only.
 func (v Value) Parts() []Value { return v.p.parts }
 
+// Children returns the operands of a term, the cells of a table, or else the Parts, of a normal value that is not known.
+func (v Value) Children() []Value {
+	switch {
+	case v.IsTerm():
+		return v.Term().Args()
+	case v.Kind() == KindTable:
+		return v.Table().Cells()
+	}
+	return v.Parts()
+}
+
 // WithParts returns the record or constructor value v with other parts, which it copies.
 func (v Value) WithParts(parts []Value) Value {
 	p := allocate(len(parts))

@@ -68,20 +68,14 @@ func (r *runner) interpret(symbol value.Value) value.Value {
 
 // appendElements adds the symbols in the normal value v, each of which is its own member of an uninterpreted type.
 func appendElements(elements []value.Value, v value.Value) []value.Value {
-	var parts []value.Value
 	switch {
 	case v.Known() || slices.Contains(elements, v):
 	case v.Op() == value.OpSymbol:
 		return append(elements, v)
-	case v.IsTerm():
-		parts = v.Term().Args()
-	case v.Kind() == value.KindTable:
-		parts = v.Table().Cells()
 	default:
-		parts = v.Parts()
-	}
-	for _, part := range parts {
-		elements = appendElements(elements, part)
+		for _, part := range v.Children() {
+			elements = appendElements(elements, part)
+		}
 	}
 	return elements
 }

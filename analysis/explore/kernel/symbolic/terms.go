@@ -23,19 +23,13 @@ func termsIn(op value.Op, values ...value.Value) (terms []value.Value) {
 			return
 		}
 		seen[v] = true
-		var parts []value.Value
 		switch {
 		case v.Op() == op:
 			terms = append(terms, v)
-		case v.IsTerm():
-			parts = v.Term().Args()
-		case v.Kind() == value.KindTable:
-			parts = v.Table().Cells()
 		default:
-			parts = v.Parts()
-		}
-		for _, part := range parts {
-			visit(part)
+			for _, part := range v.Children() {
+				visit(part)
+			}
 		}
 	}
 	for _, v := range values {
