@@ -1,4 +1,4 @@
-// Package outfile writes the files that a user asks an analysis for. Each is whole or absent, and none replaces a spec.
+// Package outfile writes the files that a user asks an analysis for. Each is whole or absent, and only Rewrite replaces a spec.
 package outfile
 
 import (
@@ -40,6 +40,36 @@ func Create(path string, spec *translate.Spec) (*File, error) {
 	default:
 		mode = old.Mode().Perm()
 	}
+	return beside(path, target, mode)
+}
+
+// Rewrite gives an existing file new contents, all or nothing. It keeps the file's mode, and any symbolic link to it.
+func Rewrite(path string, data []byte) error {
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return err
+	}
+	old, err := os.Stat(target)
+	if err != nil {
+		return err
+	}
+	if !old.Mode().IsRegular() || old.Mode().Perm()&0o222 == 0 {
+		return fmt.Errorf("%s is read-only or no regular file, so it is left as it is", path)
+	}
+	file, err := beside(path, target, old.Mode().Perm())
+	if err != nil {
+		return err
+	}
+	defer file.Discard()
+	_, err = file.Write(data)
+	if err := errors.Join(err, file.Chmod(old.Mode()), file.Sync()); err != nil { // Chmod undoes the umask
+		return err
+	}
+	return file.Keep()
+}
+
+// beside starts a file in the folder of target, which the user knows as path.
+func beside(path, target string, mode fs.FileMode) (*File, error) {
 	file, err := os.OpenFile(filepath.Join(filepath.Dir(target), ".pvsgo-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return nil, &fs.PathError{Op: "write", Path: path, Err: errors.Unwrap(err)}
