@@ -13,7 +13,7 @@ import (
 	"path"
 )
 
-//go:embed prelude finite_sets bitvectors chance
+//go:embed prelude finite_sets bitvectors chance design
 var sources embed.FS
 
 // A File is one embedded .pvs file. Callers must not change Text.
@@ -38,6 +38,7 @@ var Libraries = map[string][]File{
 	"finite_sets": read("finite_sets", "finite_sets"),
 	"bitvectors":  read("bitvectors", "bitvectors"),
 	"chance":      read("chance", "chance"),
+	"design":      read("design", "design"),
 }
 
 func read(folder string, names ...string) []File {
