@@ -42,8 +42,9 @@ type suite struct {
 	omitted []string // the axioms that cannot be run
 }
 
-func newSuite(spec *translate.Spec, formulas []Formula) (*suite, error) {
+func newSuite(spec *translate.Spec, formulas []Formula, opaque map[*typed.Decl]bool, native bool) (*suite, error) {
 	l, s := lower.New(spec.Loader, spec.Theory), &suite{}
+	l.Opaque(opaque)
 	var claims []lower.Claim
 	for _, f := range formulas {
 		claims = append(claims, l.Claim(f.premises, f.goal))
@@ -98,7 +99,7 @@ func newSuite(spec *translate.Spec, formulas []Formula) (*suite, error) {
 		s.plans = append(s.plans, p)
 	}
 	// Holes would make each case start in a form that an input is sure to end.
-	return s, passes.Run(s.program, passes.Options{Mode: passes.Symbolic, Native: true, Skip: []string{"holes"}})
+	return s, passes.Run(s.program, passes.Options{Mode: passes.Symbolic, Native: native, Skip: []string{"holes"}})
 }
 
 // A subject is what axioms could constrain in a formula.

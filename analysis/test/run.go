@@ -34,7 +34,7 @@ func Run(ctx context.Context, spec *translate.Spec, formulas []Formula, o Option
 	if len(formulas) == 0 {
 		return nil, nil
 	}
-	s, err := newSuite(spec, formulas)
+	s, err := newSuite(spec, formulas, nil, true)
 	if err != nil {
 		return nil, err
 	}

@@ -33,6 +33,7 @@ type prover struct {
 	pos     source.Pos // of the declaration or the IMPORTING at hand
 	context []typed.Premise
 	found   []typed.Obligation
+	visit   func(typed.Site) // if set, is shown each expression
 
 	arguments []typed.Expr // of the recursive definition at hand, as far as its measure needs
 	instances instanceSet  // whose assumptions are already dealt with
@@ -62,6 +63,14 @@ func (p *prover) require(kind typed.ObligationKind, pos source.Pos, goal typed.E
 		}
 	}
 	p.found = append(p.found, typed.Obligation{Kind: kind, Pos: pos, Decl: p.decl, Context: slices.Clone(p.context), Goal: goal, Formula: formula})
+}
+
+// requireOf is require for a goal that is about one expression.
+func (p *prover) requireOf(kind typed.ObligationKind, subject typed.Expr, expected typed.Type, goal typed.Expr) {
+	before := len(p.found)
+	if p.require(kind, subject.Pos(), goal); len(p.found) > before {
+		p.found[before].Subject, p.found[before].Expected = subject, expected
+	}
 }
 
 // unsettled returns the conjuncts of goal that are not plainly true here, or nil.
@@ -203,7 +212,7 @@ func (p *prover) termination(call *typed.Apply) {
 	} else if order == nil {
 		order = p.c.ref(call.Pos(), "ordinals", "<")
 	}
-	p.require(typed.TerminationTCC, call.Pos(), typed.Call(order, after, before))
+	p.requireOf(typed.TerminationTCC, call, nil, typed.Call(order, after, before))
 }
 
 func (p *prover) inhabited(pos source.Pos, t typed.Type) {

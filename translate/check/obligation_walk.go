@@ -7,7 +7,7 @@ import (
 )
 
 func (p *prover) member(x typed.Expr, have, want typed.Type) {
-	p.require(typed.SubtypeTCC, x.Pos(), p.c.constraint(x, have, want))
+	p.requireOf(typed.SubtypeTCC, x, want, p.c.constraint(x, have, want))
 }
 
 // binding does work in the scope of variables, after the obligations of their types.
@@ -60,6 +60,9 @@ func (p *prover) typ(t typed.Type) {
 
 // expr finds the obligations of x where a member of want is expected.
 func (p *prover) expr(x typed.Expr, want typed.Type) {
+	if p.visit != nil {
+		p.visit(typed.Site{Expr: x, Expected: want, Context: slices.Clone(p.context)})
+	}
 	switch x := x.(type) {
 	case *typed.If:
 		p.conditional(x, want)

@@ -24,6 +24,17 @@ type Obligation struct {
 	Context []Premise // outermost first
 	Goal    Expr
 	Formula Expr // Goal closed under Context
+
+	// Subject is the value that must be of type Expected, or the recursive call that must lower the measure.
+	Subject  Expr
+	Expected Type
+}
+
+// A Site is an expression, with the type that its place asks for and what is known there.
+type Site struct {
+	Expr     Expr
+	Expected Type
+	Context  []Premise
 }
 
 // A Premise is one step of the context of an obligation. It is one of:

@@ -20,6 +20,9 @@ type Subst struct {
 	// Redirect, if set, may replace each use of a declaration by a use of
 	// another. It is given the actuals after substitution.
 	Redirect func(*Decl, []Actual) (*Decl, []Actual)
+
+	// Replace, if set, may give an expression that takes the place of one, as it stands before substitution.
+	Replace func(Expr) Expr
 }
 
 // Bind returns the substitution of actuals for formals. A formal whose actual
@@ -56,7 +59,7 @@ func (s *Subst) actualOf(formal *Decl) Actual {
 }
 
 func (s *Subst) idle() bool {
-	return len(s.formals)+len(s.vars)+len(s.renamed) == 0 && s.Redirect == nil
+	return len(s.formals)+len(s.vars)+len(s.renamed) == 0 && s.Redirect == nil && s.Replace == nil
 }
 
 func (s *Subst) affects(t Type) bool {
@@ -106,7 +109,7 @@ func (s *Subst) underOne(v *Var) (*Subst, *Var) {
 	}
 	fresh := &Var{Name: v.Name, Pos: v.Pos, Type: s.Type(v.Type), Inferred: v.Inferred}
 	if s.vars[v] != nil { // shadowed: what s remembers does not hold in this scope
-		s = &Subst{formals: s.formals, actuals: s.actuals, vars: s.vars, renamed: maps.Clone(s.renamed), Redirect: s.Redirect}
+		s = &Subst{formals: s.formals, actuals: s.actuals, vars: s.vars, renamed: maps.Clone(s.renamed), Redirect: s.Redirect, Replace: s.Replace}
 	}
 	if s.renamed == nil {
 		s.renamed = map[*Var]*Var{}
@@ -209,6 +212,11 @@ func (s *Subst) exprs(list []Expr) []Expr {
 func (s *Subst) Expr(e Expr) Expr {
 	if s.idle() {
 		return e
+	}
+	if s.Replace != nil && e != nil {
+		if replaced := s.Replace(e); replaced != nil {
+			return replaced
+		}
 	}
 	switch e := e.(type) {
 	case *Local:

@@ -127,6 +127,8 @@ func (s *session) evaluateIn(c *sym.Context) (outcome, *fault.Error) {
 		switch {
 		case faulted && isLimit(failure):
 			return tooLarge, failure
+		case faulted && s.SkipFaults:
+			return excluded, nil
 		case faulted && i >= len(s.Axioms):
 			return faults, failure
 		case faulted || !v.Known():
@@ -209,7 +211,9 @@ func (s *session) refuted(k int, samples []*sample.Sample, result outcome, failu
 		}
 		s.update(func(r *Report) { r.Failure = found })
 	}
-	record(samples, failure)
+	if record(samples, failure); s.Rough {
+		return
+	}
 	sample.Shrink(samples, func(smaller []*sample.Sample) bool {
 		again, failure := s.evaluate(smaller)
 		if again == result {

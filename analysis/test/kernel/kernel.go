@@ -19,6 +19,7 @@ import (
 	"pvsgo/runtime/decide"
 	"pvsgo/runtime/host"
 	"pvsgo/runtime/program"
+	"pvsgo/runtime/sym"
 )
 
 // A Formula says where the parts of one formula are in the program.
@@ -57,6 +58,10 @@ type Job struct {
 	Solver             []string
 	Unfold             int
 	Timeout, CaseLimit time.Duration
+	SolverTimeout      time.Duration // of one check for a counterexample; 0 for the solver's default
+
+	SkipFaults bool // a case that faults does not count
+	Rough      bool // no counterexample is sought from the solver, or made smaller
 }
 
 // A Report is what a process writes to its standard output.
@@ -70,6 +75,7 @@ type Report struct {
 	Stopped   string // why the job did not finish
 	Proved    bool
 	Vacuous   bool  // nothing meets the hypotheses
+	Partial   bool  // the proof leaves out a path that faults
 	Consulted []int // the axioms that the proof may rest on
 	Advice    string
 }
@@ -108,16 +114,25 @@ func Main(p *program.Program) {
 	host.Seed(int64(s.Seed[0]))
 	program.RelaxCollector()
 	go s.watch()
-	s.findInputs()
-	stopped := ""
-	if s.Method == Prove {
-		stopped = s.prove()
-	} else {
-		stopped = s.search()
-	}
+	stopped := s.work()
 	_ = host.Flush() // what a spec prints is no part of its verdict
 	_ = decide.Close(s.strategy)
 	s.finish(stopped)
+}
+
+// Do does a job in this process, with no watchdog. The report is filled in even if the program panics.
+func Do(p *program.Program, job Job, strategy sym.Strategy, report *Report) {
+	s := &session{Job: job, program: p, evaluator: evaluator{strategy: strategy}}
+	defer func() { *report = s.report }()
+	s.report.Stopped = s.work()
+}
+
+func (s *session) work() (stopped string) {
+	s.findInputs()
+	if s.Method == Prove {
+		return s.prove()
+	}
+	return s.search()
 }
 
 func (s *session) update(change func(*Report)) {

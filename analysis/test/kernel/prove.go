@@ -60,15 +60,16 @@ func (s *session) runSymbolically() (err error) {
 	}
 	if goal.IsTrue() {
 		s.update(func(r *Report) { r.Proved, r.Vacuous, r.Consulted = true, hypothesis.IsFalse(), consulted })
+		s.update(func(r *Report) { r.Partial = len(dropped.sites) > 0 })
 	}
-	if s.Strategy != "" && s.Strategy != "smt" {
+	if s.Rough || s.Strategy != "" && s.Strategy != "smt" {
 		return nil
 	}
 	if !goal.IsTrue() {
 		s.trySolver(c, value.And(hypothesis, value.Not(goal)))
 	}
 	for _, cond := range dropped.conditions {
-		if s.report.Failure == nil {
+		if s.report.Failure == nil && !s.SkipFaults {
 			s.trySolver(c, cond)
 		}
 	}
@@ -94,7 +95,7 @@ func (d *droppedPaths) add(failure *fault.Error, path []sym.Fact) {
 
 // trySolver evaluates a case in which the solver expects cond to hold.
 func (s *session) trySolver(c *sym.Context, cond value.Value) {
-	solver := smt.New(smt.Options{Command: s.Solver})
+	solver := smt.New(smt.Options{Command: s.Solver, Timeout: s.SolverTimeout})
 	defer solver.Close()
 	for _, in := range s.inputs {
 		solver.Introduce(c, in.symbol)
