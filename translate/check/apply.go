@@ -256,6 +256,7 @@ func (e *env) failApplication(pos source.Pos, fun, arg *term) {
 	if name == "" {
 		name = "this"
 	}
+	e.suspectArguments(fun, arg)
 	heads := e.heads(fun)
 	if len(heads) == 0 {
 		fail(pos, "%s is not a function here: it has type %s", name, describe(fun.readings[0].typ))
@@ -267,6 +268,7 @@ func (e *env) failApplication(pos source.Pos, fun, arg *term) {
 			want = len(tuple.Fields)
 		}
 		if want != have && !isHole(shapeOf(head.inf.approximate(domain))) {
+			e.suspect(e.surveying)
 			panic(source.Errorf(pos, "%s takes %s here, not %d", name, plural(want, "argument"), have).
 				Notef(source.Pos{}, "it has type %s", describe(head.typ)))
 		}

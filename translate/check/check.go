@@ -56,6 +56,9 @@ type Checker struct {
 	predicates    map[*typed.Decl]*typed.Decl // from the formal S: TYPE FROM T to S_pred
 	families      map[*typed.Decl]*typed.Decl // from the formal R(D): TYPE to its hidden predicate
 	importDepth   int
+
+	recovering bool // see recover.go
+	mislinks   []*Mislink
 }
 
 // New returns a checker for which the theories of the files, in order, are the prelude.

@@ -166,6 +166,7 @@ func (e *env) failAmbiguous(t *term, choices []*choice) {
 }
 
 func (e *env) failMismatch(t *term, goal typed.Type) {
+	e.suspect(t.syntax, e.surveying)
 	fault := source.Errorf(t.pos, "expected %s, but this has type %s", describe(goal), e.describeTerm(t))
 	if typed.IsNumber(goal) && t.fits(e.unit.c.boolType()) {
 		fault.Notef(source.Pos{}, "to count TRUE as 1 and FALSE as 0, as older versions of PVS did, declare CONVERSION b2n")

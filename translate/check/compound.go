@@ -229,7 +229,7 @@ func (e *env) buildAlike(pos source.Pos, terms []*term, shared []*reading, goal 
 			if values[i] != nil || !late && t.need(goal) == needy {
 				continue
 			}
-			if late && all != nil {
+			if late && all != nil && !(e.isCut(t) && complete(goal)) {
 				values[i] = e.adapt(t, typed.Base(all))
 			} else {
 				values[i] = e.adapt(t, goal)

@@ -227,6 +227,7 @@ func (e *env) cases(syntax *ast.Cases) *term {
 		index, fields, ok := pattern(subject.Type(), name)
 		switch {
 		case !ok:
+			e.suspect(syntax)
 			fail(s.Pos(), "%s is not a constructor of %s", name, describe(subject.Type()))
 		case seen[index]:
 			fail(s.Pos(), "this CASES already has a branch for %s", name)

@@ -151,6 +151,7 @@ func (e *env) adapt(t *term, goal typed.Type) typed.Expr {
 	if rebuilt := e.pointwise(t, goal); rebuilt != nil {
 		return rebuilt.build(goal)
 	}
+	e.suspect(t.syntax, e.surveying)
 	if t.inward != nil {
 		e.coerce(t.build(goal), goal) // fails at the part that is at fault
 	}

@@ -258,7 +258,7 @@ func (e *env) constant(syntax *ast.ConstDecl) *typed.Decl {
 		if d.Kind != typed.Const {
 			scope.limit++
 		}
-		definition.Body = curried(params, scope.expr(syntax.Body, result))
+		definition.Body = curried(params, scope.body(d, syntax.Body, result))
 		return definition
 	})
 	return d

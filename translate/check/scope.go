@@ -17,6 +17,9 @@ type env struct {
 	locals   *local
 	formals  []*typed.Decl // of the declaration at hand
 	freeVars bool          // a VAR may be used without being bound, as in a formula
+
+	draft     *draft   // the body at hand, under recovery only
+	surveying ast.Expr // the innermost expression of the draft
 }
 
 type local struct {

@@ -98,6 +98,7 @@ func (e *env) selectFrom(pos source.Pos, x *term, name string, index int) *term 
 		found = s.candidates(e.shapes(e.converted(x)), vague)
 	}
 	if len(found) == 0 {
+		e.suspect(e.surveying)
 		panic(s.missing(pos, e.shapes(x.readings)[0].typ))
 	}
 	if name == "" {

@@ -11,6 +11,7 @@ import (
 // A term is an expression whose names are looked up but not yet chosen.
 type term struct {
 	pos      source.Pos
+	syntax   ast.Expr   // under recovery only
 	name     string     // at the head of an application, for messages
 	readings []*reading // never empty
 
@@ -105,7 +106,12 @@ func settled(x typed.Expr) *term {
 
 // survey looks up the names in an expression and lists its readings.
 func (e *env) survey(syntax ast.Expr) *term {
-	t := e.surveyNode(syntax)
+	var t *term
+	if e.draft != nil {
+		t = e.surveyDraft(syntax)
+	} else {
+		t = e.surveyNode(syntax)
+	}
 	for _, r := range t.readings {
 		limitSize(t.pos, r.typ)
 	}
