@@ -1,0 +1,198 @@
+// Each order has a model: its leading term and the likely lower ones, fitted by least squares to the
+// relative errors at the larger sizes. A model is admissible if its leading term matters at the largest size.
+// The answer is the lowest admissible order that fits nearly as well as the best.
+
+package cost
+
+import (
+	"math"
+	"slices"
+
+	"pvsgo/analysis/design/bound"
+)
+
+// FewestSizes is how many counts a fit needs.
+const FewestSizes = 6
+
+const (
+	highestPower = 8
+	leastShare   = 0.1   // of the steps at the largest size, for a leading term to matter
+	nearly       = 1.5   // times the best error
+	negligible   = 0.003 // an error that is as good as none
+	poorError    = 0.1
+	shortRange   = 32 // a largest size below this cannot tell polynomial orders apart
+)
+
+// A Fit is an order of growth that counts suggest.
+type Fit struct {
+	Order bound.Order `json:"order"`
+	// Error is the root mean square of the model's relative errors, at the sizes from From on.
+	Error float64 `json:"error"`
+	From  int64   `json:"from"`
+	Poor  bool    `json:"poor"`
+
+	model func(n float64) float64
+}
+
+type point struct{ n, steps float64 }
+
+// FitOrder returns the order of growth of counts, which are in order of size. It is nil if they are too few.
+func FitOrder(counts []Count) *Fit {
+	if len(counts) < FewestSizes {
+		return nil
+	}
+	points := worstOfLarger(counts)
+	var fits []*Fit
+	least := math.Inf(1)
+	for _, order := range candidates() {
+		if fit := fitPolynomial(points, order); fit != nil {
+			fits, least = append(fits, fit), min(least, fit.Error)
+		}
+	}
+	best := fits[slices.IndexFunc(fits, func(f *Fit) bool { return f.Error <= max(nearly*least, negligible) })]
+	// A recurrence such as Karatsuba's has a power of its own.
+	if own := fitPolynomial(points, bound.Order{Power: math.Round(100*slope(points)) / 100}); own != nil && best.Error > max(3*own.Error, 10*negligible) {
+		best = own
+	}
+	// A constant hides exponential growth from the fit, but not from the last few sizes.
+	steep := slope(points[len(points)-3:])
+	if fit := fitExponential(points); fit != nil && steep > highestPower/2 && (fit.Error < least || steep > highestPower+1) {
+		best = fit
+	}
+	best.From, best.Error = int64(points[0].n), math.Round(best.Error*1e4)/1e4
+	best.Poor = best.Error > poorError || !best.Order.Exponential && points[len(points)-1].n < shortRange
+	if best.Order.Exponential { // rounding a size, as in 2^(n/2), is a large relative error
+		best.Poor = best.Error > 3*poorError
+	}
+	return best
+}
+
+// worstOfLarger gives the upper half of the sizes, on a scale of logarithms, each with the most steps up to it.
+// So a lucky size does not pull the fit down.
+func worstOfLarger(counts []Count) (points []point) {
+	middle := math.Sqrt(float64(counts[0].Size) * float64(counts[len(counts)-1].Size))
+	most := int64(1)
+	for i, c := range counts {
+		if most = max(most, c.Steps); float64(c.Size) >= middle || i >= len(counts)-FewestSizes {
+			points = append(points, point{float64(c.Size), float64(most)})
+		}
+	}
+	return points
+}
+
+// candidates lists the usual orders, lowest first.
+func candidates() (orders []bound.Order) {
+	for power := range highestPower + 1 {
+		for logs := range 3 {
+			if logs == 0 || logs+power <= 4 {
+				orders = append(orders, bound.Order{Power: float64(power), Logs: logs})
+			}
+		}
+		if power < 3 {
+			orders = append(orders, bound.Order{Power: float64(power) + 0.5})
+		}
+	}
+	return orders
+}
+
+// terms lists the model of an order, leading term first.
+func terms(order bound.Order) (all []bound.Order) {
+	for logs := order.Logs; logs >= 0; logs-- {
+		all = append(all, bound.Order{Power: order.Power, Logs: logs})
+	}
+	if order.Power > 1 {
+		all = append(all, bound.Order{Power: math.Ceil(order.Power - 1)})
+	}
+	if order.Power > 0 {
+		all = append(all, bound.Order{})
+	}
+	return all
+}
+
+func termAt(term bound.Order, n float64) float64 {
+	return math.Pow(n, term.Power) * math.Pow(math.Log2(n), float64(term.Logs))
+}
+
+// fitPolynomial returns nil unless the order is admissible. The order 1 always is.
+func fitPolynomial(points []point, order bound.Order) *Fit {
+	basis := terms(order)
+	if len(basis) > len(points)-2 {
+		return nil
+	}
+	columns := make([][]float64, len(basis))
+	for i, term := range basis {
+		columns[i] = column(points, func(p point) float64 { return termAt(term, p.n) / p.steps })
+	}
+	factors, rms := leastSquares(columns, column(points, func(point) float64 { return 1 }))
+	if last := points[len(points)-1]; len(basis) > 1 && !(factors[0]*termAt(order, last.n) >= leastShare*last.steps) {
+		return nil
+	}
+	return &Fit{Order: order, Error: rms, model: func(n float64) (steps float64) {
+		for i, term := range basis {
+			steps += factors[i] * termAt(term, n)
+		}
+		return steps
+	}}
+}
+
+// fitExponential fits c · n^p · b^n. It returns nil if b^n is no large part of that.
+func fitExponential(points []point) *Fit {
+	factors, rms := fitLogarithm(points, func(p point) float64 { return p.n }, logSize)
+	if !(factors[1]*points[len(points)-1].n >= 2) {
+		return nil
+	}
+	return &Fit{Order: bound.Order{Exponential: true}, Error: rms, model: func(n float64) float64 {
+		return math.Exp(factors[0] + factors[1]*n + factors[2]*math.Log(n))
+	}}
+}
+
+// slope is the power of n that the points grow with.
+func slope(points []point) float64 {
+	factors, _ := fitLogarithm(points, logSize)
+	return factors[1]
+}
+
+func logSize(p point) float64 { return math.Log(p.n) }
+
+// fitLogarithm fits a constant and the given terms to the logarithm of the steps.
+func fitLogarithm(points []point, terms ...func(point) float64) (factors []float64, rms float64) {
+	columns := [][]float64{column(points, func(point) float64 { return 1 })}
+	for _, term := range terms {
+		columns = append(columns, column(points, term))
+	}
+	return leastSquares(columns, column(points, func(p point) float64 { return math.Log(p.steps) }))
+}
+
+func column(points []point, of func(point) float64) (values []float64) {
+	for _, p := range points {
+		values = append(values, of(p))
+	}
+	return values
+}
+
+// leastSquares finds the factors of the columns whose sum is nearest to target, by Gram and Schmidt. It overwrites both.
+func leastSquares(columns [][]float64, target []float64) (factors []float64, rms float64) {
+	all := append(slices.Clone(columns), target)
+	along := make([][]float64, len(columns)) // along[i][j] is how much of column i was taken out of column j
+	for i, c := range columns {
+		along[i] = make([]float64, len(all))
+		for j := i + 1; j < len(all); j++ {
+			along[i][j] = dot(c, all[j]) / dot(c, c)
+			for k := range c {
+				all[j][k] -= along[i][j] * c[k]
+			}
+		}
+	}
+	factors = make([]float64, len(columns))
+	for i := range slices.Backward(columns) {
+		factors[i] = along[i][len(columns)] - dot(factors, along[i])
+	}
+	return factors, math.Sqrt(dot(target, target) / float64(len(target)))
+}
+
+func dot(a, b []float64) (sum float64) {
+	for i := range a {
+		sum += a[i] * b[i]
+	}
+	return sum
+}
