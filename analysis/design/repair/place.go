@@ -41,7 +41,7 @@ func (r *round) placeOf(d *design.Difficulty) *place {
 	for _, premise := range d.Context {
 		at.vars = append(at.vars, premise.Vars...)
 	}
-	if at.path = at.locate(theory, d.Expr); at.path == nil {
+	if at.path = at.locate(theory, d.Expr); len(at.path) == 0 {
 		return nil
 	}
 	at.node = at.path[len(at.path)-1]
@@ -97,7 +97,7 @@ func (at *place) dead() bool { return at.proves(at.check("FALSE", nil)) }
 
 // wanted returns the types that a link here must have.
 func (at *place) wanted() (types []typed.Type) {
-	if at.Kind == design.OpenPort {
+	if design.IsHole(at.Expr) { // an open port, or what stands for an ill-typed link
 		types = append(types, at.Expr.Type())
 	}
 	if at.Expected != nil {

@@ -56,6 +56,12 @@ func (at *place) locate(root ast.Node, x typed.Expr) []ast.Expr {
 		return nil
 	}
 	path := pathTo(root, x.Pos().Offset)
+	if link := at.report.Spec.Loader.MislinkAt(x); link != nil { // whose syntax is of another parse
+		i := slices.IndexFunc(path, func(e ast.Expr) bool {
+			return e.Base().From == link.Syntax.Base().From && e.Base().To == link.Syntax.Base().To
+		})
+		return path[:i+1]
+	}
 	for i := len(path) - 1; i >= max(0, len(path)-mostLevels); i-- {
 		if name, ok := path[i].(*ast.Name); ok && name.ID == "hole" && design.IsHole(x) || at.means(at.textOf(path[i]), x) {
 			return path[:i+1]

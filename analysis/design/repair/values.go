@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"pvsgo/analysis/design"
 	"pvsgo/translate/typed"
 )
 
@@ -85,13 +86,13 @@ func (at *place) inScope() *scope {
 }
 
 // declarations returns the constants and functions of the imported theories, and those above the place in its own.
-// The prelude is not imported, and the theory design is there for its holes.
+// The theory design counts only if more than its holes is in use.
 func (at *place) declarations() (found []*typed.Decl) {
 	own := at.Decl.Theory
 	seen := map[*typed.Theory]bool{}
 	var visit func(*typed.Theory)
 	visit = func(theory *typed.Theory) {
-		if seen[theory] || theory.Builtin || theory.Name == "design" {
+		if seen[theory] || theory != own && theory.Name == "design" && !usesComponents(own, theory) {
 			return
 		}
 		seen[theory] = true
@@ -103,13 +104,28 @@ func (at *place) declarations() (found []*typed.Decl) {
 			decls = slices.Concat(own.Formals, decls[:max(0, slices.Index(decls, at.Decl))])
 		}
 		for _, d := range decls {
-			if !d.IsType() && d.Kind != typed.Formula && d.Kind != typed.Judgement && d.Type != nil {
+			if !d.IsType() && d.Kind != typed.Formula && d.Kind != typed.Judgement && d.Type != nil && !design.IsHole(&typed.Ref{Decl: d}) {
 				found = append(found, d)
 			}
 		}
 	}
 	visit(own)
 	return found
+}
+
+// usesComponents reports whether a definition of a theory names something of a library other than a hole.
+func usesComponents(theory, library *typed.Theory) (uses bool) {
+	var visit func(typed.Expr)
+	visit = func(e typed.Expr) {
+		if ref, ok := e.(*typed.Ref); ok && ref.Decl.Theory == library && !design.IsHole(ref) {
+			uses = true
+		}
+		typed.Children(e, visit)
+	}
+	for _, d := range theory.Decls() {
+		visit(d.Body())
+	}
+	return uses
 }
 
 // componentsOf returns a function with its first argument list, with its first two, and so on.
