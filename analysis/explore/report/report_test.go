@@ -10,6 +10,7 @@ import (
 
 	"pvsgo/analysis/explore"
 	"pvsgo/analysis/explore/kernel/plan"
+	"pvsgo/analysis/svgtext"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 )
@@ -102,7 +103,7 @@ func TestChartLeavesRoomForEachMessage(t *testing.T) {
 	r := counting(plan.Message{From: "a", To: "b", Text: "hi"}, plan.Message{From: "c", To: "a", Text: strings.Repeat("wide ", 12)},
 		plan.Message{From: "b", To: "b", Text: "a note to itself"})
 	d := r.chart(r.Findings[0].Trace, outcome(r.Findings[0])).layOut()
-	if d.laneX[2]-d.laneX[0] < 60*charWidth || d.laneX[2]-d.laneX[1] < loopWidth+16*charWidth || d.asideX <= d.laneX[2] || d.width <= d.asideX {
+	if d.laneX[2]-d.laneX[0] < 60*svgtext.CharWidth || d.laneX[2]-d.laneX[1] < loopWidth+16*svgtext.CharWidth || d.asideX <= d.laneX[2] || d.width <= d.asideX {
 		t.Errorf("lanes at %v, asides at %d, width %d", d.laneX, d.asideX, d.width)
 	}
 }

@@ -2,18 +2,16 @@ package report
 
 import (
 	"bytes"
-	"encoding/xml"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/width"
+	"pvsgo/analysis/svgtext"
 )
 
-// Sizes, in pixels. All text is in a fixed-width font, so that its extent is known without the font.
+// Sizes, in pixels.
 const (
-	charWidth   = 8
 	lineHeight  = 18
 	arrowHeight = 28
 	loopWidth   = 28
@@ -25,7 +23,7 @@ const (
 // A longer text is cut short, with the whole as its tooltip. So is a box with more lines.
 const maxColumns, maxLines = 72, 16
 
-const style = `text{font:13px 'DejaVu Sans Mono',Menlo,Consolas,monospace;fill:#1f2933;white-space:pre}` +
+const style = `text{font:` + svgtext.Font + `;fill:#1f2933;white-space:pre}` +
 	`.title{font-weight:bold}.centred,.agent,.end{text-anchor:middle}.agent,.end,.action{font-weight:bold}` +
 	`.number{text-anchor:end;fill:#616e7c}.aside{fill:#52606d}` +
 	`.page{fill:#fff}.band{fill:#f3f6f9}.head{fill:#dceafa;stroke:#2f6cb3}.box{fill:#fff;stroke:#7b8794}` +
@@ -33,18 +31,7 @@ const style = `text{font:13px 'DejaVu Sans Mono',Menlo,Consolas,monospace;fill:#
 	`.failed{fill:#fde4e1;stroke:#c0392b}.fine{fill:#e0f4e4;stroke:#2b8a3e}`
 
 // fit returns as much of text as is shown, and its width.
-func fit(text string) (shown string, pixels int) {
-	columns := 0
-	for at, r := range text {
-		if columns >= maxColumns {
-			return text[:at] + "…", (columns + 1) * charWidth
-		}
-		if columns++; width.LookupRune(r).Kind() == width.EastAsianWide || width.LookupRune(r).Kind() == width.EastAsianFullwidth {
-			columns++
-		}
-	}
-	return text, columns * charWidth
-}
+func fit(text string) (shown string, pixels int) { return svgtext.Fit(text, maxColumns) }
 
 func widest(texts ...string) (most int) {
 	for _, text := range texts {
@@ -132,7 +119,7 @@ func (c *chart) write(w io.Writer) error {
 	height := y + headHeight + margin
 	_, err := fmt.Fprintf(w, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img">`+
 		"\n<title>%s</title>\n<style>%s</style>\n"+`<rect class="page" width="%[1]d" height="%[2]d"/>`+"\n%[5]s%[6]s</svg>\n",
-		d.width, height, escaped(c.title+": "+c.end.Message), style, &d.back, &d.front)
+		d.width, height, svgtext.Escape(c.title+": "+c.end.Message), style, &d.back, &d.front)
 	return err
 }
 
@@ -200,15 +187,9 @@ func (d *drawing) box(class string, centre, top, textWidth, height int) {
 
 func (d *drawing) text(class string, x, baseline int, text string) {
 	shown, _ := fit(text)
-	fmt.Fprintf(&d.front, `<text class="%s" x="%d" y="%d">%s`, class, x, baseline, escaped(strings.Join(strings.Fields(shown), " ")))
+	fmt.Fprintf(&d.front, `<text class="%s" x="%d" y="%d">%s`, class, x, baseline, svgtext.Escape(strings.Join(strings.Fields(shown), " ")))
 	if shown != text {
-		fmt.Fprintf(&d.front, "<title>%s</title>", escaped(text))
+		fmt.Fprintf(&d.front, "<title>%s</title>", svgtext.Escape(text))
 	}
 	d.front.WriteString("</text>\n")
-}
-
-func escaped(text string) string {
-	var out strings.Builder
-	_ = xml.EscapeText(&out, []byte(text)) // a Builder cannot fail
-	return out.String()
 }
