@@ -28,6 +28,11 @@ type Spec struct {
 
 // Open checks the theory that FILE[@THEORY] names, with the settings in place.
 func Open(spec string, settings ...Setting) (*Spec, error) {
+	return OpenWith(load.Default(), spec, settings...)
+}
+
+// OpenWith is Open with a loader that the caller has prepared.
+func OpenWith(loader *load.Loader, spec string, settings ...Setting) (*Spec, error) {
 	values := map[string]string{}
 	for _, setting := range settings {
 		if _, twice := values[setting.Name]; twice {
@@ -35,7 +40,6 @@ func Open(spec string, settings ...Setting) (*Spec, error) {
 		}
 		values[setting.Name] = setting.Value
 	}
-	loader := load.Default()
 	theory, parameters, err := loader.Instance(spec, values)
 	if err != nil {
 		return nil, err

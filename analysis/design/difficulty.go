@@ -71,6 +71,7 @@ type Report struct {
 	Spec   *translate.Spec `json:"-"`
 	Prover *prove.Prover   `json:"-"`
 	Source *source.File    `json:"-"` // the theory's file, as it was read
+	Advice string          `json:"-"` // about the solver
 }
 
 // A TestRun is how far the design takes some data.
@@ -82,7 +83,4 @@ type TestRun struct {
 }
 
 // IsHole reports whether e is an open port.
-func IsHole(e typed.Expr) bool {
-	ref, ok := e.(*typed.Ref)
-	return ok && ref.Decl.Name == "hole" && ref.Decl.Theory.Name == "design"
-}
+func IsHole(e typed.Expr) bool { return prove.IsHole(e) }

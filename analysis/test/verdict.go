@@ -34,6 +34,7 @@ type Verdict struct {
 	Counterexample []Binding `json:"counterexample,omitempty"`
 	Fault          string    `json:"fault,omitempty"`
 	Advice         string    `json:"-"` // about the solver
+	Partial        bool      `json:"-"` // a proof of a Question may leave out cases that fault
 }
 
 // A Binding gives a value, in PVS, to a variable or an uninterpreted constant.

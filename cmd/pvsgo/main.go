@@ -29,6 +29,7 @@ type commands struct {
 	Paths   pathsCommand   `cmd:"" help:"List the feasible paths of a function, and draw tests that cover them."`
 	Ptc     ptcCommand     `cmd:"" help:"Run a probabilistic process, and print its outcomes."`
 	Cost    costCommand    `cmd:"" help:"Bound and measure how the steps of a function grow with its input."`
+	Design  designCommand  `cmd:"" help:"Execute an unfinished algorithm, and post its difficulties."`
 	Repl    replCommand    `cmd:"" help:"Evaluate expressions as you type them."`
 	Pvsio   pvsioCommand   `cmd:"" passthrough:"" help:"Stand in for the pvsio command of PVS."`
 	Library libraryCommand `cmd:"" help:"Write out the theories that are built in."`

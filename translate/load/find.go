@@ -29,6 +29,7 @@ type finder struct {
 	byPath      map[string]parsed // by absolute path, so that a theory is one however it is reached
 	bySource    map[*source.File]*ast.File
 	sources     []*source.File
+	overlays    map[string][]byte              // path -> what stands for the file's text
 	headings    map[string]map[string][]string // folder -> name -> files that may declare it
 	libraries   map[string]string              // id in a .pvslib -> folder, once read
 	roots       []string                       // the library path with its sub-libraries, once read
@@ -43,6 +44,7 @@ func newFinder(libraryPath []string) *finder {
 	return &finder{
 		libraryPath: slices.DeleteFunc(slices.Clone(libraryPath), func(folder string) bool { return folder == "" }),
 		byPath:      map[string]parsed{},
+		overlays:    map[string][]byte{},
 		bySource:    map[*source.File]*ast.File{},
 		headings:    map[string]map[string][]string{},
 	}
@@ -268,6 +270,9 @@ func (f *finder) parse(path string) (*ast.File, error) {
 		return known.file, known.err
 	}
 	data, err := os.ReadFile(path)
+	if text, ok := f.overlays[path]; ok {
+		data, err = text, nil
+	}
 	if err != nil {
 		var pathErr *fs.PathError
 		if errors.As(err, &pathErr) {

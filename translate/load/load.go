@@ -128,6 +128,9 @@ func (l *Loader) Source(name, text string) ([]*typed.Theory, error) {
 	return l.checkAll(file)
 }
 
+// Overlay makes text stand for what the file at path holds. It comes before that file is read.
+func (l *Loader) Overlay(path string, text []byte) { l.finder.overlays[path] = text }
+
 func (l *Loader) checkAll(file *ast.File) ([]*typed.Theory, error) {
 	var theories []*typed.Theory
 	var all, distinct source.ErrorList

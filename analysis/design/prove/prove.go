@@ -1,7 +1,15 @@
 // Package prove answers whether a goal holds at a place in a specification.
+//
+// A call is known by its contract: its result is taken to be of its declared type, since that is a
+// question of its own. Each open port is an unknown of its own. A path that faults is left out,
+// for the same reason.
 package prove
 
 import (
+	"context"
+	"fmt"
+	"time"
+
 	"pvsgo/analysis/test"
 	"pvsgo/translate"
 	"pvsgo/translate/typed"
@@ -17,7 +25,7 @@ const (
 	Fails             // for an example that evaluation has confirmed
 )
 
-// A Binding gives a value, in PVS, to a variable or an uninterpreted constant.
+// A Binding gives a value, in PVS, to a variable, an uninterpreted constant or a call of one.
 type Binding = test.Binding
 
 // An Answer is what became of a question.
@@ -28,19 +36,158 @@ type Answer struct {
 }
 
 // A Prover answers questions about one spec, for one goroutine at a time.
-type Prover struct{ spec *translate.Spec }
+type Prover struct {
+	spec *translate.Spec
+	ctx  context.Context
+	// Advice is a line about the solver, if it was missed or gave trouble.
+	Advice string
+}
 
-// New returns a prover.
-func New(spec *translate.Spec) *Prover { return &Prover{spec} }
+// The budgets of one question.
+const (
+	proofTime             = 2 * time.Second
+	fewCases, enoughCases = 24, 200
+)
 
-// Ask says whether goal holds in the context.
-func (p *Prover) Ask(context []typed.Premise, goal typed.Expr) Answer { return Answer{} }
+// New returns a prover. Once ctx is done, it leaves each question undecided.
+func New(ctx context.Context, spec *translate.Spec) *Prover { return &Prover{spec: spec, ctx: ctx} }
 
-// Proves reports whether goal is proved in the context. It is cheaper than Ask, as it shrinks no example.
-func (p *Prover) Proves(context []typed.Premise, goal typed.Expr) bool { return false }
+// Ask says whether goal holds in the context. A nil goal does.
+func (p *Prover) Ask(context []typed.Premise, goal typed.Expr) Answer {
+	if goal == nil {
+		return Answer{Verdict: Holds}
+	}
+	if p.ctx.Err() != nil {
+		return Answer{Why: "the run was out of time"}
+	}
+	c := p.withContracts(newClaim(context, goal))
+	q, err := p.question(c, nil)
+	if err != nil {
+		return Answer{Why: err.Error()}
+	}
+	// The search is freer where the results of unrefined components are inputs too.
+	search := q
+	if open, ok := p.withFreeResults(c); ok {
+		if search, err = p.question(open, nil); err != nil {
+			return Answer{Why: err.Error()}
+		}
+	}
+	var sampled test.Verdict
+	for _, attempt := range []func() test.Verdict{
+		func() test.Verdict { return refuting(search.Sample(fewCases, 1, false), search != q) },
+		func() test.Verdict { return p.prove(q, search != q) },
+		func() test.Verdict { return p.proveByDefinitions(c) },
+		func() test.Verdict {
+			if sampled = search.Sample(enoughCases, 2, false); sampled.Status == test.Undecided && search != q {
+				return refuting(p.prove(search, false), true)
+			}
+			return refuting(sampled, search != q)
+		},
+	} {
+		switch v := attempt(); v.Status {
+		case test.Failed:
+			return Answer{Verdict: Fails, Example: v.Counterexample}
+		case test.Proved:
+			return Answer{Verdict: Holds}
+		}
+	}
+	if sampled.Cases == 0 {
+		return Answer{Why: "no proof was found, and no example could be evaluated"}
+	}
+	return Answer{Why: fmt.Sprintf("it holds in %d examples, but no proof was found", sampled.Cases)}
+}
+
+// refuting discards a proof about free results, which holds for no reason if one of their types is empty.
+func refuting(v test.Verdict, free bool) test.Verdict {
+	if free && v.Status == test.Proved {
+		v.Status = test.Undecided
+	}
+	return v
+}
+
+// Proves reports whether goal is proved in the context. It is cheaper than Ask, as it seeks no small example.
+func (p *Prover) Proves(context []typed.Premise, goal typed.Expr) bool {
+	if goal == nil {
+		return true
+	}
+	c := p.withContracts(newClaim(context, goal))
+	v := p.settle(c)
+	return v.Status == test.Proved || v.Status == test.Undecided && p.proveByDefinitions(c).Status == test.Proved
+}
+
+// ProvesOutright is Proves for a proof that trusts no definition's contract, and leaves out no path.
+func (p *Prover) ProvesOutright(context []typed.Premise, goal typed.Expr) bool {
+	v := p.settle(newClaim(context, goal))
+	return v.Status == test.Proved && !v.Partial
+}
+
+// Examples returns values that meet the context and make goal false, one set for each seed that finds some.
+func (p *Prover) Examples(context []typed.Premise, goal typed.Expr, seeds int) (examples [][]Binding) {
+	q, err := p.question(newClaim(context, goal), nil)
+	for seed := 0; err == nil && seed < seeds; seed++ {
+		if v := q.Sample(fewCases, uint64(seed), true); v.Status == test.Failed {
+			examples = append(examples, v.Counterexample)
+		}
+	}
+	return examples
+}
+
+// settle tries a few cases, which end most false claims with no solver, and then a proof.
+func (p *Prover) settle(c claim) test.Verdict {
+	q, err := p.question(c, nil)
+	if err != nil {
+		return test.Verdict{}
+	}
+	if v := q.Sample(fewCases, 1, true); v.Status == test.Failed || v.Status == test.Proved && !v.Partial {
+		return v
+	}
+	return p.prove(q, true)
+}
+
+func (p *Prover) question(c claim, opaque map[*typed.Decl]bool) (*test.Question, error) {
+	if err := p.ctx.Err(); err != nil {
+		return nil, err
+	}
+	return test.NewQuestion(p.spec, c.premises, c.goal, opaque)
+}
+
+func (p *Prover) prove(q *test.Question, rough bool) test.Verdict {
+	ctx, cancel := context.WithTimeout(p.ctx, proofTime)
+	defer cancel()
+	v := q.Prove(ctx, rough)
+	if v.Advice != "" && ctx.Err() == nil {
+		p.Advice = v.Advice
+	}
+	return v
+}
+
+// proveByDefinitions folds each recursion, and states its definition once for each call that the claim makes.
+// A symbolic run unfolds two equal calls unequally if more is known on the way to one of them.
+func (p *Prover) proveByDefinitions(c claim) test.Verdict {
+	stated, folded := p.withDefinitions(c)
+	if len(folded) > 0 {
+		if q, err := p.question(stated, folded); err == nil {
+			if v := p.prove(q, true); v.Status == test.Proved {
+				return v
+			}
+		}
+	}
+	return test.Verdict{Status: test.Undecided}
+}
 
 // Member returns the formula that x is of type want, or nil if its own type says so.
-func (p *Prover) Member(x typed.Expr, want typed.Type) typed.Expr { return nil }
+func (p *Prover) Member(x typed.Expr, want typed.Type) typed.Expr {
+	return p.spec.Loader.Constraint(x, x.Type(), want)
+}
 
 // Equal returns the formula a = b.
-func (p *Prover) Equal(a, b typed.Expr) typed.Expr { return nil }
+func (p *Prover) Equal(a, b typed.Expr) typed.Expr { return p.spec.Loader.Equality(a, b) }
+
+// Logic applies a connective of the prelude, such as NOT. With no arguments, it gives TRUE or FALSE.
+func (p *Prover) Logic(name string, args ...typed.Expr) typed.Expr {
+	ref := &typed.Ref{At: typed.At(p.spec.Theory.Pos), Decl: p.spec.Loader.Builtin("booleans", name)}
+	if len(args) == 0 {
+		return ref
+	}
+	return typed.Call(ref, args...)
+}

@@ -1,0 +1,92 @@
+package design
+
+import (
+	"fmt"
+	"slices"
+
+	"pvsgo/analysis/design/prove"
+	"pvsgo/translate/typed"
+)
+
+// postObligations asks each type obligation of the theory's definitions, types and imports.
+func (x *execution) postObligations() error {
+	obligations, err := x.Spec.Loader.Obligations(x.Spec.Theory)
+	if err != nil {
+		return err
+	}
+	for _, o := range obligations {
+		def := &definition{Decl: o.Decl}
+		if i := slices.IndexFunc(x.definitions, func(def *definition) bool { return def.Decl == o.Decl }); i >= 0 {
+			def = x.definitions[i]
+		}
+		kind, demand := def.describe(o)
+		if !x.seeks(kind) || !x.covers(o.Decl) || !x.isDesigned(o) {
+			continue
+		}
+		site := Site{o.Subject, o.Context, o.Expected, def.ports[o.Subject].call}
+		switch answer := x.prover.Ask(o.Context, o.Goal); answer.Verdict {
+		case prove.Holds:
+			x.Proved++
+		case prove.Fails:
+			// Whether a path is taken may be all that an open port decides.
+			d := newDifficulty(kind, o.Decl, o.Pos, site, "%s", demand.broken)
+			if d.Example = answer.Example; slices.ContainsFunc(o.Context, func(p typed.Premise) bool { return p.Cond != nil && restsOnHole(o.Context, p.Cond) }) {
+				d.Message += ", unless what is linked to the open port rules that out"
+				x.leave(d)
+			} else {
+				x.post(d)
+			}
+		default:
+			if o.Kind != typed.ExistenceTCC { // an unrefined component is taken at its word
+				x.leave(newDifficulty(kind, o.Decl, o.Pos, site, "whether %s: %s", demand.met, answer.Why))
+			}
+		}
+	}
+	return nil
+}
+
+// isDesigned leaves out the obligations of formulas, which pvsgo test has, and those that wait on an open port.
+func (x *execution) isDesigned(o typed.Obligation) bool {
+	if o.Decl != nil && (o.Decl.Kind == typed.Formula || o.Decl.Kind == typed.Judgement) || restsOnHole(o.Context, o.Goal) {
+		return false
+	}
+	return o.Kind != typed.ExistenceTCC || o.Decl != nil && o.Pos == o.Decl.Pos
+}
+
+// A demand is an obligation in words: as it is met, and as it is broken.
+type demand struct{ met, broken string }
+
+// describe tells the kinds of obligation apart by where they arise.
+func (def *definition) describe(o typed.Obligation) (Kind, demand) {
+	say := func(met, broken string, args ...any) demand {
+		return demand{fmt.Sprintf(met, args...), fmt.Sprintf(broken, args...)}
+	}
+	goal := brief(o.Goal)
+	switch o.Kind {
+	case typed.TerminationTCC:
+		return Termination, say("%s lowers the measure, as in %s", "%s does not lower the measure: %s fails", brief(o.Subject), goal)
+	case typed.CoverageTCC:
+		return Precondition, say("some guard always holds", "no guard holds")
+	case typed.DisjointTCC:
+		return Precondition, say("the guards exclude each other", "two guards hold at once")
+	case typed.CasesTCC:
+		return Precondition, say("CASES has a branch for each value", "CASES has no branch for a value")
+	case typed.ExistenceTCC:
+		return Postcondition, say("anything meets the type of %s", "nothing meets the type of %s", def.Name)
+	case typed.AssumptionTCC:
+		return Precondition, say("the assumption %s holds", "the assumption %s fails", goal)
+	}
+	if o.Subject == nil {
+		return Precondition, say("the function has the domain that is asked for: %s", "the function does not have the domain that is asked for: %s fails", goal)
+	}
+	kind, subject := Precondition, brief(o.Subject)
+	_, linked := def.ports[o.Subject]
+	switch {
+	case def.results[o.Subject]:
+		kind = Postcondition
+	case !linked && def.Decl != nil && def.Kind == typed.Recursive && !slices.ContainsFunc(def.sites, func(s Site) bool { return s.Expr == o.Subject }) &&
+		o.Expected.Written() != nil && o.Expected.Written().Decl.Name == "nat":
+		return Termination, say("the measure %s is a natural number", "the measure %s is not always a natural number", subject)
+	}
+	return kind, say("%s gets a value that meets %[3]s from %[2]s", "%s gets %s, for which %s fails", def.place(o.Subject), subject, goal)
+}

@@ -1,0 +1,164 @@
+package prove
+
+import (
+	"slices"
+
+	"pvsgo/translate/typed"
+)
+
+// maxFacts bounds the contracts, and the definitions, that one question states.
+const maxFacts = 40
+
+// contract returns what the declared type of a call's result says beyond the prelude's plain types, or nil.
+func (p *Prover) contract(call *typed.Apply, ref *typed.Ref) typed.Expr {
+	if d := ref.Decl; d.Kind != typed.Recursive && (d.Kind != typed.Const || d.Theory.Builtin && d.Theory.Name != "design") {
+		return nil
+	}
+	declared := call.Type()
+	plain := typed.Widen(declared, func(t typed.Type) bool { return !typed.IsClosed(t) })
+	for sub, ok := plain.(*typed.Subtype); ok; sub, ok = plain.(*typed.Subtype) {
+		if alias := sub.Written(); alias != nil && alias.Decl.Theory.Builtin && len(alias.Args) == 0 {
+			break
+		}
+		plain = sub.Super
+	}
+	return p.spec.Loader.Constraint(call, plain, declared)
+}
+
+// withContracts adds the contract of each call that the claim makes.
+func (p *Prover) withContracts(c claim) claim {
+	limit := len(c.premises) + maxFacts
+	for _, e := range c.expressions() {
+		for _, fact := range p.facts(e, p.contract) {
+			if len(c.premises) < limit {
+				c = c.assuming(fact)
+			}
+		}
+	}
+	return c
+}
+
+// unfolded returns the body of the definition that call applies, with the arguments put in.
+func unfolded(call *typed.Apply, ref *typed.Ref) typed.Expr {
+	body := typed.Bind(ref.Decl.Params, ref.Actuals).Expr(ref.Decl.Body())
+	_, args := typed.Spine(call)
+	for _, arg := range args {
+		if lambda, ok := body.(*typed.Lambda); ok {
+			body = new(typed.Subst).SetAll(lambda.Params, arg).Expr(lambda.Body)
+		} else {
+			body = typed.Call(body, arg)
+		}
+	}
+	return body
+}
+
+// withDefinitions adds the defining equation of each call of a recursion in the claim, in the types
+// of its variables, and in the plain definitions that it calls. It returns those recursions.
+func (p *Prover) withDefinitions(c claim) (claim, map[*typed.Decl]bool) {
+	folded, budget := map[*typed.Decl]bool{}, maxFacts
+	var equation func(call *typed.Apply, ref *typed.Ref) typed.Expr
+	equation = func(call *typed.Apply, ref *typed.Ref) (fact typed.Expr) {
+		d := ref.Decl
+		if budget == 0 || d.Body() == nil || d.Theory.Builtin && d.Kind != typed.Recursive && d.Theory.Name != "design" {
+			return nil
+		}
+		switch budget--; d.Kind {
+		case typed.Recursive:
+			folded[d] = true
+			return p.Equal(call, unfolded(call, ref))
+		case typed.Const:
+			body := unfolded(call, ref)
+			for _, f := range slices.Concat(p.facts(body, p.contract), p.facts(body, equation)) {
+				if fact != nil {
+					f = p.Logic("AND", fact, f)
+				}
+				fact = f
+			}
+		}
+		return fact
+	}
+	stated := c.expressions()
+	slices.Reverse(stated) // the goal has first call on the budget
+	for _, premise := range c.premises {
+		for _, v := range premise.Vars {
+			if sub, ok := v.Type.(*typed.Subtype); ok && premise.Value == nil {
+				if pred, ok := sub.Pred.(*typed.Lambda); ok {
+					stated = append(stated, new(typed.Subst).SetAll(pred.Params, v.At(v.Pos)).Expr(pred.Body))
+				}
+			}
+		}
+	}
+	for _, e := range stated {
+		for _, fact := range p.facts(e, equation) {
+			c = c.assuming(fact)
+		}
+	}
+	return c, folded
+}
+
+func isUnrefined(d *typed.Decl) bool {
+	return d.Kind == typed.Const && d.Body() == nil && !d.Theory.Builtin && !d.Generated
+}
+
+// reach adds the spec's declarations that e uses, directly or through definitions and types, to seen.
+func reach(e typed.Expr, seen map[*typed.Decl]bool) {
+	// Redirect is shown every use of a declaration, those in types too.
+	(&typed.Subst{Redirect: func(d *typed.Decl, actuals []typed.Actual) (*typed.Decl, []typed.Actual) {
+		if !seen[d] && !d.Theory.Builtin && !d.IsType() {
+			seen[d] = true
+			reach(d.Body(), seen)
+			reach(&typed.NoCase{T: d.Type}, seen)
+		}
+		return d, actuals
+	}}).Expr(e)
+}
+
+// withFreeResults makes the result of each call of an unrefined component a variable of its declared type,
+// with equal results for equal arguments. An example then says what the component returns, and needs no
+// whole function that meets its contract. It gives up if anything else constrains such a component.
+func (p *Prover) withFreeResults(c claim) (open claim, ok bool) {
+	chosen := func(e typed.Expr) bool { ref := callee(e); return ref != nil && isUnrefined(ref.Decl) }
+	if !slices.ContainsFunc(c.expressions(), func(e typed.Expr) bool { return Contains(e, chosen) }) {
+		return c, false
+	}
+	var calls []typed.Expr
+	var results []*typed.Var
+	open = c.lift(chosen, func(call typed.Expr) (*typed.Var, []typed.Expr) {
+		if i := slices.IndexFunc(calls, func(other typed.Expr) bool { return typed.EqualExpr(other, call) }); i >= 0 {
+			return results[i], nil
+		}
+		result := &typed.Var{Name: typed.ExprString(call), Pos: call.Pos(), Type: call.Type()}
+		var conditions []typed.Expr
+		for i, other := range calls {
+			if a, b := callee(call), callee(other); a.Decl == b.Decl && typed.EqualActuals(a.Actuals, b.Actuals) {
+				_, args := typed.Spine(call)
+				_, otherArgs := typed.Spine(other)
+				same := p.Equal(result.At(call.Pos()), results[i].At(call.Pos()))
+				for k := range min(len(args), len(otherArgs)) {
+					same = p.Logic("IMPLIES", p.Equal(args[k], otherArgs[k]), same)
+				}
+				conditions = append(conditions, same)
+			}
+		}
+		calls, results = append(calls, call), append(results, result)
+		return result, conditions
+	})
+	seen := map[*typed.Decl]bool{}
+	for _, e := range open.expressions() {
+		reach(e, seen)
+	}
+	for _, premise := range open.premises {
+		for _, v := range premise.Vars {
+			reach(&typed.NoCase{T: v.Type}, seen)
+		}
+	}
+	for _, axiom := range p.spec.Loader.Axioms(p.spec.Theory) {
+		reach(axiom.Decl.Body(), seen)
+	}
+	for _, d := range p.spec.Theory.Decls() {
+		if d.Keyword == "ASSUMPTION" {
+			reach(d.Body(), seen)
+		}
+	}
+	return open, len(calls) > 0 && !slices.ContainsFunc(calls, func(call typed.Expr) bool { return seen[callee(call).Decl] })
+}
