@@ -23,7 +23,7 @@ func spellOutEqualities(root *ir.Func) {
 
 func (made equalities) spellOut(s *ir.Stmt) {
 	if x, y := s.Args[0].Type, s.Args[1].Type; x.Contains(isRecursive) {
-		s.Op, s.Func = ir.Call, made.function(x, y)
+		s.Op, s.Func = ir.Call, made.function(x, y, s.Pos)
 	}
 }
 
@@ -36,27 +36,27 @@ func isRecursive(t *types.Type) bool {
 	return false
 }
 
-func (made equalities) function(a, b *types.Type) *ir.Func {
+func (made equalities) function(a, b *types.Type, pos source.Pos) *ir.Func {
 	pair := [2]*types.Type{a, b}
 	if made[pair] != nil {
 		return made[pair]
 	}
 	x, y := &ir.Var{Name: "a", Type: a}, &ir.Var{Name: "b", Type: b}
-	f := &ir.Func{Name: "equality", Library: true, Groups: []int{2}, Result: types.Boolean}
+	f := &ir.Func{Name: "equality", Pos: pos, Library: true, Groups: []int{2}, Result: types.Boolean}
 	made[pair] = f
 	if a.Kind == types.Record {
 		fields := make([]int, len(a.Fields))
 		for i := range fields {
 			fields[i] = i
 		}
-		f.Body = made.sameFields(ir.Field, x, y, fields)
+		f.Body = made.sameFields(ir.Field, x, y, fields, pos)
 	} else {
 		choice := &ir.Stmt{Op: ir.Switch, Args: []*ir.Var{x}}
 		for tag, constructor := range a.Constructors {
 			branch := &ir.Block{}
 			same := branch.Append(&ir.Stmt{Op: ir.Is, Args: []*ir.Var{y}, Index: tag}, types.Boolean)
 			choice.Cases = append(choice.Cases, []int{tag})
-			choice.Blocks = append(choice.Blocks, and(branch, same, made.sameFields(ir.Access, x, y, constructor.Fields)))
+			choice.Blocks = append(choice.Blocks, and(branch, same, made.sameFields(ir.Access, x, y, constructor.Fields, pos)))
 		}
 		f.Body = &ir.Block{}
 		f.Body.Results = []*ir.Var{f.Body.Append(choice, types.Boolean)}
@@ -66,13 +66,13 @@ func (made equalities) function(a, b *types.Type) *ir.Func {
 }
 
 // sameFields compares the fields in order, and stops at the first that differs.
-func (made equalities) sameFields(read ir.Op, x, y *ir.Var, fields []int) *ir.Block {
+func (made equalities) sameFields(read ir.Op, x, y *ir.Var, fields []int, pos source.Pos) *ir.Block {
 	if len(fields) == 0 {
 		return truth(1)
 	}
-	b, test := &ir.Block{}, &ir.Stmt{Op: ir.Equal}
+	b, test := &ir.Block{}, &ir.Stmt{Op: ir.Equal, Pos: pos}
 	for _, v := range []*ir.Var{x, y} {
-		test.Args = append(test.Args, b.Append(&ir.Stmt{Op: read, Args: []*ir.Var{v}, Index: fields[0]}, v.Type.Fields[fields[0]].Type))
+		test.Args = append(test.Args, b.Append(&ir.Stmt{Op: read, Args: []*ir.Var{v}, Index: fields[0], Pos: pos}, v.Type.Fields[fields[0]].Type))
 	}
 	made.spellOut(test)
 	same := b.Append(test, types.Boolean)
@@ -80,7 +80,7 @@ func (made equalities) sameFields(read ir.Op, x, y *ir.Var, fields []int) *ir.Bl
 		b.Results = []*ir.Var{same}
 		return b
 	}
-	return and(b, same, made.sameFields(read, x, y, fields[1:]))
+	return and(b, same, made.sameFields(read, x, y, fields[1:], pos))
 }
 
 // and makes b yield first AND rest.

@@ -1,5 +1,6 @@
 // Each order has a model: its leading term and the likely lower ones, fitted by least squares to the
-// relative errors at the larger sizes. A model is admissible if its leading term matters at the largest size.
+// relative errors at the larger sizes. A model is admissible if its leading term really leads: with free
+// factors, a model can also imitate other orders, by terms that cancel.
 // The answer is the lowest admissible order that fits nearly as well as the best.
 
 package cost
@@ -17,6 +18,8 @@ const FewestSizes = 6
 const (
 	highestPower = 8
 	leastShare   = 0.1   // of the steps at the largest size, for a leading term to matter
+	mostGross    = 3     // times the steps, for all the terms without their signs
+	mostScatter  = 0.05  // the most error that scatter among the counts excuses
 	nearly       = 1.5   // times the best error
 	negligible   = 0.003 // an error that is as good as none
 	poorError    = 0.1
@@ -34,7 +37,8 @@ type Fit struct {
 	model func(n float64) float64
 }
 
-type point struct{ n, steps float64 }
+// A point has the most steps at any size up to n, and how far below that the count at n is, as a fraction.
+type point struct{ n, steps, shortfall float64 }
 
 // FitOrder returns the order of growth of counts, which are in order of size. It is nil if they are too few.
 func FitOrder(counts []Count) *Fit {
@@ -46,12 +50,16 @@ func FitOrder(counts []Count) *Fit {
 	least := math.Inf(1)
 	for _, order := range candidates() {
 		if fit := fitPolynomial(points, order); fit != nil {
-			fits, least = append(fits, fit), min(least, fit.Error)
+			// A curve in log n follows scatter too easily, so log^2 n needs twice the evidence.
+			fits, least = append(fits, fit), min(least, fit.Error*float64(max(order.Logs, 1)))
 		}
 	}
-	best := fits[slices.IndexFunc(fits, func(f *Fit) bool { return f.Error <= max(nearly*least, negligible) })]
+	shortfalls := column(points, func(p point) float64 { return p.shortfall })
+	scatter := math.Sqrt(dot(shortfalls, shortfalls) / float64(len(points)))
+	enough := max(nearly*least, negligible, min(scatter/2, mostScatter))
+	best := fits[slices.IndexFunc(fits, func(f *Fit) bool { return f.Error <= enough })]
 	// A recurrence such as Karatsuba's has a power of its own.
-	if own := fitPolynomial(points, bound.Order{Power: math.Round(100*slope(points)) / 100}); own != nil && best.Error > max(3*own.Error, 10*negligible) {
+	if own := fitPolynomial(points, bound.Order{Power: math.Round(100*slope(points)) / 100}); own != nil && best.Error > max(3*own.Error, 5*negligible) {
 		best = own
 	}
 	// A constant hides exponential growth from the fit, but not from the last few sizes.
@@ -74,7 +82,7 @@ func worstOfLarger(counts []Count) (points []point) {
 	most := int64(1)
 	for i, c := range counts {
 		if most = max(most, c.Steps); float64(c.Size) >= middle || i >= len(counts)-FewestSizes {
-			points = append(points, point{float64(c.Size), float64(most)})
+			points = append(points, point{float64(c.Size), float64(most), 1 - float64(max(c.Steps, 1))/float64(most)})
 		}
 	}
 	return points
@@ -124,7 +132,7 @@ func fitPolynomial(points []point, order bound.Order) *Fit {
 		columns[i] = column(points, func(p point) float64 { return termAt(term, p.n) / p.steps })
 	}
 	factors, rms := leastSquares(columns, column(points, func(point) float64 { return 1 }))
-	if last := points[len(points)-1]; len(basis) > 1 && !(factors[0]*termAt(order, last.n) >= leastShare*last.steps) {
+	if len(basis) > 1 && !leads(basis, factors, points) {
 		return nil
 	}
 	return &Fit{Order: order, Error: rms, model: func(n float64) (steps float64) {
@@ -133,6 +141,37 @@ func fitPolynomial(points []point, order bound.Order) *Fit {
 		}
 		return steps
 	}}
+}
+
+// leads reports whether the first term of a fitted model is what makes the points grow.
+func leads(basis []bound.Order, factors []float64, points []point) bool {
+	order, last, gross := basis[0], points[len(points)-1], 0.0
+	for i, term := range basis {
+		gross += math.Abs(factors[i] * termAt(term, last.n))
+	}
+	if !(factors[0]*termAt(order, last.n) >= leastShare*last.steps && gross <= mostGross*last.steps) {
+		return false
+	}
+	if order.Logs == 0 {
+		return true
+	}
+	// Without the fixed work, the points must outgrow the order with one logarithm less, and not be far steeper than this one.
+	fixed := 0.0
+	if order.Power > 0 {
+		fixed = max(0, factors[len(factors)-1])
+	}
+	upper := points[len(points)/2:]
+	slopeOf := func(steps func(point) float64) float64 {
+		reshaped := slices.Clone(upper)
+		for i, p := range upper {
+			reshaped[i].steps = steps(p)
+		}
+		return slope(reshaped)
+	}
+	const leastExcess, mostExcess = 0.015, 0.2
+	own := slopeOf(func(p point) float64 { return p.steps - fixed })
+	below := slopeOf(func(p point) float64 { return termAt(basis[1], p.n) })
+	return own > below+leastExcess*min(order.Power, 1) && own < slopeOf(func(p point) float64 { return termAt(order, p.n) })+mostExcess
 }
 
 // fitExponential fits c · n^p · b^n. It returns nil if b^n is no large part of that.
@@ -168,31 +207,4 @@ func column(points []point, of func(point) float64) (values []float64) {
 		values = append(values, of(p))
 	}
 	return values
-}
-
-// leastSquares finds the factors of the columns whose sum is nearest to target, by Gram and Schmidt. It overwrites both.
-func leastSquares(columns [][]float64, target []float64) (factors []float64, rms float64) {
-	all := append(slices.Clone(columns), target)
-	along := make([][]float64, len(columns)) // along[i][j] is how much of column i was taken out of column j
-	for i, c := range columns {
-		along[i] = make([]float64, len(all))
-		for j := i + 1; j < len(all); j++ {
-			along[i][j] = dot(c, all[j]) / dot(c, c)
-			for k := range c {
-				all[j][k] -= along[i][j] * c[k]
-			}
-		}
-	}
-	factors = make([]float64, len(columns))
-	for i := range slices.Backward(columns) {
-		factors[i] = along[i][len(columns)] - dot(factors, along[i])
-	}
-	return factors, math.Sqrt(dot(target, target) / float64(len(target)))
-}
-
-func dot(a, b []float64) (sum float64) {
-	for i := range a {
-		sum += a[i] * b[i]
-	}
-	return sum
 }

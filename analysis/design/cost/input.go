@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"pvsgo/parser"
 	"pvsgo/translate"
 	"pvsgo/translate/typed"
 )
@@ -52,7 +53,7 @@ func NewInput(spec *translate.Spec, function translate.Callable, texts []string)
 			in.args = append(in.args, arg)
 		}
 	case len(texts) == 1 && len(params) > 1:
-		tuple, err := check(texts[0], typed.DomainOf(params))
+		tuple, err := check(bracketed(texts[0]), typed.DomainOf(params))
 		if err != nil {
 			return nil, err
 		}
@@ -66,6 +67,15 @@ func NewInput(spec *translate.Spec, function translate.Callable, texts []string)
 		return nil, fmt.Errorf("the input %s does not mention the size %s, so it cannot grow", in.Text, sizeName)
 	}
 	return in, nil
+}
+
+// bracketed adds the brackets that a tuple has been written without.
+func bracketed(text string) string {
+	_, bare := parser.ParseExpr("", text)
+	if _, err := parser.ParseExpr("", "("+text+")"); bare != nil && err == nil {
+		return "(" + text + ")"
+	}
+	return text
 }
 
 // typeOf returns the type of parameter i, given the arguments before it.

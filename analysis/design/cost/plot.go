@@ -2,10 +2,11 @@ package cost
 
 import (
 	"fmt"
-	"html"
 	"io"
 	"math"
 	"strings"
+
+	"pvsgo/analysis/svgtext"
 )
 
 const barWidth = 48
@@ -55,17 +56,14 @@ func (r *Report) WriteSVG(w io.Writer) error {
 	x, y := newAxis(2, largest, left, right), newAxis(10, most, bottom, top)
 	var b strings.Builder
 	text := func(x, y float64, attributes, content string) {
-		fmt.Fprintf(&b, "<text x=\"%.1f\" y=\"%.1f\" %s>%s</text>\n", x, y, attributes, html.EscapeString(strings.Join(strings.Fields(content), " ")))
+		fmt.Fprintf(&b, "<text x=\"%.1f\" y=\"%.1f\" %s>%s</text>\n", x, y, attributes, svgtext.Escape(content))
 	}
-	b.WriteString(`<svg xmlns="http://www.w3.org/2000/svg" width="720" height="456" viewBox="0 0 720 456" font-family="sans-serif" font-size="12">` + "\n")
+	b.WriteString(`<svg xmlns="http://www.w3.org/2000/svg" width="720" height="456" viewBox="0 0 720 456" style="font:` + svgtext.Font + "\">\n")
 	b.WriteString(`<rect width="720" height="456" fill="white"/>` + "\n")
-	title := []rune(r.Function + " on " + m.Input)
-	if len(title) > titleLength {
-		title = append(title[:titleLength], '…')
-	}
-	text(left, 28, `font-size="15" font-weight="bold"`, string(title))
-	text(left, 50, `fill="#1f5fa8"`, "● counted steps")
-	text(left+120, 50, `fill="#c2410c"`, "— measured: "+m.summary())
+	title, _ := svgtext.Fit(r.Function+" on "+m.Input, titleLength)
+	text(left, 28, `font-weight="bold"`, title)
+	text(left, 50, `fill="#1f5fa8"`, "● counted")
+	text(left+90, 50, `fill="#c2410c"`, "— measured: "+m.summary())
 	for _, n := range x.ticks() {
 		fmt.Fprintf(&b, "<path d=\"M%.1f %dV%d\" stroke=\"#ddd\"/>\n", x.pixel(n), top, bottom)
 		text(x.pixel(n), bottom+18, `text-anchor="middle"`, fmt.Sprintf("%.0f", n))
