@@ -61,9 +61,9 @@ func (r *Report) WriteSVG(w io.Writer) error {
 	b.WriteString(`<svg xmlns="http://www.w3.org/2000/svg" width="720" height="456" viewBox="0 0 720 456" style="font:` + svgtext.Font + "\">\n")
 	b.WriteString(`<rect width="720" height="456" fill="white"/>` + "\n")
 	title, _ := svgtext.Fit(r.Function+" on "+m.Input, titleLength)
-	text(left, 28, `font-weight="bold"`, title)
-	text(left, 50, `fill="#1f5fa8"`, "● counted")
-	text(left+90, 50, `fill="#c2410c"`, "— measured: "+m.summary())
+	text(left, 20, `font-weight="bold"`, title)
+	text(left, 40, `fill="#1f5fa8"`, "● counted steps")
+	text(left, 58, `fill="#c2410c"`, "— measured: "+m.summary())
 	for _, n := range x.ticks() {
 		fmt.Fprintf(&b, "<path d=\"M%.1f %dV%d\" stroke=\"#ddd\"/>\n", x.pixel(n), top, bottom)
 		text(x.pixel(n), bottom+18, `text-anchor="middle"`, fmt.Sprintf("%.0f", n))
