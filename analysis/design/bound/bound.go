@@ -52,6 +52,7 @@ type analyzer struct {
 	inLibrary   bool
 	readingType bool
 	seekingBase *ledger // the run whose result leaves out the ways that recur
+	recursions  int     // how many are being solved
 	work        int
 	symbols     int
 

@@ -57,6 +57,7 @@ func TestDerive(t *testing.T) {
 		{"insertion_sort", "length(l)^2", "n^2", false},
 		{"merge", "length(a) + length(b)", "n", false},
 		{"pipeline", "length(l)", "n", false},
+		{"remap", "length(l) * n", "n^2", false},
 		{"common", "length(a) * length(b)", "n^2", false},
 		{"distinct", "length(l) * length(seen) + length(l)^2", "n^2", false},
 		{"nodes", "size(t)", "n", false},
@@ -88,6 +89,7 @@ func TestDeriveNeverGuesses(t *testing.T) {
 		"of_element":  "the cost of factorial is n",
 		"unlimited?":  "no limit to the rounds",
 		"wrapping":    "passes itself a new function",
+		"rewrapping":  "passes itself a new function",
 		"up_to_power": "the cost of factorial is n",
 	} {
 		if b := Derive(decls[name]); b.Unknown == nil || !strings.Contains(b.Unknown.Reason, reason) {

@@ -117,6 +117,8 @@ func (a *analyzer) call(d *typed.Decl, args *value) *value {
 	if d.Kind == typed.Const {
 		return a.enter(d, args, nil)
 	}
+	// A function of constant cost is no table if each round of an outer recursion may wrap it again.
+	mayWrap := a.recursions > 0 && !args.plain()
 	args = a.tabulate(args, 0)
 	s := a.summaries[d]
 	if s == nil || !args.plain() {
@@ -141,7 +143,7 @@ func (a *analyzer) call(d *typed.Decl, args *value) *value {
 	default:
 		a.giveUp("the cost of %s is %s, but these arguments have no known bound on that", d.Name, s.costs[0].formula())
 	}
-	return at.result(s.result)
+	return at.result(s.result, mayWrap)
 }
 
 // tabulate replaces each function in v that takes constant time by a table.

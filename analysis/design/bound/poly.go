@@ -280,7 +280,12 @@ func (p poly) formula() string {
 	var terms []string
 	for _, key := range slices.Sorted(maps.Keys(p)) {
 		var factors []string
-		for _, s := range p[key].symbols() {
+		// Bare logarithms go last, as "log n * i" could be misread.
+		sizes := p[key].symbols()
+		slices.SortStableFunc(sizes, func(a, b *symbol) int {
+			return cmp.Compare(min(p[key].factors[b].Power, 1), min(p[key].factors[a].Power, 1))
+		})
+		for _, s := range sizes {
 			if o := p[key].factors[s]; o.Exponential {
 				factors = append(factors, "exponential("+s.name+")")
 			} else {

@@ -78,7 +78,8 @@ func keepsFunctions(general, actual *value) bool {
 
 // runBody evaluates the body once, with the summary's result for each recursive call.
 func (a *analyzer) runBody(d *typed.Decl, s *summary, baseOnly bool) (result *value, run *ledger) {
-	defer func(outer *ledger) { a.seekingBase = outer }(a.seekingBase)
+	a.recursions++
+	defer func(outer *ledger) { a.seekingBase, a.recursions = outer, a.recursions-1 }(a.seekingBase)
 	self := &value{apply: func(args *value) *value {
 		if a.ledger != run {
 			return a.giveUp("%s calls itself through a function argument", d.Name)
@@ -91,7 +92,7 @@ func (a *analyzer) runBody(d *typed.Decl, s *summary, baseOnly bool) (result *va
 		for i, path := range a.paths {
 			a.paths[i] = append(slices.Clip(path), call)
 		}
-		return call.at.result(s.result)
+		return call.at.result(s.result, false)
 	}}
 	a.aside(func() {
 		if run = a.ledger; baseOnly {

@@ -62,6 +62,14 @@ func (v *value) plain() bool {
 	return v.apply == nil && !v.opaque
 }
 
+func (v *value) withoutFunctions() *value {
+	copied := &value{lo: v.lo, hi: v.hi, parts: maps.Clone(v.parts)}
+	for name, part := range v.parts {
+		copied.parts[name] = part.withoutFunctions()
+	}
+	return copied
+}
+
 // magnitude bounds the absolute value.
 func (v *value) magnitude() poly { return larger(v.hi.loose(), v.lo.scale(-1).loose()) }
 
@@ -200,12 +208,12 @@ func (b binding) above(p poly) poly {
 }
 
 // result puts the call's sizes into a general result.
-func (b binding) result(general *value) *value {
-	v := &value{hi: b.above(general.hi), opaque: general.opaque}
+func (b binding) result(general *value, opaque bool) *value {
+	v := &value{hi: b.above(general.hi), opaque: general.opaque || opaque}
 	if general.parts != nil {
 		v.parts = map[string]*value{}
 		for name, part := range general.parts {
-			v.parts[name] = b.result(part)
+			v.parts[name] = b.result(part, opaque)
 		}
 	}
 	return v
