@@ -14,12 +14,12 @@ const mostChoices = 6
 
 // A proposal is one change to the text.
 type proposal struct {
+	target  *design.Difficulty
 	summary string
 	edits   []edit
 	value   *value // what it links, or nil for a removal
 
-	reordered []*value       // the unequal values that differ from it only in the order of arguments
-	after     *design.Report // of its trial
+	reordered []*value // the unequal values that differ from it only in the order of arguments
 }
 
 func (p *proposal) String() string {
@@ -72,6 +72,7 @@ func (r *round) propose(d *design.Difficulty) *proposal {
 				d.Repairs[0] += " (the search was cut short, and others may fit alike)"
 				return nil
 			case len(choices) == 1:
+				choices[0].target = d
 				return choices[0]
 			case len(choices) > 1 || at.cut:
 				return nil
@@ -90,7 +91,7 @@ func (at *place) choose(tier []*proposal) (choices []*proposal) {
 		if p.value != nil && (!at.fits(p.value) || slices.ContainsFunc(choices, func(c *proposal) bool { return at.absorbs(c, p.value) })) {
 			continue
 		}
-		if at.spend(trialCost) && at.try(p) {
+		if at.spend(trialCost) && at.try(p.edits, at.Definition, at.Difficulty) != nil {
 			choices = append(choices, p)
 		}
 	}
@@ -110,16 +111,16 @@ func (at *place) absorbs(c *proposal, v *value) bool {
 	return slices.ContainsFunc(c.reordered, equal)
 }
 
-// try executes the design with p in its text, and reports whether p stands.
-func (at *place) try(p *proposal) bool {
-	options := at.options
-	options.Text = []byte(draft(at.report.Source.Text).edited(p.edits))
-	after, err := design.Run(at.ctx, options)
-	if err != nil {
-		return false
+// try executes the design with edits in its text, all of it or only the definitions of one name.
+// It returns the report if the edits stand, which are to remove the targets, and else nil.
+func (r *round) try(edits []edit, only string, targets ...*design.Difficulty) *design.Report {
+	options := r.options
+	options.Text, options.Only = []byte(draft(r.report.Source.Text).edited(edits)), only
+	after, err := design.Run(r.ctx, options)
+	if err != nil || !improves(r.report, after, targets) {
+		return nil
 	}
-	p.after = after
-	return improves(at.report, after, at.Difficulty)
+	return after
 }
 
 // A topic is what difficulties are counted by, since an edit moves their places.
@@ -130,24 +131,28 @@ type topic struct {
 
 func topicOf(d *design.Difficulty) topic { return topic{d.Definition, d.Kind} }
 
-// improves reports whether the target is gone, and no difficulty has come.
-func improves(before, after *design.Report, target *design.Difficulty) bool {
+// improves reports whether the targets are gone, and no difficulty has come.
+func improves(before, after *design.Report, targets []*design.Difficulty) bool {
 	found, doubted := growth(before.Difficulties, after.Difficulties), growth(before.Undecided, after.Undecided)
+	mustSettle := map[string]bool{}
+	for _, d := range targets {
+		if t := topicOf(d); found[t] >= 0 || found[t]+doubted[t] >= 0 {
+			return false
+		}
+		// What lies beyond an open port can be asked only once that is linked, so new doubts are then no step back.
+		mustSettle[d.Definition] = !design.IsHole(d.Expr)
+	}
 	for _, more := range found {
 		if more > 0 {
 			return false
 		}
 	}
-	// What lies beyond a port can be asked only once that is linked, so new doubts are then no step back.
-	if target.Kind != design.OpenPort && target.Kind != design.IllTyped {
-		for t, more := range doubted {
-			if more+found[t] > 0 {
-				return false
-			}
+	for t, more := range doubted {
+		if more+found[t] > 0 && mustSettle[t.definition] {
+			return false
 		}
 	}
-	t := topicOf(target)
-	return found[t] < 0 && found[t]+doubted[t] < 0
+	return true
 }
 
 func growth(before, after []design.Difficulty) map[topic]int {

@@ -93,7 +93,7 @@ func (at *place) proves(goal typed.Expr) bool {
 }
 
 // dead reports whether the place is never reached, so that any value would seem to fit.
-func (at *place) dead() bool { return at.proves(at.check("FALSE", nil)) }
+func (at *place) dead() bool { return at.proves(at.report.Prover.Logic("FALSE")) }
 
 // wanted returns the types that a link here must have.
 func (at *place) wanted() (types []typed.Type) {

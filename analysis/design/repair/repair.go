@@ -5,7 +5,7 @@
 //   - A place is the expression that a difficulty is about, with its syntax and what is in scope there.
 //   - A rule offers proposals for a place, in tiers: simpler ones first. Their types are checked,
 //     and their preconditions proved.
-//   - A trial executes the design with one proposal in its text. The proposal stands if the text
+//   - A trial executes a definition with one proposal in its text. The proposal stands if the text
 //     typechecks, its difficulty is gone, and no other has come.
 //
 // Each applied repair lowers the number of difficulties, so Fix ends.
@@ -74,28 +74,61 @@ func Fix(ctx context.Context, options design.Options, report *design.Report) (*O
 		for passed := map[topic]int{}; o.step(newRound(ctx, options, o.Report), passed); {
 		}
 	}
+	slices.SortStableFunc(o.Applied, func(a, b Applied) int { return cmp.Compare(a.Line, b.Line) })
 	return o, ctx.Err()
 }
 
-// step applies one repair, if it finds one. It skips the difficulties that passed counts, and counts those that it cannot repair.
+// step makes the next repair of each definition, and reports whether there was any to try.
+// It skips the difficulties that passed counts, and counts those that it cannot repair.
 func (o *Outcome) step(r *round, passed map[topic]int) bool {
 	var queue []*design.Difficulty
 	for i := range r.report.Difficulties {
 		queue = append(queue, &r.report.Difficulties[i])
 	}
 	slices.SortStableFunc(queue, func(a, b *design.Difficulty) int { return cmp.Compare(firstRule(a.Kind), firstRule(b.Kind)) })
-	seen := map[topic]int{}
+	var batch []*proposal
+	seen, busy := map[topic]int{}, map[string]bool{}
 	for _, d := range queue {
 		t := topicOf(d)
-		if seen[t]++; seen[t] <= passed[t] {
+		if seen[t]++; seen[t] <= passed[t] || busy[d.Definition] {
 			continue
 		}
 		if sole := r.propose(d); sole != nil {
-			o.Applied = append(o.Applied, Applied{d.Kind, d.Definition, d.Line, sole.String()})
-			o.text, o.Report = o.text.edited(sole.edits), sole.after
-			return true
+			batch, busy[d.Definition] = append(batch, sole), true
+		} else {
+			passed[t]++
 		}
-		passed[t]++
 	}
-	return false
+	// Definitions call each other, so the whole design has the last word. Halving finds a repair that it rejects.
+	for ; len(batch) > 0 && !o.apply(r, batch); batch = batch[:len(batch)/2] {
+		if d := batch[0].target; len(batch) == 1 {
+			d.Repairs[0] += " (not applied, as it adds a difficulty elsewhere)"
+			passed[topicOf(d)]++
+		}
+	}
+	return len(busy) > 0
+}
+
+// apply makes the repairs of a batch, if together they stand in the whole design.
+func (o *Outcome) apply(r *round, batch []*proposal) bool {
+	var edits []edit
+	var targets []*design.Difficulty
+	for _, p := range batch {
+		edits, targets = append(edits, p.edits...), append(targets, p.target)
+	}
+	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(a.from, b.from) })
+	for i := 1; i < len(edits); i++ {
+		if edits[i].from < edits[i-1].to { // as `a, b: T = e` has one text for two definitions
+			return false
+		}
+	}
+	after := r.try(edits, "", targets...)
+	if after == nil {
+		return false
+	}
+	for _, p := range batch {
+		o.Applied = append(o.Applied, Applied{p.target.Kind, p.target.Definition, p.target.Line, p.String()})
+	}
+	o.text, o.Report = o.text.edited(edits), after
+	return true
 }
