@@ -41,7 +41,7 @@ func NewInput(spec *translate.Spec, function translate.Callable, texts []string)
 	}
 	in := &Input{Text: strings.Join(texts, ", "), spec: spec, function: function, size: &typed.Var{Name: sizeName, Type: nat}}
 	check := func(text string, t typed.Type) (typed.Expr, error) {
-		return spec.Loader.Within(spec.Theory, []*typed.Var{in.size}, "<input>", text, t)
+		return spec.Loader.Within(spec.Theory, []*typed.Var{in.size}, "<input>", bracketed(text), t)
 	}
 	switch {
 	case len(texts) == len(params):
@@ -53,7 +53,7 @@ func NewInput(spec *translate.Spec, function translate.Callable, texts []string)
 			in.args = append(in.args, arg)
 		}
 	case len(texts) == 1 && len(params) > 1:
-		tuple, err := check(bracketed(texts[0]), typed.DomainOf(params))
+		tuple, err := check(texts[0], typed.DomainOf(params))
 		if err != nil {
 			return nil, err
 		}

@@ -94,6 +94,9 @@ func (r *Report) WriteText(out io.Writer) error {
 	} else {
 		r.Measured.write(w)
 	}
+	if r.Basis == "measured" && r.Derived.Order != nil && r.Order.Compare(*r.Derived.Order) > 0 {
+		fmt.Fprintln(w, "\nThe measured order is above the derived one. The input's sizes may outgrow n, or the steps lie in = or in reading an array.")
+	}
 	if e := r.Expected; e != nil {
 		fmt.Fprintf(w, "\nexpected  %s: %s\n", e.Order, r.verdict())
 	}
