@@ -28,7 +28,6 @@ func (x *execution) postObligations() error {
 		case prove.Holds:
 			x.Proved++
 		case prove.Fails:
-			// Whether a path is taken may be all that an open port decides.
 			d := newDifficulty(kind, o.Decl, o.Pos, site, "%s", demand.broken)
 			if d.Example = answer.Example; slices.ContainsFunc(o.Context, func(p typed.Premise) bool { return p.Cond != nil && restsOnHole(o.Context, p.Cond) }) {
 				d.Message += ", unless what is linked to the open port rules that out"
@@ -88,5 +87,5 @@ func (def *definition) describe(o typed.Obligation) (Kind, demand) {
 		o.Expected.Written() != nil && o.Expected.Written().Decl.Name == "nat":
 		return Termination, say("the measure %s is a natural number", "the measure %s is not always a natural number", subject)
 	}
-	return kind, say("%s gets a value that meets %[3]s from %[2]s", "%s gets %s, for which %s fails", def.place(o.Subject), subject, goal)
+	return kind, say("%[2]s, as %[1]s, meets %[3]s", "%s gets %s, for which %s fails", def.place(o.Subject), subject, goal)
 }

@@ -10,6 +10,8 @@ import (
 type claim struct {
 	premises []typed.Premise
 	goal     typed.Expr
+	// witnesses are the variables of the FORALLs that have been taken off the goal.
+	witnesses []*typed.Var
 }
 
 // IsHole reports whether e is an open port.
@@ -39,6 +41,11 @@ func freeVars(e typed.Expr) []*typed.Var {
 
 // newClaim leaves out the LETs that nothing uses, and makes each open port a variable.
 func newClaim(context []typed.Premise, goal typed.Expr) claim {
+	var witnesses []*typed.Var
+	for all, ok := goal.(*typed.Quant); ok && !all.Exists; all, ok = goal.(*typed.Quant) {
+		context, goal = append(slices.Clip(context), typed.Premise{Vars: all.Vars}), all.Body
+		witnesses = append(witnesses, all.Vars...)
+	}
 	used := map[*typed.Var]bool{}
 	use := func(a typed.Actual) {
 		if a != (typed.Actual{}) {
@@ -64,7 +71,7 @@ func newClaim(context []typed.Premise, goal typed.Expr) claim {
 		kept = append(kept, p)
 	}
 	slices.Reverse(kept)
-	return claim{kept, goal}.lift(IsHole, func(hole typed.Expr) (*typed.Var, []typed.Expr) {
+	return claim{kept, goal, witnesses}.lift(IsHole, func(hole typed.Expr) (*typed.Var, []typed.Expr) {
 		return &typed.Var{Name: "hole", Pos: hole.Pos(), Type: hole.Type()}, nil
 	})
 }
@@ -72,7 +79,7 @@ func newClaim(context []typed.Premise, goal typed.Expr) claim {
 // lift puts a variable in the place of each chosen expression that is under no binder of its own variables,
 // innermost first. Each variable is declared, with the conditions that come with it, before the premise that needs it.
 func (c claim) lift(chosen func(typed.Expr) bool, declare func(typed.Expr) (*typed.Var, []typed.Expr)) claim {
-	var lifted claim
+	lifted := claim{witnesses: c.witnesses}
 	scope := map[*typed.Var]bool{}
 	var rewrite func(e typed.Expr) typed.Expr
 	rewrite = func(e typed.Expr) typed.Expr {

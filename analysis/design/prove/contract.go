@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"cmp"
 	"slices"
 
 	"pvsgo/translate/typed"
@@ -25,17 +26,54 @@ func (p *Prover) contract(call *typed.Apply, ref *typed.Ref) typed.Expr {
 	return p.spec.Loader.Constraint(call, plain, declared)
 }
 
-// withContracts adds the contract of each call that the claim makes.
-func (p *Prover) withContracts(c claim) claim {
+// withContracts adds the contract of each call that the claim makes. It says what a FORALL
+// there means for the witnesses, and keeps the FORALL itself only if whole is set, as no example can meet it.
+// An example loses nothing by that, since it computes each call or draws a result of the right type.
+func (p *Prover) withContracts(c claim, whole bool) claim {
 	limit := len(c.premises) + maxFacts
 	for _, e := range c.expressions() {
-		for _, fact := range p.facts(e, p.contract) {
+		facts := p.facts(e, func(call *typed.Apply, ref *typed.Ref) typed.Expr {
+			return p.instances(p.contract(call, ref), c.witnesses, whole)
+		})
+		for _, fact := range facts {
 			if len(c.premises) < limit {
 				c = c.assuming(fact)
 			}
 		}
 	}
 	return c
+}
+
+// instances returns a fact with the witnesses put for the variable of each FORALL among its conjuncts.
+func (p *Prover) instances(fact typed.Expr, witnesses []*typed.Var, whole bool) (all typed.Expr) {
+	switch e := fact.(type) {
+	case *typed.Apply:
+		if ref, ok := e.Fun.(*typed.Ref); ok && (ref.Decl.Is("booleans", "AND") || ref.Decl.Is("booleans", "&")) && len(e.Args()) == 2 {
+			return p.both(p.instances(e.Args()[0], witnesses, whole), p.instances(e.Args()[1], witnesses, whole))
+		}
+	case *typed.Quant:
+		if e.Exists {
+			break
+		}
+		for _, w := range witnesses {
+			if len(e.Vars) == 1 && typed.IsSubtype(w.Type, e.Vars[0].Type) {
+				all = p.both(all, new(typed.Subst).Set(e.Vars[0], w.At(w.Pos)).Expr(e.Body))
+			}
+		}
+		if whole {
+			return p.both(all, fact)
+		}
+		return all
+	}
+	return fact
+}
+
+// both joins two formulas, either of which may be nil.
+func (p *Prover) both(a, b typed.Expr) typed.Expr {
+	if a == nil || b == nil {
+		return cmp.Or(a, b)
+	}
+	return p.Logic("AND", a, b)
 }
 
 // unfolded returns the body of the definition that call applies, with the arguments put in.
@@ -69,10 +107,7 @@ func (p *Prover) withDefinitions(c claim) (claim, map[*typed.Decl]bool) {
 		case typed.Const:
 			body := unfolded(call, ref)
 			for _, f := range slices.Concat(p.facts(body, p.contract), p.facts(body, equation)) {
-				if fact != nil {
-					f = p.Logic("AND", fact, f)
-				}
-				fact = f
+				fact = p.both(fact, f)
 			}
 		}
 		return fact

@@ -8,6 +8,7 @@ package prove
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"pvsgo/analysis/test"
@@ -60,30 +61,35 @@ func (p *Prover) Ask(context []typed.Premise, goal typed.Expr) Answer {
 	if p.ctx.Err() != nil {
 		return Answer{Why: "the run was out of time"}
 	}
-	c := p.withContracts(newClaim(context, goal))
-	q, err := p.question(c, nil)
+	bare := newClaim(context, goal)
+	c, whole := p.withContracts(bare, false), p.withContracts(bare, true)
+	// The search is freer where the results of unrefined components are inputs too.
+	open, free := p.withFreeResults(c)
+	if !free {
+		open = c
+	}
+	search, err := p.question(open, nil)
 	if err != nil {
 		return Answer{Why: err.Error()}
 	}
-	// The search is freer where the results of unrefined components are inputs too.
-	search := q
-	if open, ok := p.withFreeResults(c); ok {
-		if search, err = p.question(open, nil); err != nil {
-			return Answer{Why: err.Error()}
-		}
-	}
+	quantified := len(whole.premises) != len(c.premises) || !slices.EqualFunc(whole.expressions(), c.expressions(), typed.EqualExpr)
 	var sampled test.Verdict
-	for _, attempt := range []func() test.Verdict{
-		func() test.Verdict { return refuting(search.Sample(fewCases, 1, false), search != q) },
-		func() test.Verdict { return p.prove(q, search != q) },
+	attempts := []func() test.Verdict{
+		func() test.Verdict { return refuting(search.Sample(fewCases, 1, false), free) },
+		func() test.Verdict { return refuting(p.prove(search, false), free) },
 		func() test.Verdict { return p.proveByDefinitions(c) },
-		func() test.Verdict {
-			if sampled = search.Sample(enoughCases, 2, false); sampled.Status == test.Undecided && search != q {
-				return refuting(p.prove(search, false), true)
-			}
-			return refuting(sampled, search != q)
-		},
-	} {
+		func() test.Verdict { sampled = search.Sample(enoughCases, 2, false); return refuting(sampled, free) },
+	}
+	if len(c.witnesses) > 0 { // a solver does best with no recursion in sight
+		attempts[1], attempts[2] = attempts[2], attempts[1]
+	}
+	if free || quantified {
+		attempts = append(attempts, func() test.Verdict { return p.proveAlone(whole, nil) })
+	}
+	if quantified {
+		attempts = append(attempts, func() test.Verdict { return p.proveByDefinitions(whole) })
+	}
+	for _, attempt := range attempts {
 		switch v := attempt(); v.Status {
 		case test.Failed:
 			return Answer{Verdict: Fails, Example: v.Counterexample}
@@ -110,7 +116,7 @@ func (p *Prover) Proves(context []typed.Premise, goal typed.Expr) bool {
 	if goal == nil {
 		return true
 	}
-	c := p.withContracts(newClaim(context, goal))
+	c := p.withContracts(newClaim(context, goal), true)
 	v := p.settle(c)
 	return v.Status == test.Proved || v.Status == test.Undecided && p.proveByDefinitions(c).Status == test.Proved
 }
@@ -164,15 +170,19 @@ func (p *Prover) prove(q *test.Question, rough bool) test.Verdict {
 // proveByDefinitions folds each recursion, and states its definition once for each call that the claim makes.
 // A symbolic run unfolds two equal calls unequally if more is known on the way to one of them.
 func (p *Prover) proveByDefinitions(c claim) test.Verdict {
-	stated, folded := p.withDefinitions(c)
-	if len(folded) > 0 {
-		if q, err := p.question(stated, folded); err == nil {
-			if v := p.prove(q, true); v.Status == test.Proved {
-				return v
-			}
-		}
+	if stated, folded := p.withDefinitions(c); len(folded) > 0 {
+		return p.proveAlone(stated, folded)
 	}
-	return test.Verdict{Status: test.Undecided}
+	return test.Verdict{}
+}
+
+// proveAlone seeks a proof, and no example.
+func (p *Prover) proveAlone(c claim, opaque map[*typed.Decl]bool) test.Verdict {
+	q, err := p.question(c, opaque)
+	if err != nil {
+		return test.Verdict{}
+	}
+	return p.prove(q, true)
 }
 
 // Member returns the formula that x is of type want, or nil if its own type says so.
