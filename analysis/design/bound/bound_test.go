@@ -58,6 +58,9 @@ func TestDerive(t *testing.T) {
 		{"merge", "length(a) + length(b)", "n", false},
 		{"pipeline", "length(l)", "n", false},
 		{"remap", "length(l) * n", "n^2", false},
+		{"palindrome?", "length(l)", "n", false},
+		{"repeats?", "n * length(a)", "n^2", false},
+		{"read_filled", "n", "n", false},
 		{"common", "length(a) * length(b)", "n^2", false},
 		{"distinct", "length(l) * length(seen) + length(l)^2", "n^2", false},
 		{"nodes", "size(t)", "n", false},
@@ -90,6 +93,7 @@ func TestDeriveNeverGuesses(t *testing.T) {
 		"unlimited?":  "no limit to the rounds",
 		"wrapping":    "passes itself a new function",
 		"rewrapping":  "passes itself a new function",
+		"among":       "no known size",
 		"up_to_power": "the cost of factorial is n",
 	} {
 		if b := Derive(decls[name]); b.Unknown == nil || !strings.Contains(b.Unknown.Reason, reason) {

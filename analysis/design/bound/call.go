@@ -77,8 +77,8 @@ func (a *analyzer) reference(e *typed.Ref, in *scope) *value {
 	case d.Kind == typed.Constructor || d.Kind == typed.Recognizer || d.Kind == typed.Accessor:
 		return &value{apply: func(arg *value) *value { return a.datatypeFunction(d, arg) }}
 	case d.Body() != nil:
-	case d.Theory.Builtin && slices.Contains(arithmeticTheories, d.Theory.Name):
-		return &value{}
+	case isArithmetic(d):
+		return &value{opaque: len(e.Actuals) > 0 && e.Actuals[0].Type != nil && deep(e.Actuals[0].Type, in)}
 	case isFunction:
 		return &value{apply: func(*value) *value { return a.giveUp("%s has no definition, so its cost is not known", d.Name) }}
 	case d.Theory.Builtin:
@@ -96,6 +96,8 @@ func (a *analyzer) reference(e *typed.Ref, in *scope) *value {
 	for i := range args {
 		if args[i] = (&value{}); i < len(e.Actuals) && e.Actuals[i].Expr != nil {
 			args[i] = a.eval(e.Actuals[i].Expr, in)
+		} else if i < len(e.Actuals) && e.Actuals[i].Type != nil {
+			args[i].opaque = deep(e.Actuals[i].Type, in)
 		}
 	}
 	lists, _ := parameterLists(d)

@@ -130,7 +130,7 @@ func (a *analyzer) eval(e typed.Expr, in *scope) *value {
 		return a.narrow(a.eval(e.X, in).part(e.Name), e.Type(), in)
 	case *typed.Lambda:
 		inLibrary := a.inLibrary
-		return &value{apply: func(arg *value) *value {
+		return &value{simple: simple(e.Body, in), apply: func(arg *value) *value {
 			defer func(outer guard, was bool) { a.guard, a.inLibrary = outer, was }(a.guard, a.inLibrary)
 			a.doubtful, a.inLibrary = true, inLibrary
 			return a.eval(e.Body, in.withAll(e.Params, arg))
@@ -254,7 +254,7 @@ func (a *analyzer) choose(ways []way) *value {
 		switch {
 		case a.seekingBase == a.ledger && recurs:
 		case result == nil:
-			result = &value{lo: v.lo, hi: v.hi, parts: v.parts, apply: v.apply, opaque: v.opaque}
+			result = &value{lo: v.lo, hi: v.hi, parts: v.parts, apply: v.apply, simple: v.simple, opaque: v.opaque}
 		default:
 			result = a.join(result, v)
 		}

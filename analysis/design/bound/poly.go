@@ -92,7 +92,7 @@ func (p poly) scale(c float64) poly {
 	}
 	scaled := poly{}
 	for key, t := range p {
-		if t.coefficient *= c; !(math.Abs(t.coefficient) < 1e100) {
+		if t.coefficient *= c; !(math.Abs(t.coefficient) < 1e15) { // beyond this, adding 1 is lost
 			return nil
 		} else if c != 0 {
 			scaled[key] = t

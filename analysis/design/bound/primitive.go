@@ -11,6 +11,10 @@ import (
 var arithmeticTheories = []string{"booleans", "equalities", "notequal", "number_fields", "reals", "rationals",
 	"integers", "mod", "modulo_arithmetic", "floor_ceil", "exponentiation", "stdmath", "pvsgo_bits"}
 
+func isArithmetic(d *typed.Decl) bool {
+	return d.Theory.Builtin && slices.Contains(arithmeticTheories, d.Theory.Name)
+}
+
 func negation(v *value) *value {
 	return &value{whenTrue: v.whenFalse, whenFalse: v.whenTrue, trend: trend{v.trend.size, v.trend.size != nil && !v.trend.holds}}
 }
@@ -66,10 +70,6 @@ func (a *analyzer) primitive(e *typed.Apply, in *scope) *value {
 		if typed.IsNumber(e.Arg.Type()) {
 			return opposite(a.eval(e.Arg, in))
 		}
-	case "equalities.=", "notequal./=":
-		if _, ok := typed.Base(typed.Component(e.Arg, 0).Type()).(*typed.Func); ok {
-			return a.giveUp("the cost of comparing functions is not known")
-		}
 	}
 	operation := operations[name]
 	if operation == nil && name != "reals.<" && name != "reals.>" && name != "reals.<=" && name != "reals.>=" {
@@ -77,6 +77,9 @@ func (a *analyzer) primitive(e *typed.Apply, in *scope) *value {
 	}
 	args := a.eval(e.Arg, in)
 	x, y := args.item(0), args.item(1)
+	if name == "equalities.=" || name == "notequal./=" {
+		a.chargeComparison(typed.Component(e.Arg, 0).Type(), x, y, in)
+	}
 	if operation != nil {
 		return operation(x, y)
 	}

@@ -57,9 +57,9 @@ func (a *analyzer) summarise(d *typed.Decl, args *value) *summary {
 
 // adoptFunctions gives general parameters the functions of the actual ones.
 func adoptFunctions(general, actual *value) {
-	if general.parts == nil {
+	if general.parts == nil && !actual.plain() {
 		general.apply = actual.apply
-		general.opaque = actual.opaque || actual.apply == nil && !actual.plain()
+		general.opaque = actual.opaque || actual.apply == nil
 	}
 	for name, part := range general.parts {
 		adoptFunctions(part, actual.part(name))
@@ -149,7 +149,7 @@ func (g *guess) confirm(result *value) bool {
 	for _, name := range g.path {
 		result = result.part(name)
 	}
-	unlisted := result.opaque || result.apply != nil
+	unlisted := result.opaque || result.costly()
 	for name, part := range result.parts {
 		unlisted = unlisted || g.parts[name] == nil && !part.plain()
 	}

@@ -68,38 +68,9 @@ func (a *analyzer) limits(t typed.Type, in *scope) *value {
 	return &ends
 }
 
-// mayHoldFunction reports whether a value of type t may have a function in it. The
-// formals of the datatypes that it has entered do not count, as their actuals did.
-func mayHoldFunction(t typed.Type, entered map[*typed.Datatype]bool) bool {
-	holds := func(field typed.Field) bool { return mayHoldFunction(field.Type, entered) }
-	named, ok := typed.Base(t).(*typed.Named)
-	if !ok {
-		fields := fieldsOf(t)
-		return fields == nil || typed.Size(t) > maxComponents || slices.ContainsFunc(fields, holds)
-	}
-	if named.Decl.Kind == typed.FormalType {
-		for data := range entered {
-			if slices.Contains(data.Decl.Params, named.Decl) {
-				return false
-			}
-		}
-		return true
-	}
-	if slices.ContainsFunc(named.Actuals, func(a typed.Actual) bool { return a.Type != nil && mayHoldFunction(a.Type, entered) }) {
-		return true
-	}
-	data := named.Decl.Data
-	if data == nil || entered[data] {
-		return false
-	}
-	entered[data] = true
-	defer delete(entered, data)
-	return slices.ContainsFunc(data.Variants, func(v *typed.Variant) bool { return slices.ContainsFunc(v.Fields, holds) })
-}
-
 // narrow fills in from a value's type what is not known of it.
 func (a *analyzer) narrow(v *value, t typed.Type, in *scope) *value {
-	if v.opaque && !mayHoldFunction(t, map[*typed.Datatype]bool{}) {
+	if v.opaque && !mayHoldFunction(t) {
 		v = v.withoutFunctions()
 	}
 	if v.lo != nil && v.hi != nil || !typed.IsNumber(t) {

@@ -15,6 +15,7 @@ type value struct {
 	parts  map[string]*value // of a record by name, or of a tuple by position
 
 	apply  func(*value) *value // of a function that is no table; it charges its steps
+	simple bool                // apply takes constant time and calls nothing, so it can stand for a table
 	opaque bool                // may hold a function whose cost is not known
 
 	whenTrue, whenFalse []poly // of a boolean: what is then at least 0
@@ -52,6 +53,8 @@ func (v *value) item(i int) *value { return v.part(strconv.Itoa(i)) }
 
 func (v *value) names() []string { return slices.Sorted(maps.Keys(v.parts)) }
 
+func (v *value) costly() bool { return v.apply != nil && !v.simple }
+
 // plain reports whether every function in v is a table.
 func (v *value) plain() bool {
 	for _, part := range v.parts {
@@ -59,7 +62,7 @@ func (v *value) plain() bool {
 			return false
 		}
 	}
-	return v.apply == nil && !v.opaque
+	return !v.costly() && !v.opaque
 }
 
 func (v *value) withoutFunctions() *value {
@@ -79,7 +82,7 @@ func (a *analyzer) join(x, y *value) *value {
 		return x
 	}
 	v := &value{lo: smaller(x.lo, y.lo), hi: larger(x.hi, y.hi), opaque: x.opaque || y.opaque}
-	if x.apply != nil || y.apply != nil {
+	if x.costly() || y.costly() {
 		v.apply = func(arg *value) *value { return a.join(a.apply(x, arg), a.apply(y, arg)) }
 	}
 	if x.parts != nil || y.parts != nil {
