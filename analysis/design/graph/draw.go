@@ -51,7 +51,7 @@ func (n *node) hasPortRow() bool {
 
 // partWidth returns the width of part i of a loop box.
 func (n *node) partWidth(i int) int {
-	return max(extent(n.parts[i], labelColumns), extent(partNames[i], labelColumns)) + 2*pad
+	return max(extent(n.parts[i].label, labelColumns), extent(partNames[i], labelColumns)) + 2*pad
 }
 
 func (n *node) measure() {
@@ -245,7 +245,7 @@ func (p *page) node(n *node) {
 			cell := n.width / len(n.exits)
 			p.cell(x+i*cell, y+labelHeight, cell, rowHeight, label)
 		}
-	case terminal, openValue:
+	case terminal:
 		p.rect(string(n.shape), x, y, n.width, n.height, labelHeight/2)
 	default:
 		p.rect(string(n.shape), x, y, n.width, n.height, 3)
@@ -284,23 +284,28 @@ func (p *page) parts(n *node, x, y int) {
 	left, right := n.partWidth(0), n.partWidth(3)
 	for i, at := range [][3]int{{x, y, left}, {x, y + partHeight, n.width}, {x + left, y, n.width - left - right}, {x + n.width - right, y, right}} {
 		p.cell(at[0], at[1], at[2], partHeight, partNames[i])
-		p.text("label", at[0]+at[2]/2, at[1]+partHeight-pad, n.parts[i], labelColumns)
+		part, middle := n.parts[i], at[0]+at[2]/2
+		if p.text("label", middle, at[1]+partHeight-pad, part.label, labelColumns); part.open {
+			p.openPort(middle, at[1]+partHeight-pad-4)
+		}
+		defer p.mark(part.marks, at[0], at[1], at[2], partHeight) // over the parts that follow
 	}
 }
 
 func (p *page) openPort(x, y int) { p.printf(`<circle class="open" cx="%d" cy="%d" r="6"/>`, x, y) }
 
 func (p *page) marks(n *node) {
-	mark := func(marks []mark, x, width, height int) {
-		if slices.ContainsFunc(marks, func(m mark) bool { return !m.undecided }) {
-			p.rect("faulty", x, n.y, width, height, 3)
-		}
-		p.badges(marks, x+width, n.y-4)
-	}
 	for _, port := range n.ports {
-		mark(port.marks, int(n.x)+port.left, port.width, rowHeight)
+		p.mark(port.marks, int(n.x)+port.left, n.y, port.width, rowHeight)
 	}
-	mark(n.marks, int(n.x), n.width, n.height)
+	p.mark(n.marks, int(n.x), n.y, n.width, n.height)
+}
+
+func (p *page) mark(marks []mark, x, y, width, height int) {
+	if slices.ContainsFunc(marks, func(m mark) bool { return !m.undecided }) {
+		p.rect("faulty", x, y, width, height, 3)
+	}
+	p.badges(marks, x+width, y-4)
 }
 
 func (p *page) badges(marks []mark, x, y int) {

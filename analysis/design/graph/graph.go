@@ -5,7 +5,7 @@
 // its target runs on that exit; where branches end, their links meet at one port.
 // A recursive definition is a loop box, in which each call of itself leads to the repetition.
 //
-// build.go makes a configuration, layout.go places it and draw.go writes it.
+// build.go and component.go make a configuration, layout.go places it and draw.go writes it.
 package graph
 
 import (
@@ -40,7 +40,7 @@ type node struct {
 	name  string // that a LET gives its value
 	ports []*port
 	exits []string // the labels, if there is more than one exit
-	parts []string // of a loop box: initialisation, repetition, body, termination
+	parts []*port  // of a loop box: initialisation, repetition, body, termination
 	marks []mark
 	guard *node // the test in a branch of which it stands, or nil
 

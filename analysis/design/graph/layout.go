@@ -182,6 +182,17 @@ func (c *configuration) spread(layers [][]*node) {
 	for i, n := range c.nodes {
 		n.x = best[i]
 	}
+	// Nothing has drawn an unused input along with the others.
+	inputs := layers[0]
+	anchor := slices.IndexFunc(inputs, func(n *node) bool { return outOf[n] != nil })
+	for i := anchor - 1; i >= 0; i-- {
+		inputs[i].x = inputs[i+1].x - float64(inputs[i].width+nodeGap)
+	}
+	for i := max(anchor+1, 1); i < len(inputs); i++ {
+		if outOf[inputs[i]] == nil {
+			inputs[i].x = inputs[i-1].x + float64(inputs[i-1].width+nodeGap)
+		}
+	}
 }
 
 // orderExits arranges the exits of each test as their targets lie, so that they do not cross.
