@@ -66,6 +66,7 @@ t: THEORY BEGIN IMPORTING parts, design
 	for _, c := range []struct {
 		name, before, after string // after is "" if nothing changes
 		left                []string
+		kept                int // difficulties that stay, besides the one of a text that does not change
 	}{
 		{name: "relink", before: "f(a: nat, b: posnat): nat = share(b, a)", after: "f(a: nat, b: posnat): nat = share(b, b)"},
 		{name: "a condition makes a link fit",
@@ -105,6 +106,16 @@ t: THEORY BEGIN IMPORTING parts, design
 			before: "f(n: nat): nat = IF (n < 0) THEN 1 ELSIF (n < 5) THEN 2 ELSE 3 ENDIF", after: "f(n: nat): nat = IF (n < 5) THEN 2 ELSE 3 ENDIF"},
 		{name: "a dead ELSIF",
 			before: "f(n: nat): nat = IF n < 5 THEN (1) ELSIF n < 3 THEN (2) ELSE 3 ENDIF", after: "f(n: nat): nat = IF n < 5 THEN (1) ELSE 3 ENDIF"},
+		{name: "a dead guard", before: "f(n: nat): nat = COND n < 0 -> 1, ELSE -> 2 ENDCOND", after: "f(n: nat): nat = 2"},
+		{name: "a dead first guard",
+			before: "f(n: nat): nat = COND n < 0 -> 1, n = 0 -> 2, n > 0 -> 3 ENDCOND", after: "f(n: nat): nat = COND n = 0 -> 2, n > 0 -> 3 ENDCOND"},
+		{name: "a dead last guard",
+			before: "f(n: nat): nat = COND n = 0 -> 2, n > 0 -> 3, n < 0 -> 1 ENDCOND", after: "f(n: nat): nat = COND n = 0 -> 2, n > 0 -> 3 ENDCOND"},
+		{name: "a dead branch beside a fault", before: "f(n: nat): nat = IF n < 0 THEN 0 ELSE n - 1 ENDIF", kept: 1},
+		{name: "a hidden variable", before: "f(p: posnat): [nat -> nat] = LAMBDA (p: nat): share(1, p)"},
+		{name: "two definitions at once",
+			before: "f(i: item): tag = label(hole[item]); g(j: item): tag = label(hole[item])",
+			after:  "f(i: item): tag = label(i); g(j: item): tag = label(j)"},
 		{name: "a dead ELSE after an ELSIF",
 			before: "f(n: nat): nat = IF n < 5 THEN 1 ELSIF n > 3 THEN (2) ELSE (3) ENDIF", after: "f(n: nat): nat = IF n < 5 THEN 1 ELSE (2) ENDIF"},
 	} {
@@ -115,9 +126,9 @@ t: THEORY BEGIN IMPORTING parts, design
 			for _, d := range outcome.Report.Difficulties {
 				left = append(left, d.Repairs...)
 			}
-			want, wantLeft := c.after, 0
+			want, wantLeft := c.after, c.kept
 			if want == "" {
-				want, wantLeft = c.before, 1
+				want, wantLeft = c.before, c.kept+1
 			}
 			if got != want || !slices.Equal(left, c.left) || len(outcome.Report.Difficulties) != wantLeft {
 				t.Errorf("got %s\nwant %s\n%d difficulties, with the repairs %q", got, want, len(outcome.Report.Difficulties), left)
@@ -177,7 +188,7 @@ func TestBytesAreKept(t *testing.T) {
 			t.Chdir(filepath.Dir(path))
 			outcome := fixed(t, "my spec.pvs")
 			if _, err := exec.LookPath("patch"); err == nil && name != "utf-16" {
-				patch := exec.Command("patch", "--binary", "-p0", "-o", "patched")
+				patch := exec.Command("patch", "-p0", "-o", "patched")
 				patch.Stdin = strings.NewReader(outcome.Diff())
 				if out, err := patch.CombinedOutput(); err != nil || contents(t, "patched") != encode(linkedText) {
 					t.Errorf("patch: %v: %s\n%s", err, out, outcome.Diff())

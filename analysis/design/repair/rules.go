@@ -81,37 +81,63 @@ func (at *place) withoutDetour() *proposal {
 	return p
 }
 
-// withoutBranch drops the branch of an IF that is never taken.
+// withoutBranch drops the branch of an IF or a COND that is never taken.
 func (at *place) withoutBranch() *proposal {
 	if len(at.path) < 2 || slices.ContainsFunc(at.report.Difficulties, func(d design.Difficulty) bool {
 		return d.Definition == at.Definition && d.Kind != design.Unreachable && d.Kind != design.Redundant // the test may be what is wrong
 	}) {
 		return nil
 	}
-	path := at.path[:len(at.path)-1]
-	test, ok := path[len(path)-1].(*ast.If)
-	if !ok {
+	var edits []edit
+	switch test := at.path[len(at.path)-2].(type) {
+	case *ast.If:
+		edits = at.pruneIf(test)
+	case *ast.Cond:
+		edits = at.pruneCond(test)
+	}
+	if edits == nil {
 		return nil
 	}
-	p := &proposal{summary: "remove the branch to " + brief(at.node)}
-	branches := test.Branches
-	last := branches[len(branches)-1]
-	switch i := slices.IndexFunc(branches, func(b *ast.Branch) bool { return b.Value == at.node }); {
-	case i < 0 && at.node != test.Else:
+	return &proposal{summary: "remove the branch to " + brief(at.node), edits: edits}
+}
+
+// branchIndex returns which of the branches leads to the place. The ELSE comes after them, and -1 is none.
+func (at *place) branchIndex(branches []*ast.Branch, otherwise ast.Expr) int {
+	if at.node == otherwise {
+		return len(branches)
+	}
+	return slices.IndexFunc(branches, func(b *ast.Branch) bool { return b.Value == at.node })
+}
+
+func (at *place) pruneIf(test *ast.If) []edit {
+	path, branches, n := at.path[:len(at.path)-1], test.Branches, len(test.Branches)
+	switch i := at.branchIndex(branches, test.Else); {
+	case i < 0:
 		return nil
-	case len(branches) == 1 && i < 0:
-		p.edits = at.keepOnly(path, last.Value)
-	case len(branches) == 1:
-		p.edits = at.keepOnly(path, test.Else)
-	case i < 0: // the last ELSIF becomes the ELSE
-		p.edits = []edit{
-			{at.keywordAfter(branches[len(branches)-2]), at.outerStart(last.Value), "ELSE "},
-			{int(last.To), at.outerEnd(test.Else), ""},
-		}
+	case n == 1 && i == n:
+		return at.keepOnly(path, branches[0].Value)
+	case n == 1:
+		return at.keepOnly(path, test.Else)
+	case i == n: // the last ELSIF becomes the ELSE
+		last := branches[n-1].Value
+		return []edit{{at.afterBranch(branches[n-2]), at.outerStart(last), "ELSE "}, {at.outerEnd(last), at.outerEnd(test.Else), ""}}
 	case i == 0:
-		p.edits = []edit{{at.outerStart(branches[0].Guard), at.outerStart(branches[1].Guard), ""}}
+		return []edit{{at.outerStart(branches[0].Guard), at.outerStart(branches[1].Guard), ""}}
 	default:
-		p.edits = []edit{{at.keywordAfter(branches[i-1]), at.keywordAfter(branches[i]), ""}}
+		return []edit{{at.afterBranch(branches[i-1]), at.afterBranch(branches[i]), ""}}
 	}
-	return p
+}
+
+func (at *place) pruneCond(test *ast.Cond) []edit {
+	branches := test.Branches
+	switch i := at.branchIndex(branches, test.Else); {
+	case i < 0, len(branches) == 1 && test.Else == nil:
+		return nil
+	case i > 0:
+		return []edit{{at.outerEnd(branches[i-1].Value), at.outerEnd(at.node), ""}}
+	case len(branches) == 1:
+		return at.keepOnly(at.path[:len(at.path)-1], test.Else)
+	default:
+		return []edit{{at.outerStart(branches[0].Guard), at.outerStart(branches[1].Guard), ""}}
+	}
 }

@@ -150,8 +150,8 @@ func (at *place) tokenAfter(offset int) int {
 	}
 }
 
-// keywordAfter returns the offset of the ELSIF or ELSE that follows a branch.
-func (at *place) keywordAfter(b *ast.Branch) int { return at.tokenAfter(at.outerEnd(b.Value)) }
+// afterBranch returns the offset of the ELSIF or ELSE that follows a branch.
+func (at *place) afterBranch(b *ast.Branch) int { return at.tokenAfter(at.outerEnd(b.Value)) }
 
 // outerEnd returns the offset just past an expression and the parentheses round it.
 func (at *place) outerEnd(e ast.Expr) int {
