@@ -39,6 +39,7 @@ const mislinkLimit = 100
 type draft struct {
 	cuts     map[ast.Expr]*Mislink
 	suspects []ast.Expr // of the fault on its way, the likeliest first
+	misspelt bool       // the fault is an unknown name, which no wider cut may hide
 }
 
 // untyped is the fault of a placeholder whose place does not determine its type.
@@ -67,7 +68,7 @@ func (e *env) body(d *typed.Decl, syntax ast.Expr, goal typed.Type) (result type
 		switch {
 		case len(suspects) > 0 && len(links) < mislinkLimit:
 			links, untried = append(links, &Mislink{Fault: fault, Decl: d}), suspects
-		case len(untried) > 0:
+		case len(untried) > 0 && !inner.draft.misspelt:
 			delete(inner.draft.cuts, links[len(links)-1].Syntax)
 		case len(links) == 0:
 			panic(fault)

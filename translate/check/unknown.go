@@ -9,6 +9,9 @@ import (
 
 // failUnknown reports a name that denotes nothing of the wanted class, with the likeliest reason.
 func (e *env) failUnknown(name *ast.Name, wanted class) {
+	if e.draft != nil {
+		e.draft.misspelt = true
+	}
 	noun := map[class]string{valueClass: "name", typeClass: "type"}[wanted]
 	id := name.ID
 	if name.Theory != "" {

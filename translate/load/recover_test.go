@@ -73,6 +73,7 @@ func holds(e typed.Expr, wanted func(typed.Expr) bool) bool {
 
 func TestRecoveryLeavesOtherFaultsAsErrors(t *testing.T) {
 	for body, want := range map[string]string{
+		"LET m: point = n IN missing":           "missing",
 		"g(q, n)":                               "q",
 		"g(n, n) + missing":                     "missing",
 		"LET m = g(p) IN 1":                     "g takes 2 arguments",
