@@ -90,7 +90,7 @@ func (def *definition) place(e typed.Expr) string {
 		for call, ok := p.call.Fun.(*typed.Apply); ok; call, ok = call.Fun.(*typed.Apply) {
 			index += len(call.Args())
 		}
-		if names := parameterNames(ref.Decl); !ref.Decl.Theory.Builtin && p.index >= 0 && index < len(names) && len(args) <= ref.Decl.Arity {
+		if names := parameterNames(ref.Decl); (!ref.Decl.Theory.Builtin || ref.Decl.Theory.Name == "design") && p.index >= 0 && index < len(names) && len(args) <= ref.Decl.Arity {
 			return fmt.Sprintf("port %s of %s", names[index], component)
 		}
 	}

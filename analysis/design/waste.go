@@ -97,13 +97,14 @@ func isData(t typed.Type) bool {
 // simplerValue returns a value in scope, or a part of the call, that the call is proved to equal.
 func (x *execution) simplerValue(context []typed.Premise, call *typed.Apply) typed.Expr {
 	candidates := simplerCandidates(context, call)
+	context = withoutRecursions(context)
 	if len(candidates) > 1 {
 		// Most calls differ from all their candidates at once, which one example shows.
 		some := x.prover.Logic("FALSE")
 		for _, c := range candidates {
 			some = x.prover.Logic("OR", x.prover.Equal(call, c), some)
 		}
-		if len(x.prover.Examples(context, some, 1)) > 0 {
+		if x.prover.Doubts(context, some) {
 			return nil
 		}
 	}
@@ -113,6 +114,19 @@ func (x *execution) simplerValue(context []typed.Premise, call *typed.Apply) typ
 		}
 	}
 	return nil
+}
+
+// withoutRecursions knows each LET of a recursion's result by its type alone.
+func withoutRecursions(context []typed.Premise) []typed.Premise {
+	context = slices.Clone(context)
+	for i, p := range context {
+		if head, _ := typed.Spine(p.Value); head != nil {
+			if ref, ok := head.(*typed.Ref); ok && ref.Decl.Kind == typed.Recursive && !ref.Decl.Theory.Builtin {
+				context[i].Value = nil
+			}
+		}
+	}
+	return context
 }
 
 // simplerCandidates lists the variables that the call depends on, then those that a LET gives the same value, then its parts.

@@ -1,8 +1,10 @@
 package test
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"pvsgo/analysis/test/kernel"
@@ -20,19 +22,22 @@ import (
 // A Question is one formula, ready for the interpreter. It suits a caller that has many small
 // formulas and little time. A case that faults does not count.
 type Question struct {
-	suite *suite
-	plan  *plan
+	suite  *suite
+	plan   *plan
+	folded bool // some definitions are opaque
 }
 
 // The interpreter's budgets for a question.
 const (
-	proofSteps, caseSteps = 200_000, 400_000
-	smallReach            = 6
+	proofSteps, caseSteps = 40_000, 400_000
+	smallReach, wideReach = 6, 100 // of random numbers
+	drawsPerCase          = 10
+	sampleTime            = 400 * time.Millisecond
 	// A solver gives a twentieth of its timeout to a check that may have no end.
-	solverTimeout = 10 * time.Second
+	solverTimeout = 4 * time.Second
 )
 
-// NewQuestion asks whether goal holds under the premises, with the opaque definitions known by their types alone.
+// NewQuestion asks whether goal holds under the premises, with the opaque definitions left folded.
 func NewQuestion(spec *translate.Spec, premises []typed.Premise, goal typed.Expr, opaque map[*typed.Decl]bool) (*Question, error) {
 	s, err := newSuite(spec, []Formula{{Pos: goal.Pos(), premises: premises, goal: goal}}, opaque, false)
 	if err != nil {
@@ -41,7 +46,11 @@ func NewQuestion(spec *translate.Spec, premises []typed.Premise, goal typed.Expr
 	if Acts(s.program) {
 		return nil, errors.New("running it would have effects")
 	}
-	return &Question{s, s.plans[0]}, nil
+	p := s.plans[0]
+	if len(opaque) > 0 { // the caller states what it needs of their types, with no quantifier
+		p.code.Background = slices.DeleteFunc(p.code.Background, func(i int) bool { return i >= s.stated })
+	}
+	return &Question{s, p, len(opaque) > 0}, nil
 }
 
 // Acts reports whether a program that has been through the passes may have an effect.
@@ -53,7 +62,7 @@ func Acts(p *ir.Program) (acts bool) {
 }
 
 func (q *Question) do(job kernel.Job, strategy sym.Strategy, steps int) (report kernel.Report) {
-	job.Formula, job.SkipFaults, job.Stride, job.SolverTimeout = q.plan.code, true, 1, solverTimeout/5
+	job.Formula, job.SkipFaults, job.Stride, job.SolverTimeout = q.plan.code, true, 1, solverTimeout/2
 	if err := interp.Link(q.suite.program, steps, func(p *program.Program) error {
 		kernel.Do(p, job, strategy, &report)
 		return nil
@@ -63,31 +72,42 @@ func (q *Question) do(job kernel.Job, strategy sym.Strategy, steps int) (report 
 	return report
 }
 
-// verdict is Failed if the report has a case that stands, and otherwise Undecided.
+// verdict is Failed if the report has a case that stands, and otherwise Undecided, with why the job stopped early for its text.
 func (q *Question) verdict(report kernel.Report) Verdict {
-	v := Verdict{Status: Undecided, Cases: report.Passed, Advice: report.Advice}
+	v := Verdict{Status: Undecided, Cases: report.Passed, Text: report.Stopped, Advice: report.Advice}
 	if report.Failure != nil {
 		return q.suite.refuted(v, q.plan, report.Failure)
 	}
 	return v
 }
 
-// Sample tries cases: all of them if there are no more than count, and otherwise that many small ones.
-// Unless rough is set, it shrinks one that fails.
+// Sample tries all cases if there are no more than count. Otherwise it tries that many random ones,
+// half of them small. Unless rough is set, it shrinks one that fails.
 func (q *Question) Sample(count int, seed uint64, rough bool) Verdict {
-	job := kernel.Job{Method: kernel.Random, Count: count, Seed: [2]uint64{seed}, Reach: smallReach, Ends: !q.plan.loops && !rough, Rough: rough}
+	job := kernel.Job{Method: kernel.Exhaust, Count: q.plan.cases, Rough: rough, Deadline: time.Now().Add(sampleTime)}
 	if q.plan.cases <= min(count, sample.MaxCount) {
-		job.Method, job.Count = kernel.Exhaust, q.plan.cases
+		report := q.do(job, decide.Assert(), caseSteps)
+		if report.Failure == nil && report.Stopped == "" && report.Open+report.Rounded == 0 && report.Passed > 0 && q.provable() {
+			return Verdict{Status: Proved, Partial: report.Passed < job.Count}
+		}
+		return q.verdict(report)
 	}
-	report := q.do(job, decide.Assert(), caseSteps)
-	if job.Method == kernel.Exhaust && report.Failure == nil && report.Stopped == "" && report.Open+report.Rounded == 0 && report.Passed > 0 && q.provable() {
-		return Verdict{Status: Proved, Partial: report.Passed < job.Count}
+	job.Method, job.Count, job.Draws, job.Seed, job.Reach = kernel.Random, count/2, drawsPerCase, [2]uint64{seed}, smallReach
+	small := q.do(job, decide.Assert(), caseSteps)
+	switch {
+	case small.Failure != nil:
+		return q.verdict(small)
+	case small.Stopped != "": // a case may have no end
+		job.Reach = smallReach / 2
+	case q.plan.loops:
+		job.Reach = wideReach
+	default:
+		job.Reach, job.Ends = 0, true
 	}
-	if job.Method == kernel.Random && report.Failure == nil && report.Stopped != "" { // a case may have no end
-		job.Reach, job.Ends = smallReach/2, false
-		report = q.do(job, decide.Assert(), caseSteps)
-	}
-	return q.verdict(report)
+	job.Seed[1]++
+	rest := q.do(job, decide.Assert(), caseSteps)
+	rest.Passed, rest.Stopped = rest.Passed+small.Passed, cmp.Or(rest.Stopped, small.Stopped)
+	return q.verdict(rest)
 }
 
 func (q *Question) provable() bool { return !q.plan.incomplete && q.plan.contingent == "" }
@@ -95,12 +115,14 @@ func (q *Question) provable() bool { return !q.plan.incomplete && q.plan.conting
 // Prove runs the formula symbolically. Unless rough is set, it then tries the solver's counterexample.
 func (q *Question) Prove(ctx context.Context, rough bool) Verdict {
 	strategy := decide.Default()
-	if decide.HasZ3() {
+	if q.folded { // with nothing to unfold, no condition on the way is worth a question
+		strategy = decide.Assert()
+	} else if decide.HasZ3() {
 		strategy = decide.WithSolver(smt.Options{Timeout: solverTimeout})
 	}
 	defer decide.Close(strategy)
 	decide.Watch(ctx, strategy)
-	report := q.do(kernel.Job{Method: kernel.Prove, Rough: rough || !decide.HasZ3()}, strategy, proofSteps)
+	report := q.do(kernel.Job{Method: kernel.Prove, AskOnce: q.folded, Rough: rough || !decide.HasZ3()}, strategy, proofSteps)
 	if report.Proved && q.provable() {
 		return Verdict{Status: Proved, Partial: report.Partial}
 	}

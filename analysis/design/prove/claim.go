@@ -76,6 +76,29 @@ func newClaim(context []typed.Premise, goal typed.Expr) claim {
 	})
 }
 
+// withoutIdleVariables leaves out the variables that bear on nothing, whose values may be slow to make up.
+// What is proved without them holds with them.
+func (c claim) withoutIdleVariables() claim {
+	var used []*typed.Var
+	for _, e := range c.expressions() {
+		used = append(used, freeVars(e)...)
+	}
+	for _, p := range c.premises {
+		for _, v := range p.Vars {
+			if vars, _ := typed.Free(typed.Actual{Type: v.Type}); len(vars) > 0 {
+				used = append(append(used, v), vars...)
+			}
+		}
+	}
+	c.premises = slices.Clone(c.premises)
+	for i, p := range c.premises {
+		if p.Value == nil {
+			c.premises[i].Vars = slices.DeleteFunc(slices.Clone(p.Vars), func(v *typed.Var) bool { return !slices.Contains(used, v) })
+		}
+	}
+	return c
+}
+
 // lift puts a variable in the place of each chosen expression that is under no binder of its own variables,
 // innermost first. Each variable is declared, with the conditions that come with it, before the premise that needs it.
 func (c claim) lift(chosen func(typed.Expr) bool, declare func(typed.Expr) (*typed.Var, []typed.Expr)) claim {

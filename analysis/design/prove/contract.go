@@ -102,7 +102,9 @@ func (p *Prover) withDefinitions(c claim) (claim, map[*typed.Decl]bool) {
 		}
 		switch budget--; d.Kind {
 		case typed.Recursive:
-			folded[d] = true
+			if folded[d] = true; !d.Theory.Builtin && isDependent(call) {
+				return nil // its contract stands for it
+			}
 			return p.Equal(call, unfolded(call, ref))
 		case typed.Const:
 			body := unfolded(call, ref)
@@ -130,6 +132,9 @@ func (p *Prover) withDefinitions(c claim) (claim, map[*typed.Decl]bool) {
 	}
 	return c, folded
 }
+
+// isDependent reports whether the type of a call's result depends on its last arguments.
+func isDependent(call *typed.Apply) bool { return typed.Base(call.Fun.Type()).(*typed.Func).Var != nil }
 
 func isUnrefined(d *typed.Decl) bool {
 	return d.Kind == typed.Const && d.Body() == nil && !d.Theory.Builtin && !d.Generated

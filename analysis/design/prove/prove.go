@@ -46,7 +46,7 @@ type Prover struct {
 
 // The budgets of one question.
 const (
-	proofTime             = 2 * time.Second
+	proofTime             = time.Second
 	fewCases, enoughCases = 24, 200
 )
 
@@ -55,13 +55,13 @@ func New(ctx context.Context, spec *translate.Spec) *Prover { return &Prover{spe
 
 // Ask says whether goal holds in the context. A nil goal does.
 func (p *Prover) Ask(context []typed.Premise, goal typed.Expr) Answer {
-	if goal == nil {
+	if goal == nil || isSubterm(context, goal) {
 		return Answer{Verdict: Holds}
 	}
 	if p.ctx.Err() != nil {
 		return Answer{Why: "the run was out of time"}
 	}
-	bare := newClaim(context, goal)
+	bare := newClaim(context, p.withRemainders(goal))
 	c, whole := p.withContracts(bare, false), p.withContracts(bare, true)
 	// The search is freer where the results of unrefined components are inputs too.
 	open, free := p.withFreeResults(c)
@@ -123,8 +123,14 @@ func (p *Prover) Proves(context []typed.Premise, goal typed.Expr) bool {
 
 // ProvesOutright is Proves for a proof that trusts no definition's contract, and leaves out no path.
 func (p *Prover) ProvesOutright(context []typed.Premise, goal typed.Expr) bool {
-	v := p.settle(newClaim(context, goal))
+	v := p.settle(newClaim(context, goal).withoutIdleVariables())
 	return v.Status == test.Proved && !v.Partial
+}
+
+// Doubts reports whether a few cases find goal false. It is a quick filter, whose cases may be impossible.
+func (p *Prover) Doubts(context []typed.Premise, goal typed.Expr) bool {
+	q, err := p.question(newClaim(context, goal).withoutIdleVariables(), nil)
+	return err != nil || q.Sample(2*fewCases, 1, true).Status == test.Failed
 }
 
 // Examples returns values that meet the context and make goal false, one set for each seed that finds some.
@@ -144,7 +150,8 @@ func (p *Prover) settle(c claim) test.Verdict {
 	if err != nil {
 		return test.Verdict{}
 	}
-	if v := q.Sample(fewCases, 1, true); v.Status == test.Failed || v.Status == test.Proved && !v.Partial {
+	// What is too slow to compute on small values is too slow to prove in passing.
+	if v := q.Sample(4*fewCases, 1, true); v.Status == test.Failed || v.Status == test.Proved && !v.Partial || v.Status == test.Undecided && v.Text != "" {
 		return v
 	}
 	return p.prove(q, true)

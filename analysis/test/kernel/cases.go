@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"errors"
 	"math/rand/v2"
 	"slices"
@@ -157,6 +158,9 @@ func (s *session) search() (stopped string) {
 	ts := sample.Each(s.inputs, input.typ)
 	g := sample.Generator{Reach: s.Reach, Ends: s.Ends, Mentioned: sample.Each(s.Numbers, num.MustParse)}
 	for k := s.First; k < s.Count; k += s.Stride {
+		if !s.Deadline.IsZero() && time.Now().After(s.Deadline) {
+			return "ran out of time"
+		}
 		var samples []*sample.Sample
 		var failure *fault.Error
 		result := excluded
@@ -166,7 +170,7 @@ func (s *session) search() (stopped string) {
 		} else {
 			// A case depends on its number alone, whichever process tries it.
 			g.Rand = rand.New(rand.NewPCG(s.Seed[0]^s.Seed[1], (uint64(k)+1)*0x9e3779b97f4a7c15))
-			for draws := 0; draws < maxDraws && result == excluded; draws++ {
+			for draws := 0; draws < cmp.Or(s.Draws, maxDraws) && result == excluded; draws++ {
 				samples = g.Draw(ts)
 				result, failure = s.evaluate(samples)
 			}

@@ -60,8 +60,11 @@ type Job struct {
 	Timeout, CaseLimit time.Duration
 	SolverTimeout      time.Duration // of one check for a counterexample; 0 for the solver's default
 
-	SkipFaults bool // a case that faults does not count
-	Rough      bool // no counterexample is sought from the solver, or made smaller
+	Draws      int       // to find one random case that counts; 0 for the default
+	Deadline   time.Time // unless zero, when a search gives up
+	AskOnce    bool      // a proof ends with one question to the solver, which the strategy then need not have
+	SkipFaults bool      // a case that faults does not count
+	Rough      bool      // no counterexample is sought from the solver, or made smaller
 }
 
 // A Report is what a process writes to its standard output.

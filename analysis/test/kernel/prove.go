@@ -58,6 +58,9 @@ func (s *session) runSymbolically() (err error) {
 			return err
 		}
 	}
+	if s.AskOnce && !goal.IsTrue() && s.solverRefutes(c, value.Not(goal)) {
+		goal = value.True
+	}
 	if goal.IsTrue() {
 		s.update(func(r *Report) { r.Proved, r.Vacuous, r.Consulted = true, hypothesis.IsFalse(), consulted })
 		s.update(func(r *Report) { r.Partial = len(dropped.sites) > 0 })
@@ -91,6 +94,13 @@ func (d *droppedPaths) add(failure *fault.Error, path []sym.Fact) {
 		cond = value.And(cond, fact.Cond)
 	}
 	d.sites, d.conditions = append(d.sites, failure.Site), append(d.conditions, cond)
+}
+
+func (s *session) solverRefutes(c *sym.Context, cond value.Value) bool {
+	solver := smt.New(smt.Options{Command: s.Solver, Timeout: s.SolverTimeout})
+	defer solver.Close()
+	refuted, err := c.Run(func(c *sym.Context) value.Value { return value.Bool(solver.Refutes(c, cond)) })
+	return err == nil && refuted.IsTrue()
 }
 
 // trySolver evaluates a case in which the solver expects cond to hold.

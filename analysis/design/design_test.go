@@ -1,0 +1,93 @@
+package design_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"pvsgo/analysis/design"
+	"pvsgo/runtime/decide"
+)
+
+func kinds(list []design.Difficulty) (found []design.Kind) {
+	for _, d := range list {
+		found = append(found, d.Kind)
+	}
+	return found
+}
+
+func TestDifficulties(t *testing.T) {
+	if !decide.HasZ3() {
+		t.Skip("needs Z3")
+	}
+	type k = []design.Kind
+	const above = "above(n: nat): {m: nat | m > n}\n"
+	const endless = "f(n: nat): RECURSIVE nat = IF n = 0 THEN 0 ELSE f(n) ENDIF MEASURE n"
+	for _, c := range []struct {
+		name, decls string
+		options     design.Options
+		want        k
+	}{
+		{name: "a hole gives nothing else", decls: "f(n: int): int = LET d = hole[int] IN ndiv(n, d)", want: k{design.OpenPort}},
+		{name: "two holes differ", decls: "f(n: int): int = IF hole[int] = hole[int] THEN n ELSE 0 ENDIF", want: k{design.OpenPort, design.OpenPort}},
+		{name: "ill-typed goes on", decls: "f(n: int): int = n + TRUE\ng(n: int): nat = n", want: k{design.IllTyped, design.Postcondition}},
+		{name: "precondition", decls: "f(l: list[int]): int = car(l)", want: k{design.Precondition}},
+		{name: "rare precondition", decls: "f(n: int): real = 1 / (3 * n - 30021)", want: k{design.Precondition}},
+		{name: "contract suffices", decls: above + "f(n: nat): posnat = above(n)"},
+		{name: "contract leaves it open", decls: above + "f(n: nat): {m: nat | m > n + 1} = above(n)", want: k{design.Postcondition}},
+		{name: "equal calls agree", decls: above + "f(a: nat, b: {x: nat | x = a}): nat = above(a) - above(b)"},
+		{name: "an axiom counts", decls: "g(n: int): int\npositive: AXIOM FORALL (n: int): g(n) > 0\nf(n: int): nat = g(n)"},
+		{name: "blame stays with the callee", decls: "g(n: int): {m: int | m > n} = n - 1\nf(n: int): {m: int | m > n} = g(n) + 1", want: k{design.Postcondition}},
+		{name: "wrong base case", decls: "f(n: nat): RECURSIVE {r: nat | r = 2 * n} = IF n = 0 THEN 1 ELSE f(n - 1) + 2 ENDIF MEASURE n", want: k{design.Postcondition}},
+		{name: "termination", decls: endless, options: design.Options{Goal: design.Verify}, want: k{design.Termination}},
+		{name: "negative measure", decls: "f(n: int): RECURSIVE int = IF n < -3 THEN 0 ELSE 1 + f(n - 1) ENDIF MEASURE n", want: k{design.Termination}},
+		{name: "another goal", decls: endless, options: design.Options{Goal: design.Consistency}},
+		{name: "unreachable", decls: "f(n: int): int = IF n > 0 THEN 1 ELSIF n > 5 THEN 2 ELSE 3 ENDIF", want: k{design.Unreachable}},
+		{name: "redundant", decls: "f(x: int, l: list[int]): int = car(cons(x, l))", want: k{design.Redundant}},
+		{name: "equal branches", decls: "f(a, b: int): int = IF a > b THEN a + b ELSE b + a ENDIF", want: k{design.Redundant}},
+		{name: "equal only under a test", decls: "f(a, b: int): int = IF a = 1 THEN a * b ELSE 0 ENDIF"},
+		{name: "expectation", decls: "f(l: list[int]): nat = length(l)", options: design.Options{Expect: []string{"f=1"}}, want: k{design.Complexity}},
+		{name: "given data", decls: "f(n: int): {m: int | m > n} = n", options: design.Options{Goal: design.Test, Inputs: []string{"f(1)"}}, want: k{design.Postcondition}},
+		{name: "given data at a port", decls: "g(m: {i: int | i /= 1}): int = m\nf(n: int): int = g(n)", options: design.Options{Goal: design.Test, Inputs: []string{"f(1)"}}, want: k{design.Precondition}},
+		{name: "made-up data", decls: endless, options: design.Options{Goal: design.Test}, want: k{design.Termination}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			c.options.Spec = filepath.Join(t.TempDir(), "t.pvs")
+			if err := os.WriteFile(c.options.Spec, []byte("t: THEORY BEGIN IMPORTING design\n"+c.decls+"\nEND t"), 0o666); err != nil {
+				t.Fatal(err)
+			}
+			check(t, c.options, c.want...)
+		})
+	}
+}
+
+func check(t *testing.T, o design.Options, want ...design.Kind) {
+	t.Helper()
+	report, err := design.Run(t.Context(), o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !slices.Equal(kinds(report.Difficulties), want) || len(report.Undecided) > 0 {
+		t.Errorf("%s: want %v and nothing undecided", o.Spec, want)
+		for _, d := range slices.Concat(report.Difficulties, report.Undecided) {
+			t.Log(d.Pos, d.Kind, d.Message)
+		}
+	}
+}
+
+func TestExamples(t *testing.T) {
+	if !decide.HasZ3() {
+		t.Skip("needs Z3")
+	}
+	for spec, want := range map[string][]design.Kind{
+		"design/hull.pvs@hull_draft": {design.Precondition, design.OpenPort, design.Redundant, design.OpenPort},
+		"design/hull.pvs":            nil,
+		"design/factorial.pvs":       nil,
+		"design/fibonacci.pvs":       {design.Complexity},
+		"design/sets.pvs":            nil,
+		"collatz.pvs":                nil,
+	} {
+		check(t, design.Options{Spec: "../../examples/" + spec}, want...)
+	}
+}
