@@ -38,7 +38,7 @@ func TestDifficulties(t *testing.T) {
 		{name: "contract leaves it open", decls: above + "f(n: nat): {m: nat | m > n + 1} = above(n)", want: k{design.Postcondition}},
 		{name: "equal calls agree", decls: above + "f(a: nat, b: {x: nat | x = a}): nat = above(a) - above(b)"},
 		{name: "an axiom counts", decls: "g(n: int): int\npositive: AXIOM FORALL (n: int): g(n) > 0\nf(n: int): nat = g(n)"},
-		{name: "blame stays with the callee", decls: "g(n: int): {m: int | m > n} = n - 1\nf(n: int): {m: int | m > n} = g(n) + 1", want: k{design.Postcondition}},
+		{name: "blame stays with the callee", decls: "g(n: int): {m: int | m > n} = n - 1\nf(n: int): {m: int | m > n} = g(n) + 2", want: k{design.Postcondition}},
 		{name: "wrong base case", decls: "f(n: nat): RECURSIVE {r: nat | r = 2 * n} = IF n = 0 THEN 1 ELSE f(n - 1) + 2 ENDIF MEASURE n", want: k{design.Postcondition}},
 		{name: "termination", decls: endless, options: design.Options{Goal: design.Verify}, want: k{design.Termination}},
 		{name: "negative measure", decls: "f(n: int): RECURSIVE int = IF n < -3 THEN 0 ELSE 1 + f(n - 1) ENDIF MEASURE n", want: k{design.Termination}},
@@ -50,6 +50,7 @@ func TestDifficulties(t *testing.T) {
 		{name: "expectation", decls: "f(l: list[int]): nat = length(l)", options: design.Options{Expect: []string{"f=1"}}, want: k{design.Complexity}},
 		{name: "given data", decls: "f(n: int): {m: int | m > n} = n", options: design.Options{Goal: design.Test, Inputs: []string{"f(1)"}}, want: k{design.Postcondition}},
 		{name: "given data at a port", decls: "g(m: {i: int | i /= 1}): int = m\nf(n: int): int = g(n)", options: design.Options{Goal: design.Test, Inputs: []string{"f(1)"}}, want: k{design.Precondition}},
+		{name: "given data, plain type", decls: "f(n: int): nat = n - 2", options: design.Options{Goal: design.Test, Inputs: []string{"f(1)"}}, want: k{design.Postcondition}},
 		{name: "made-up data", decls: endless, options: design.Options{Goal: design.Test}, want: k{design.Termination}},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -39,14 +39,14 @@ func (x *execution) test(inputs []string) error {
 	return nil
 }
 
-// makeUp returns calls of a definition whose arguments meet its preconditions.
+// makeUp returns short calls of a definition whose arguments meet its preconditions.
 func (x *execution) makeUp(def *definition) (calls []string) {
 	lists := parameters(def.Decl)
 	if len(lists) == 0 {
 		return nil
 	}
 	context := []typed.Premise{{Vars: slices.Concat(lists...)}}
-	for _, example := range x.prover.Examples(context, x.prover.Logic("FALSE"), 2*madeUpRuns) {
+	for _, example := range x.prover.Examples(context, x.prover.Logic("FALSE"), 8*madeUpRuns) {
 		if slices.ContainsFunc(example, func(b prove.Binding) bool { return b.Constant }) {
 			continue // the arguments fit only with that value of the constant
 		}
@@ -58,11 +58,12 @@ func (x *execution) makeUp(def *definition) (calls []string) {
 			}
 			call += "(" + strings.Join(values, ", ") + ")"
 		}
-		if len(calls) < madeUpRuns && !slices.Contains(calls, call) {
+		if !slices.Contains(calls, call) {
 			calls = append(calls, call)
 		}
 	}
-	return calls
+	slices.SortStableFunc(calls, func(a, b string) int { return len(a) - len(b) })
+	return calls[:min(len(calls), madeUpRuns)]
 }
 
 // try runs one input as far as the design goes. Its error is about the text of the input.
@@ -111,17 +112,17 @@ func (x *execution) postFault(run TestRun, failure *fault.Error) {
 		for _, site := range def.sites {
 			if pos := site.Expr.Pos(); d.Decl == nil && pos.String() == failure.Site {
 				d = newDifficulty(Precondition, def.Decl, pos, Site{}, "%s", failure.Message)
+				if def.results[site.Expr] && strings.Contains(failure.Message, "is not of type") {
+					d.Kind = Postcondition
+				}
 			}
 		}
 		if d.Decl == nil && def.Pos.String() == failure.Site {
 			d = newDifficulty(Precondition, def.Decl, def.Pos, Site{}, "%s", failure.Message)
 		}
 	}
-	switch {
-	case strings.Contains(failure.Message, "MEASURE"):
+	if strings.HasPrefix(failure.Message, "the MEASURE of") {
 		d.Kind = Termination
-	case strings.Contains(failure.Message, "the result of"):
-		d.Kind = Postcondition
 	}
 	d.Example = []prove.Binding{{Name: "input", Value: run.Input}}
 	if !slices.ContainsFunc(x.Difficulties, func(old Difficulty) bool { return old.Pos == d.Pos && old.Kind == d.Kind && d.Decl != nil }) {

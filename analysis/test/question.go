@@ -1,7 +1,6 @@
 package test
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -82,7 +81,7 @@ func (q *Question) verdict(report kernel.Report) Verdict {
 }
 
 // Sample tries all cases if there are no more than count. Otherwise it tries that many random ones,
-// half of them small. Unless rough is set, it shrinks one that fails.
+// small ones first. Unless rough is set, it shrinks one that fails.
 func (q *Question) Sample(count int, seed uint64, rough bool) Verdict {
 	job := kernel.Job{Method: kernel.Exhaust, Count: q.plan.cases, Rough: rough, Deadline: time.Now().Add(sampleTime)}
 	if q.plan.cases <= min(count, sample.MaxCount) {
@@ -92,22 +91,21 @@ func (q *Question) Sample(count int, seed uint64, rough bool) Verdict {
 		}
 		return q.verdict(report)
 	}
-	job.Method, job.Count, job.Draws, job.Seed, job.Reach = kernel.Random, count/2, drawsPerCase, [2]uint64{seed}, smallReach
-	small := q.do(job, decide.Assert(), caseSteps)
-	switch {
-	case small.Failure != nil:
-		return q.verdict(small)
-	case small.Stopped != "": // a case may have no end
-		job.Reach = smallReach / 2
-	case q.plan.loops:
-		job.Reach = wideReach
-	default:
-		job.Reach, job.Ends = 0, true
+	job.Method, job.Count, job.Draws = kernel.Random, count/3, drawsPerCase
+	var sum kernel.Report
+	for i, reach := range []int64{smallReach, wideReach, 0} {
+		job.Seed, job.Reach, job.Ends = [2]uint64{seed, uint64(i) << 32}, reach, reach == 0
+		report := q.do(job, decide.Assert(), caseSteps)
+		if report.Stopped != "" && report.Failure == nil && reach == smallReach { // a case may have no end
+			job.Reach = smallReach / 2
+			report = q.do(job, decide.Assert(), caseSteps)
+			sum.Stopped = report.Stopped
+		}
+		if sum.Passed, sum.Failure = sum.Passed+report.Passed, report.Failure; sum.Failure != nil || report.Stopped != "" {
+			break
+		}
 	}
-	job.Seed[1]++
-	rest := q.do(job, decide.Assert(), caseSteps)
-	rest.Passed, rest.Stopped = rest.Passed+small.Passed, cmp.Or(rest.Stopped, small.Stopped)
-	return q.verdict(rest)
+	return q.verdict(sum)
 }
 
 func (q *Question) provable() bool { return !q.plan.incomplete && q.plan.contingent == "" }
