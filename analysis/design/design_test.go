@@ -36,6 +36,7 @@ func TestDifficulties(t *testing.T) {
 		{name: "rare precondition", decls: "f(n: int): real = 1 / (3 * n - 30021)", want: k{design.Precondition}},
 		{name: "contract suffices", decls: above + "f(n: nat): posnat = above(n)"},
 		{name: "contract leaves it open", decls: above + "f(n: nat): {m: nat | m > n + 1} = above(n)", want: k{design.Postcondition}},
+		{name: "a contract in unrefined terms", decls: "ok?(l: list[int]): bool\nsort(l: list[int]): (ok?)\nf(l: list[int]): int = car(sort(l))", want: k{design.Precondition}},
 		{name: "equal calls agree", decls: above + "f(a: nat, b: {x: nat | x = a}): nat = above(a) - above(b)"},
 		{name: "an axiom counts", decls: "g(n: int): int\npositive: AXIOM FORALL (n: int): g(n) > 0\nf(n: int): nat = g(n)"},
 		{name: "blame stays with the callee", decls: "g(n: int): {m: int | m > n} = n - 1\nf(n: int): {m: int | m > n} = g(n) + 2", want: k{design.Postcondition}},

@@ -59,7 +59,7 @@ func branchesOf(e typed.Expr) (branches []typed.Expr) {
 // postRedundant posts the expression if it equals a simpler one whatever the tests around it say:
 // n * m is m where n = 1, and yet no designer would call it redundant there.
 func (x *execution) postRedundant(def *definition, site Site) bool {
-	context := slices.DeleteFunc(slices.Clone(site.Context), func(p typed.Premise) bool { return p.Cond != nil })
+	context := prove.Unconditional(site.Context)
 	var simpler typed.Expr
 	var d Difficulty
 	switch e := site.Expr.(type) {

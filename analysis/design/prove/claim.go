@@ -34,6 +34,11 @@ func Contains(e typed.Expr, test func(typed.Expr) bool) (found bool) {
 	return found
 }
 
+// Unconditional returns the variables of a context, without its conditions.
+func Unconditional(context []typed.Premise) []typed.Premise {
+	return slices.DeleteFunc(slices.Clone(context), func(p typed.Premise) bool { return p.Cond != nil })
+}
+
 func freeVars(e typed.Expr) []*typed.Var {
 	vars, _ := typed.Free(typed.Actual{Expr: e})
 	return vars

@@ -155,9 +155,12 @@ func reach(e typed.Expr, seen map[*typed.Decl]bool) {
 
 // withFreeResults makes the result of each call of an unrefined component a variable of its declared type,
 // with equal results for equal arguments. An example then says what the component returns, and needs no
-// whole function that meets its contract. It gives up if anything else constrains such a component.
-func (p *Prover) withFreeResults(c claim) (open claim, ok bool) {
-	chosen := func(e typed.Expr) bool { ref := callee(e); return ref != nil && isUnrefined(ref.Decl) }
+// whole function that meets its contract. The components in whole stay functions, as do those that anything else mentions.
+func (p *Prover) withFreeResults(c claim, whole ...*typed.Decl) (open claim, ok bool) {
+	chosen := func(e typed.Expr) bool {
+		ref := callee(e)
+		return ref != nil && isUnrefined(ref.Decl) && !slices.Contains(whole, ref.Decl)
+	}
 	if !slices.ContainsFunc(c.expressions(), func(e typed.Expr) bool { return Contains(e, chosen) }) {
 		return c, false
 	}
@@ -200,5 +203,10 @@ func (p *Prover) withFreeResults(c claim) (open claim, ok bool) {
 			reach(d.Body(), seen)
 		}
 	}
-	return open, len(calls) > 0 && !slices.ContainsFunc(calls, func(call typed.Expr) bool { return seen[callee(call).Decl] })
+	for _, call := range calls {
+		if d := callee(call).Decl; seen[d] {
+			return p.withFreeResults(c, append(whole, d)...)
+		}
+	}
+	return open, len(calls) > 0
 }

@@ -70,6 +70,9 @@ func (p *Prover) Ask(context []typed.Premise, goal typed.Expr) Answer {
 	}
 	search, err := p.question(open, nil)
 	if err != nil {
+		if p.Proves(Unconditional(context), goal) { // it may be only a test that cannot be run
+			return Answer{Verdict: Holds}
+		}
 		return Answer{Why: err.Error()}
 	}
 	quantified := len(whole.premises) != len(c.premises) || !slices.EqualFunc(whole.expressions(), c.expressions(), typed.EqualExpr)
