@@ -24,7 +24,8 @@ type costCommand struct {
 
 func (*costCommand) Help() string {
 	return `The derived order is an upper bound, read from the definitions. The measured order is fitted to counted steps.
-The status is 1 if the growth is worse than expected or the input only faults, and 3 if no order is known.
+The status is 1 if the growth is worse than expected or the input only faults, and 3 if no order is known
+or the fit is too poor to decide --expect.
 
 Example:
 
@@ -71,7 +72,7 @@ func (c *costCommand) Run(ctx context.Context) error {
 	switch {
 	case report.Order == nil && len(c.Input) > 0 && measured.Fault != "":
 		return program.Status(program.ExitFault)
-	case report.Order == nil:
+	case report.Order == nil, report.Expected != nil && report.Expected.Met == nil:
 		return program.Status(program.ExitUndecided)
 	case report.Expected != nil && !*report.Expected.Met:
 		return program.Status(program.ExitFault)

@@ -23,11 +23,12 @@ func (l *Lowerer) Reader(params []*typed.Var, t typed.Type) *ir.Func {
 // read yields TRUE.
 func (b *builder) read(t typed.Type, x *ir.Var) *ir.Var {
 	t = typed.Base(t)
-	if f, ok := t.(*typed.Func); ok && b.isRange(f.Domain) && b.size(f.Domain, nil) <= readLimit {
-		return b.quantify(ir.Forall, "i", f.Domain, func(i *ir.Var) *ir.Var {
-			b.bind(f.Var, i)
-			return b.read(f.Range, b.applyPacked(x, i))
-		})
+	if f, ok := t.(*typed.Func); ok {
+		axes := []typed.Field{{Type: f.Domain}}
+		if tuple, ok := typed.Base(f.Domain).(*typed.TupleType); ok && typed.Super(f.Domain) == nil && len(tuple.Fields) > 1 {
+			axes = tuple.Fields
+		}
+		return b.readAlong(f, x, axes, nil)
 	}
 	if x.Type.Kind == types.Record {
 		names, fields := fieldsOf(t)
@@ -37,4 +38,21 @@ func (b *builder) read(t typed.Type, x *ir.Var) *ir.Var {
 		}
 	}
 	return b.truth(true)
+}
+
+// readAlong reads the cells of x whose indices start with chosen. There is one axis for each index.
+func (b *builder) readAlong(f *typed.Func, x *ir.Var, axes []typed.Field, chosen []*ir.Var) *ir.Var {
+	if len(chosen) == len(axes) {
+		index := b.pack(chosen)
+		b.bind(f.Var, index)
+		return b.read(f.Range, b.applyPacked(x, index))
+	}
+	axis := axes[len(chosen)]
+	if !b.isRange(axis.Type) || b.size(axis.Type, nil) > readLimit {
+		return b.truth(true)
+	}
+	return b.quantify(ir.Forall, "i", axis.Type, func(i *ir.Var) *ir.Var {
+		b.bind(axis.Var, i)
+		return b.readAlong(f, x, axes, append(slices.Clip(chosen), i))
+	})
 }

@@ -50,6 +50,7 @@ type analyzer struct {
 	*ledger
 	pos         source.Pos // the innermost expression outside the library
 	inLibrary   bool
+	entered     string // the library function that the spec has called, if inLibrary
 	readingType bool
 	seekingBase *ledger // the run whose result leaves out the ways that recur
 	recursions  int     // how many are being solved
@@ -62,27 +63,38 @@ type analyzer struct {
 }
 
 // Derive bounds the steps of a definition.
-func Derive(d *typed.Decl) Bound {
+func Derive(d *typed.Decl) Bound { return deriveAll(d, false) }
+
+// DeriveWithCells also counts a read of each cell of the arrays that d returns, as a measurement does.
+func DeriveWithCells(d *typed.Decl) Bound { return deriveAll(d, true) }
+
+func deriveAll(d *typed.Decl, withCells bool) Bound {
 	a := &analyzer{
 		closedLimits: map[typed.Type]*value{},
 		constants:    map[*typed.Decl]*value{},
 		summaries:    map[*typed.Decl]*summary{},
 	}
-	bound := a.derive(d)
+	bound := a.derive(d, withCells)
 	for _, callee := range callees(d) {
-		bound.Callees = append(bound.Callees, a.derive(callee))
+		bound.Callees = append(bound.Callees, a.derive(callee, false))
 	}
 	return bound
 }
 
-func (a *analyzer) derive(d *typed.Decl) Bound {
+func (a *analyzer) derive(d *typed.Decl, withCells bool) Bound {
 	bound := Bound{Decl: d}
 	if d.Body() == nil {
 		bound.Unknown = &Obstacle{d.Pos, d.Name + " has no definition, so its cost is not known"}
 		return bound
 	}
 	a.pos, a.work = d.Pos, 0
-	run := a.aside(func() { a.call(d, a.parameters(d)) })
+	run := a.aside(func() {
+		if withCells {
+			a.callAndRead(d)
+		} else {
+			a.call(d, a.parameters(d))
+		}
+	})
 	if bound.Unknown = run.obstacle; bound.Unknown != nil {
 		return bound
 	}

@@ -2,6 +2,7 @@ package bound
 
 import (
 	"slices"
+	"strings"
 
 	"pvsgo/translate/typed"
 )
@@ -48,7 +49,10 @@ func (a *analyzer) parameters(d *typed.Decl) *value {
 
 // enter evaluates the body of d on the arguments. Self stands for d in it, if it is recursive.
 func (a *analyzer) enter(d *typed.Decl, args, self *value) *value {
-	defer func(was bool) { a.inLibrary = was }(a.inLibrary)
+	defer func(was bool, name string) { a.inLibrary, a.entered = was, name }(a.inLibrary, a.entered)
+	if !a.inLibrary {
+		a.entered = d.Name
+	}
 	a.inLibrary = d.Theory.Builtin || d.Generated
 	lists, body := parameterLists(d)
 	in := formals(d, args).with(d, self)
@@ -80,9 +84,9 @@ func (a *analyzer) reference(e *typed.Ref, in *scope) *value {
 	case isArithmetic(d):
 		return &value{opaque: len(e.Actuals) > 0 && e.Actuals[0].Type != nil && deep(e.Actuals[0].Type, in)}
 	case isFunction:
-		return &value{apply: func(*value) *value { return a.giveUp("%s has no definition, so its cost is not known", d.Name) }}
+		return &value{apply: func(*value) *value { return a.undefined(d) }}
 	case d.Theory.Builtin:
-		return a.giveUp("%s has no definition, so its cost is not known", d.Name)
+		return a.undefined(d)
 	default:
 		if a.constants[d] == nil {
 			a.constants[d] = a.general(d.Name, d.Type, nil)
@@ -114,6 +118,24 @@ func (a *analyzer) reference(e *typed.Ref, in *scope) *value {
 	return collect(args)
 }
 
+// undefined gives up at a name without a definition.
+func (a *analyzer) undefined(d *typed.Decl) *value {
+	if !d.Theory.Builtin {
+		return a.giveUp("%s has no definition, so its cost is not known", d.Name)
+	}
+	return a.giveUp("%s is built in, and its cost is not known", a.shown(d))
+}
+
+// shown names d, or the library function that the spec reaches it through if d is internal.
+func (a *analyzer) shown(d *typed.Decl) string {
+	for _, name := range []string{d.Name, a.entered} {
+		if name != "" && !strings.HasPrefix(name, "pvsgo_") {
+			return name
+		}
+	}
+	return "this operation"
+}
+
 // call charges the steps of d on all its arguments.
 func (a *analyzer) call(d *typed.Decl, args *value) *value {
 	if d.Kind == typed.Const {
@@ -143,6 +165,9 @@ func (a *analyzer) call(d *typed.Decl, args *value) *value {
 	case best != nil:
 		a.charge(best)
 	default:
+		if a.shown(d) != d.Name {
+			a.giveUp("the cost of %s depends on a size that has no known bound", a.shown(d))
+		}
 		a.giveUp("the cost of %s is %s, but these arguments have no known bound on that", d.Name, s.costs[0].formula())
 	}
 	return at.result(s.result, mayWrap)

@@ -306,14 +306,12 @@ func (a *analyzer) quantifier(e *typed.Quant, in *scope) *value {
 			}
 		}
 	}
-	outer, steps, before := a.guard, a.steps, len(a.sites)
-	a.steps, a.doubtful = constant(1), true
-	a.evalAll(append(tests, e.Body), in)
+	outer, before := a.guard, len(a.sites)
+	a.doubtful = true
+	a.repeat(rounds, func() { a.evalAll(append(tests, e.Body), in) })
 	for _, s := range a.sites[before:] {
 		s.repeated = true
 	}
-	each := a.steps
-	a.guard, a.steps = outer, steps
-	a.charge(rounds.times(each))
+	a.guard = outer
 	return &value{}
 }

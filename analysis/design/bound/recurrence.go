@@ -98,7 +98,7 @@ func (a *analyzer) solve(d *typed.Decl, s *summary, run *ledger, measure poly) {
 		s.costs = []poly{run.steps}
 		return
 	}
-	reason := "no measure or argument of " + d.Name + " is seen to fall by a constant, or to be divided, at every recursive call"
+	reason := "no measure or argument of " + a.shown(d) + " is seen to fall by a constant, or to be divided, at every recursive call"
 	for _, r := range findRanks(run, s.params, measure) {
 		peaks := &peaks{run: run, depth: r.size.growth(), known: map[*symbol]poly{}}
 		if r.divisor > 1 || r.doubles {
@@ -107,7 +107,7 @@ func (a *analyzer) solve(d *typed.Decl, s *summary, run *ledger, measure poly) {
 		if cost := r.cost(run, peaks); cost != nil {
 			s.costs = append(s.costs, cost)
 		} else if peaks.unbounded != nil {
-			reason = fmt.Sprintf("the cost of %s depends on %s, whose growth from call to call has no simple bound", d.Name, peaks.unbounded.name)
+			reason = fmt.Sprintf("the cost of %s depends on %s, whose growth from call to call has no simple bound", a.shown(d), peaks.unbounded.name)
 		}
 	}
 	if len(s.costs) == 0 {

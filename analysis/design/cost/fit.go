@@ -6,6 +6,7 @@
 package cost
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -45,6 +46,25 @@ func FitOrder(counts []Count) *Fit {
 	if len(counts) < FewestSizes {
 		return nil
 	}
+	best := fitNearly(counts)
+	if best.Order == (bound.Order{}) {
+		best = cmp.Or(fitAboveFixed(counts), best)
+	}
+	if edges := atDoublings(counts); best.Poor && len(edges) >= FewestSizes {
+		// Tall stairs hide the slope. The other sizes still do not follow the curve, so the fit stays poor.
+		if fit := fitNearly(edges); !fit.Poor && fit.Order.Compare(best.Order) > 0 {
+			best.Order, best.model = fit.Order, fit.model
+		}
+	}
+	// A power of two may be a lucky size, so it can only raise the order.
+	if exact := fitExactly(counts); exact != nil && exact.Order.Compare(best.Order) > 0 {
+		best, exact.Error = exact, 0
+	}
+	return best
+}
+
+// fitNearly returns the lowest order that fits the larger sizes nearly as well as the best.
+func fitNearly(counts []Count) *Fit {
 	points := worstOfLarger(counts)
 	var fits []*Fit
 	least := math.Inf(1)
@@ -127,20 +147,26 @@ func fitPolynomial(points []point, order bound.Order) *Fit {
 	if len(basis) > len(points)-2 {
 		return nil
 	}
+	fit, factors := fitTerms(points, basis)
+	if len(basis) > 1 && !leads(basis, factors, points) {
+		return nil
+	}
+	return fit
+}
+
+// fitTerms fits a sum of terms, of which the first gives the order.
+func fitTerms(points []point, basis []bound.Order) (*Fit, []float64) {
 	columns := make([][]float64, len(basis))
 	for i, term := range basis {
 		columns[i] = column(points, func(p point) float64 { return termAt(term, p.n) / p.steps })
 	}
 	factors, rms := leastSquares(columns, column(points, func(point) float64 { return 1 }))
-	if len(basis) > 1 && !leads(basis, factors, points) {
-		return nil
-	}
-	return &Fit{Order: order, Error: rms, model: func(n float64) (steps float64) {
+	return &Fit{Order: basis[0], Error: rms, model: func(n float64) (steps float64) {
 		for i, term := range basis {
 			steps += factors[i] * termAt(term, n)
 		}
 		return steps
-	}}
+	}}, factors
 }
 
 // leads reports whether the first term of a fitted model is what makes the points grow.

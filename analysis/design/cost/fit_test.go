@@ -39,6 +39,12 @@ func TestFitOrder(t *testing.T) {
 		{"1", 0, func(n float64) float64 { return min(n, 100) }},
 		{"log n", 0.1, func(n float64) float64 { return 2 + math.Floor(lg(n)) }},
 		{"log n", 0, func(n float64) float64 { return 50 + lg(n) }},
+		{"log n", 0, func(n float64) float64 { return 5000 + math.Floor(lg(n)) }},
+		{"log^2 n", 0, func(n float64) float64 { k := math.Floor(lg(n)); return 20 + 9*k + k*k }},
+		{"n", 0, func(n float64) float64 { return 500_000 + n }},
+		{"n", 0, func(n float64) float64 { return n + 1000*math.Floor(1+lg(n)) }},
+		{"n", 0, func(n float64) float64 { return n + 1000*math.Log(n+1) }},
+		{"n^2", 0, func(n float64) float64 { return n*n + 10_000*n }},
 		{"log^2 n", 0.01, func(n float64) float64 { return 3 + lg(n)*lg(n) }},
 		{"n^0.5", 0.05, func(n float64) float64 { return 3 + math.Sqrt(n) }},
 		{"n", 0.1, func(n float64) float64 { return 3 * n }},
@@ -83,6 +89,9 @@ func TestFitOrder(t *testing.T) {
 func TestFitAdmitsDoubt(t *testing.T) {
 	if fit := FitOrder(counted(karatsuba)); math.Abs(fit.Order.Power-math.Log2(3)) > 0.1 || fit.Order.Logs != 0 {
 		t.Errorf("three calls on halves: got %s", fit.summary())
+	}
+	if fit := FitOrder(counted(func(n float64) float64 { return math.Pow(5, math.Floor(math.Log2(n))) })); !fit.Poor || math.Abs(fit.Order.Power-math.Log2(5)) > 0.1 {
+		t.Errorf("five calls on halves: got %s", fit.summary())
 	}
 	if fit := FitOrder(counted(func(n float64) float64 { return 10 + 1e5*math.Floor(min(n/3000, 1)) })); !fit.Poor {
 		t.Errorf("a jump: got %s", fit.summary())

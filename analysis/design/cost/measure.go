@@ -25,6 +25,7 @@ var kernelSource embed.FS
 const (
 	sizesPerDoubling = 4
 	ampleSize        = 1 << 14 // enough, if the steps have grown with the size
+	closeError       = 0.01
 	largestSize      = 1 << 20
 	latestStart      = 128 // a function may fault at every size up to this
 	faultsInARow     = 4   // after which no larger size is tried
@@ -142,11 +143,16 @@ func (m *Measurement) record(size int64, steps []int64, definitions []definition
 	m.Counts = append(m.Counts, count)
 }
 
-// ample reports whether larger sizes would add nothing. Slow growth, and growth on top of much fixed work, need them.
+// ample reports whether larger sizes would add nothing. Slow growth, growth on top of much fixed work,
+// and counts that no order fits closely need them.
 func (m *Measurement) ample() bool {
 	if len(m.Counts) == 0 {
 		return false
 	}
 	first, last := m.Counts[0], m.Counts[len(m.Counts)-1]
-	return last.Size >= ampleSize && last.Steps >= last.Size/2+8*first.Steps
+	if last.Size < ampleSize || last.Steps < last.Size/2+8*first.Steps {
+		return false
+	}
+	fit := FitOrder(m.Counts)
+	return fit != nil && fit.Error <= closeError
 }

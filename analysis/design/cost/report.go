@@ -38,7 +38,7 @@ type Derived struct {
 // An Expectation is the worst order that the user accepts.
 type Expectation struct {
 	Order bound.Order `json:"order"`
-	Met   *bool       `json:"met"` // nil if no order is known
+	Met   *bool       `json:"met"` // nil if no order is known, or only a poor fit
 }
 
 // NewReport derives a bound for function, and takes the order from measured, or else from that bound.
@@ -47,7 +47,7 @@ func NewReport(function translate.Callable, measured *Measurement, chosen bool, 
 	r := &Report{Function: function.Name, Measured: measured, Derived: Derived{Name: function.Name, Unknown: "it is not the name of a definition"}}
 	head, _ := typed.Spine(function.Body)
 	if ref, ok := head.(*typed.Ref); ok {
-		r.Derived = describe(bound.Derive(ref.Decl))
+		r.Derived = describe(bound.DeriveWithCells(ref.Decl))
 	}
 	if measured != nil && measured.Fit != nil {
 		r.Order, r.Basis = &measured.Order, "measured"
@@ -56,7 +56,7 @@ func NewReport(function translate.Callable, measured *Measurement, chosen bool, 
 	}
 	if expected != nil {
 		r.Expected = &Expectation{Order: *expected}
-		if r.Order != nil {
+		if r.Order != nil && !(r.Basis == "measured" && measured.Poor) {
 			r.Expected.Met = new(r.Order.Compare(*expected) <= 0)
 		}
 	}
@@ -95,7 +95,7 @@ func (r *Report) WriteText(out io.Writer) error {
 		r.Measured.write(w)
 	}
 	if r.Basis == "measured" && r.Derived.Order != nil && r.Order.Compare(*r.Derived.Order) > 0 {
-		fmt.Fprintln(w, "\nThe measured order is above the derived one. The input's sizes may outgrow n, or the steps lie in = or in reading an array.")
+		fmt.Fprintln(w, "\nThe measured order is above the derived one. The input's sizes may outgrow n, or the steps lie in reading an array.")
 	}
 	if e := r.Expected; e != nil {
 		fmt.Fprintf(w, "\nexpected  %s: %s\n", e.Order, r.verdict())
@@ -105,6 +105,8 @@ func (r *Report) WriteText(out io.Writer) error {
 
 func (r *Report) verdict() string {
 	switch met := r.Expected.Met; {
+	case met == nil && r.Order != nil:
+		return "undecided, as the fit is poor; try a larger --budget or another --input"
 	case met == nil:
 		return "undecided, as no order is known"
 	case *met:
