@@ -1,8 +1,10 @@
 package repair
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"pvsgo/analysis/design"
 	"pvsgo/parser"
@@ -11,6 +13,9 @@ import (
 
 // mostChoices is how many unequal repairs are listed for one difficulty.
 const mostChoices = 6
+
+// cutShort ends the message of a difficulty whose search ran out of effort.
+const cutShort = " (the search for repairs was cut short)"
 
 // A proposal is one change to the text.
 type proposal struct {
@@ -50,7 +55,7 @@ func (r *round) file() *ast.File {
 
 // propose lists the simplest repairs in d, and returns the repair if there is no choice to make.
 func (r *round) propose(d *design.Difficulty) *proposal {
-	d.Repairs = []string{}
+	d.Repairs, d.Message = []string{}, strings.TrimSuffix(d.Message, cutShort)
 	if firstRule(d.Kind) == len(rules) {
 		return nil
 	}
@@ -63,23 +68,39 @@ func (r *round) propose(d *design.Difficulty) *proposal {
 			continue
 		}
 		for tier := range rule.offer(at) {
-			choices := at.choose(tier)
-			for _, p := range choices {
-				d.Repairs = append(d.Repairs, p.String())
-			}
-			switch {
-			case len(choices) == 1 && at.cut:
-				d.Repairs[0] += " (the search was cut short, and others may fit alike)"
-				return nil
-			case len(choices) == 1:
-				choices[0].target = d
-				return choices[0]
-			case len(choices) > 1 || at.cut:
-				return nil
+			if choices := at.choose(tier); len(choices) > 0 || at.cut {
+				return at.list(choices)
 			}
 		}
 	}
-	return nil
+	return at.list(nil)
+}
+
+// list puts choices in the difficulty, and returns the one to apply, or nil.
+func (at *place) list(choices []*proposal) *proposal {
+	var held string // why none is applied
+	switch {
+	case len(choices) == 0 && len(at.unmasking) > 0:
+		choices, held = at.unmasking, "another difficulty then comes to light"
+	case len(choices) > 0:
+		held = at.caution(choices[0])
+	}
+	if at.cut {
+		at.Message += cutShort
+		held = cmp.Or(held, "others may fit alike")
+	}
+	for _, p := range choices {
+		if held != "" {
+			at.Repairs = append(at.Repairs, p.String()+" (not applied, as "+held+")")
+		} else {
+			at.Repairs = append(at.Repairs, p.String())
+		}
+	}
+	if len(choices) != 1 || held != "" {
+		return nil
+	}
+	choices[0].target = at.Difficulty
+	return choices[0]
 }
 
 // choose returns the proposals of a tier that stand. Of those that are equal, or differ only in order, it takes the first.
@@ -91,8 +112,15 @@ func (at *place) choose(tier []*proposal) (choices []*proposal) {
 		if p.value != nil && (!at.fits(p.value) || slices.ContainsFunc(choices, func(c *proposal) bool { return at.absorbs(c, p.value) })) {
 			continue
 		}
-		if at.spend(trialCost) && at.try(p.edits, at.Definition, at.Difficulty) != nil {
+		if !at.spend(trialCost) {
+			break
+		}
+		switch after := at.execute(p.edits, at.Definition); {
+		case after == nil:
+		case improves(at.report, after, []*design.Difficulty{at.Difficulty}):
 			choices = append(choices, p)
+		case at.Kind == design.IllTyped && len(p.value.inputs) == 0 && len(at.unmasking) < mostChoices:
+			at.unmasking = append(at.unmasking, p)
 		}
 	}
 	return choices
@@ -111,13 +139,13 @@ func (at *place) absorbs(c *proposal, v *value) bool {
 	return slices.ContainsFunc(c.reordered, equal)
 }
 
-// try executes the design with edits in its text, all of it or only the definitions of one name.
-// It returns the report if the edits stand, which are to remove the targets, and else nil.
-func (r *round) try(edits []edit, only string, targets ...*design.Difficulty) *design.Report {
+// execute runs the design with edits in its text, all of it or only the definitions of one name.
+// It returns nil if the text does not load.
+func (r *round) execute(edits []edit, only string) *design.Report {
 	options := r.options
 	options.Text, options.Only = []byte(draft(r.report.Source.Text).edited(edits)), only
 	after, err := design.Run(r.ctx, options)
-	if err != nil || !improves(r.report, after, targets) {
+	if err != nil {
 		return nil
 	}
 	return after

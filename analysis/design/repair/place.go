@@ -24,8 +24,10 @@ type place struct {
 
 	scope  *scope // made on first use
 	equals map[[2]*value]bool
-	effort int
-	cut    bool // some work was left undone
+	// unmasking holds the names that mend an ill-typed link, but show up a difficulty that waited on it.
+	unmasking []*proposal
+	effort    int
+	cut       bool // some work was left undone
 }
 
 // placeOf returns the place of a difficulty, or nil if it is about no expression of the theory's file.

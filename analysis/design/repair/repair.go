@@ -122,8 +122,8 @@ func (o *Outcome) apply(r *round, batch []*proposal) bool {
 			return false
 		}
 	}
-	after := r.try(edits, "", targets...)
-	if after == nil {
+	after := r.execute(edits, "")
+	if after == nil || !improves(r.report, after, targets) {
 		return false
 	}
 	for _, p := range batch {

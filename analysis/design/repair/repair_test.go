@@ -97,6 +97,23 @@ t: THEORY BEGIN IMPORTING parts, design
 			before: "f(a, b: int): {m: int | m >= a AND m >= b} = IF a > b THEN a ELSE a ENDIF",
 			after:  "f(a, b: int): {m: int | m >= a AND m >= b} = IF a > b THEN a ELSE b ENDIF"},
 		{name: "a result that is worked out", before: "f(n: nat): nat = n - 1"},
+		{name: "a computed argument", before: "f(x: int, p: posnat): real = 1/(x - 1)",
+			left: []string{"relink to p (not applied, as it drops the computed value x - 1)"}},
+		{name: "a number that a LET works out", before: "f(x: int, p: posnat): real = LET d = x - 1 IN 1/d",
+			left: []string{"relink to p (not applied, as it drops the computed value d)"}},
+		{name: "an ill-typed computation", before: "f(i: item, n: nat): tag = label(n + 1)",
+			left: []string{"relink to i (not applied, as it drops the computed value n + 1)"}},
+		{name: "a test that comes too late", before: "f(n: nat, p: posnat): nat = IF share(7, n) > 1 THEN 1 ELSIF n = 0 THEN 2 ELSE 3 ENDIF",
+			left: []string{"relink to p (not applied, as a test of this definition would guard n, and may be misplaced)"}},
+		{name: "exits that are swapped", before: "g(i: item): posnat f(i: item, n: nat): nat = IF n = 0 THEN share(7, n) ELSE 3 ENDIF",
+			left: []string{"add g(i) (not applied, as a test of this definition would guard n, and may be misplaced)"}},
+		{name: "a rate that is 1 for now", before: "rate: nat = 1 f(n: nat): nat = n * rate",
+			left: []string{"remove n * rate, and use n (not applied, as it may hold only for the present value of rate)"}},
+		{name: "a switch that is off", before: "debug: bool = FALSE f(n: nat): nat = IF debug THEN 0 ELSE n ENDIF",
+			left: []string{"remove the branch to 0 (not applied, as it may hold only for the present value of debug)"}},
+		{name: "a link that hid a difficulty", before: "g(i: item): nat f(i: item, n: posnat): int = g(n) + 10 / n",
+			left: []string{"relink to i (not applied, as another difficulty then comes to light)"}},
+		{name: "nothing faulty is added", before: "g(i: item): posnat = 1 - 1; f(i: item, n: nat): nat = share(1, n)", kept: 1},
 		{name: "a detour", before: "f(n: nat, l: list[nat]): nat = 2 * car(cons(n, l))", after: "f(n: nat, l: list[nat]): nat = 2 * n"},
 		{name: "comments in a detour",
 			before: "f(n: nat, l: list[nat]): nat = car( % newest\n\tcons(n, l)) % last",
@@ -134,6 +151,17 @@ t: THEORY BEGIN IMPORTING parts, design
 				t.Errorf("got %s\nwant %s\n%d difficulties, with the repairs %q", got, want, len(outcome.Report.Difficulties), left)
 			}
 		})
+	}
+}
+
+func TestSearchThatIsCutShortSaysSo(t *testing.T) {
+	outcome := fixed(t, saved(t, "t.pvs", `t: THEORY BEGIN IMPORTING design
+  goal: TYPE+
+  make(a, b, c, d, e, f: int): goal
+  g(a, b, c, d, e, f, h, i, j: int): goal = hole[goal]
+END t`))
+	if left := outcome.Report.Difficulties; len(left) != 1 || strings.Count(left[0].Message, cutShort) != 1 {
+		t.Errorf("left %v after\n%s", left, outcome.Diff())
 	}
 }
 

@@ -70,6 +70,9 @@ func (at *place) inScope() *scope {
 		taken[v.Name]++
 	}
 	for _, d := range declarations {
+		if at.isFaulty(d) {
+			continue
+		}
 		text := d.Name
 		if taken[text] > 1 {
 			text = d.QualifiedName()
