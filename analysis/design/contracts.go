@@ -14,11 +14,8 @@ func (x *execution) postObligations() error {
 	if err != nil {
 		return err
 	}
-	for _, o := range obligations {
-		def := &definition{Decl: o.Decl}
-		if i := slices.IndexFunc(x.definitions, func(def *definition) bool { return def.Decl == o.Decl }); i >= 0 {
-			def = x.definitions[i]
-		}
+	for _, o := range x.withLoopSizesApart(obligations) {
+		def := x.definitionOf(o.Decl)
 		kind, demand := def.describe(o)
 		if !x.seeks(kind) || !x.covers(o.Decl) || !x.isDesigned(o) {
 			continue
@@ -29,7 +26,7 @@ func (x *execution) postObligations() error {
 			x.Proved++
 		case prove.Fails:
 			d := newDifficulty(kind, o.Decl, o.Pos, site, "%s", demand.broken)
-			if d.Example = answer.Example; slices.ContainsFunc(o.Context, func(p typed.Premise) bool { return p.Cond != nil && restsOnHole(o.Context, p.Cond) }) {
+			if d.Example = withHiddenMarked(answer.Example, o.Context); slices.ContainsFunc(o.Context, func(p typed.Premise) bool { return p.Cond != nil && restsOnHole(o.Context, p.Cond) }) {
 				d.Message += ", unless what is linked to the open port rules that out"
 				x.leave(d)
 			} else {
@@ -42,6 +39,37 @@ func (x *execution) postObligations() error {
 		}
 	}
 	return nil
+}
+
+// definitionOf returns the definition of d, or an empty one if d has none.
+func (x *execution) definitionOf(d *typed.Decl) *definition {
+	if i := slices.IndexFunc(x.definitions, func(def *definition) bool { return def.Decl == d }); i >= 0 {
+		return x.definitions[i]
+	}
+	return &definition{Decl: d}
+}
+
+// withHiddenMarked says "outer x" for each x of an example that an inner x hides.
+func withHiddenMarked(example []prove.Binding, context []typed.Premise) []prove.Binding {
+	hidden := map[string][]bool{} // of the inputs with each name, outermost first
+	for _, p := range context {
+		for _, v := range p.Vars {
+			hidden[v.Name] = slices.Repeat([]bool{true}, len(hidden[v.Name]))
+			if p.Value == nil {
+				hidden[v.Name] = append(hidden[v.Name], false)
+			}
+		}
+	}
+	marked := slices.Clone(example)
+	for i, b := range example {
+		if inputs := hidden[b.Name]; !b.Constant && len(inputs) > 0 {
+			if inputs[0] || slices.ContainsFunc(example[i+1:], func(later prove.Binding) bool { return later.Name == b.Name }) {
+				marked[i].Name = "outer " + b.Name
+			}
+			hidden[b.Name] = inputs[1:]
+		}
+	}
+	return marked
 }
 
 // isDesigned leaves out the obligations of formulas, which pvsgo test has, and those that wait on an open port.
@@ -63,6 +91,9 @@ func (def *definition) describe(o typed.Obligation) (Kind, demand) {
 	goal := brief(o.Goal)
 	switch o.Kind {
 	case typed.TerminationTCC:
+		if def.isLoopBody(o.Subject) && lowersSize(o.Goal) {
+			return Termination, say("the body of the loop lowers its size, as in %s", "the body of the loop does not lower its size: %s fails", goal)
+		}
 		return Termination, say("%s lowers the measure, as in %s", "%s does not lower the measure: %s fails", brief(o.Subject), goal)
 	case typed.CoverageTCC:
 		return Precondition, say("some guard always holds", "no guard holds")

@@ -24,6 +24,9 @@ func TestDifficulties(t *testing.T) {
 	type k = []design.Kind
 	const above = "above(n: nat): {m: nat | m > n}\n"
 	const endless = "f(n: nat): RECURSIVE nat = IF n = 0 THEN 0 ELSE f(n) ENDIF MEASURE n"
+	loop := func(body string) string {
+		return "f(n: nat): nat = loop[nat](LAMBDA (s: nat): s, no_step, LAMBDA (s: nat): s > 9, LAMBDA (s: {n: nat | n > 9}): " + body + ", no_step)(n)"
+	}
 	for _, c := range []struct {
 		name, decls string
 		options     design.Options
@@ -43,6 +46,13 @@ func TestDifficulties(t *testing.T) {
 		{name: "wrong base case", decls: "f(n: nat): RECURSIVE {r: nat | r = 2 * n} = IF n = 0 THEN 1 ELSE f(n - 1) + 2 ENDIF MEASURE n", want: k{design.Postcondition}},
 		{name: "termination", decls: endless, options: design.Options{Goal: design.Verify}, want: k{design.Termination}},
 		{name: "negative measure", decls: "f(n: int): RECURSIVE int = IF n < -3 THEN 0 ELSE 1 + f(n - 1) ENDIF MEASURE n", want: k{design.Termination}},
+		{name: "a loop that stands still", decls: loop("s"), want: k{design.Termination}},
+		{name: "a loop that leaves its invariant", decls: loop("s - 20"), want: k{design.Precondition}},
+		{name: "a loop that counts up", decls: loop("s + s - 15"), want: k{design.Termination}},
+		{name: "a loop that ends", decls: loop("s - 10")},
+		{name: "a loop with no body", decls: "f(n: nat): nat = loop[nat](id, no_step, LAMBDA (s: nat): s > 9, no_step, no_step)(n)", want: k{design.Termination}},
+		{name: "a length that guards two items", decls: "f(s: list[int]): int = IF length(s) >= 2 THEN car(cdr(s)) ELSE 0 ENDIF"},
+		{name: "a length that guards too few", decls: "f(s: list[int]): int = IF length(s) >= 1 THEN car(cdr(s)) ELSE 0 ENDIF", want: k{design.Precondition}},
 		{name: "another goal", decls: endless, options: design.Options{Goal: design.Consistency}},
 		{name: "unreachable", decls: "f(n: int): int = IF n > 0 THEN 1 ELSIF n > 5 THEN 2 ELSE 3 ENDIF", want: k{design.Unreachable}},
 		{name: "redundant", decls: "f(x: int, l: list[int]): int = car(cons(x, l))", want: k{design.Redundant}},
@@ -61,6 +71,30 @@ func TestDifficulties(t *testing.T) {
 			}
 			check(t, c.options, c.want...)
 		})
+	}
+}
+
+func TestHiddenVariableInAnExample(t *testing.T) {
+	for body, want := range map[string][]string{
+		"bool = FORALL (x: nat): 1 / x > 0": {"outer x", "x"},
+		"real = LET x = x - 1 IN 1 / x":     {"outer x"},
+		"real = 1 / (x - 1)":                {"x"},
+	} {
+		path := filepath.Join(t.TempDir(), "t.pvs")
+		if err := os.WriteFile(path, []byte("t: THEORY BEGIN f(x: posnat): "+body+" END t"), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		report, err := design.Run(t.Context(), design.Options{Spec: path, Goal: design.Verify})
+		if err != nil || len(report.Difficulties) != 1 {
+			t.Fatalf("%s: %v, %v", body, report, err)
+		}
+		var names []string
+		for _, b := range report.Difficulties[0].Example {
+			names = append(names, b.Name)
+		}
+		if !slices.Equal(names, want) {
+			t.Errorf("%s: the example has %q, want %q", body, names, want)
+		}
 	}
 }
 

@@ -93,7 +93,7 @@ func unfolded(call *typed.Apply, ref *typed.Ref) typed.Expr {
 // withDefinitions adds the defining equation of each call of a recursion in the claim, in the types
 // of its variables, and in the plain definitions that it calls. It returns those recursions.
 func (p *Prover) withDefinitions(c claim) (claim, map[*typed.Decl]bool) {
-	folded, budget := map[*typed.Decl]bool{}, maxFacts
+	folded, budget, nested := map[*typed.Decl]bool{}, maxFacts, false
 	var equation func(call *typed.Apply, ref *typed.Ref) typed.Expr
 	equation = func(call *typed.Apply, ref *typed.Ref) (fact typed.Expr) {
 		d := ref.Decl
@@ -105,7 +105,15 @@ func (p *Prover) withDefinitions(c claim) (claim, map[*typed.Decl]bool) {
 			if folded[d] = true; !d.Theory.Builtin && isDependent(call) {
 				return nil // its contract stands for it
 			}
-			return p.Equal(call, unfolded(call, ref))
+			body := unfolded(call, ref)
+			fact = p.Equal(call, body)
+			if d.Theory.Builtin && d.Name == "length" && !nested { // a test such as length(s) >= 2 speaks of cdr(s) too
+				nested = true
+				for _, f := range p.facts(body, equation) {
+					fact = p.both(fact, f)
+				}
+				nested = false
+			}
 		case typed.Const:
 			body := unfolded(call, ref)
 			for _, f := range slices.Concat(p.facts(body, p.contract), p.facts(body, equation)) {
