@@ -36,6 +36,10 @@ func (s Setting) String() string { return "--with " + s.Name + "=" + s.Value }
 // defined the parameters and the types, and then tests all the settings.
 func (s *Spec) settle(settings []Setting, parameters []*typed.Decl) error {
 	set := make([]typed.Use, len(settings))
+	var settable []string
+	if len(settings) > 0 {
+		settable = s.settable(parameters) // before any has been given a definition
+	}
 	for i, setting := range settings {
 		own := s.Theory.Decls()
 		if at := slices.IndexFunc(own, func(d *typed.Decl) bool { return d.Name == setting.Name && s.Loader.Defined(d) }); at >= 0 {
@@ -43,7 +47,7 @@ func (s *Spec) settle(settings []Setting, parameters []*typed.Decl) error {
 			continue
 		}
 		var err error
-		if set[i], err = s.interpret(setting, parameters); err != nil {
+		if set[i], err = s.interpret(setting, settable); err != nil {
 			return err
 		}
 	}
@@ -77,10 +81,10 @@ func uninterpreted(d *typed.Decl) bool {
 }
 
 // interpret defines the uninterpreted constant that the setting names. The value is read at the end of the theory.
-func (s *Spec) interpret(setting Setting, parameters []*typed.Decl) (typed.Use, error) {
+func (s *Spec) interpret(setting Setting, settable []string) (typed.Use, error) {
 	found := slices.DeleteFunc(s.Loader.Lookup(s.Theory, setting.Name), func(u typed.Use) bool { return !uninterpreted(u.Decl) || u.Generic })
 	if len(found) == 0 {
-		return typed.Use{}, s.unknownSetting(setting, parameters)
+		return typed.Use{}, s.unknownSetting(setting, settable)
 	}
 	if len(found) > 1 {
 		return typed.Use{}, source.Errorf(found[0].Decl.Pos, "%s: several uninterpreted constants are named %s", setting, setting.Name).
@@ -110,14 +114,17 @@ func dependsOn(e typed.Expr, target *typed.Decl, seen map[*typed.Decl]bool) (fou
 	return found
 }
 
-func (s *Spec) unknownSetting(setting Setting, parameters []*typed.Decl) error {
-	var names []string
+func (s *Spec) settable(parameters []*typed.Decl) (names []string) {
 	for _, d := range slices.Concat(parameters, s.Theory.Decls()) {
 		open := slices.Contains(parameters, d) && d.PredicateOf == nil && d.FamilyOf == nil || uninterpreted(d) || s.Loader.Defined(d) && d.IsType() || d.Kind == typed.OpaqueType
 		if open && !slices.Contains(names, d.Name) {
 			names = append(names, d.Name)
 		}
 	}
+	return names
+}
+
+func (s *Spec) unknownSetting(setting Setting, names []string) error {
 	choices := "it has none"
 	if len(names) > 0 {
 		choices = "it has " + strings.Join(names, ", ")
