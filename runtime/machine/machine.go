@@ -83,7 +83,6 @@ type Core[S, W, I any] struct {
 	Pinned  bool // and the pointers that generated code keeps to the cells of Words are good
 	InWords bool // the state is Words, not Exact
 	Log     []Entry[I]
-	Tape    Tape
 	Exact   S
 
 	code     *Code[S, W, I]
@@ -91,6 +90,8 @@ type Core[S, W, I any] struct {
 	logLimit int64
 	torn     bool // a step has begun and not ended
 	primed   bool // the constants have been computed
+
+	Tape Tape // further up, it made a quick step a tenth slower
 
 	_ [0]sync.Mutex // so that go vet reports a copy, which would share the arrays
 }
