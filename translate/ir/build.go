@@ -212,3 +212,16 @@ func (b *Block) End(s *Stmt, like []*Var) *Block {
 	b.Results = slices.Clone(s.Dsts)
 	return b
 }
+
+// Rebuild empties b and each block within it, and has add put back whatever stands for each statement.
+// The blocks of a statement are rebuilt before it.
+func (b *Block) Rebuild(add func(to *Block, s *Stmt)) {
+	stmts := b.Stmts
+	b.Stmts = nil
+	for _, s := range stmts {
+		for _, inner := range s.Blocks {
+			inner.Rebuild(add)
+		}
+		add(b, s)
+	}
+}

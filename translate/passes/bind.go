@@ -122,12 +122,7 @@ func (p partial) value(b *ir.Block, pos source.Pos) (*ir.Stmt, *types.Type) {
 }
 
 func (z binder) block(b *ir.Block) {
-	stmts := b.Stmts
-	b.Stmts = nil
-	for _, s := range stmts {
-		for _, inner := range s.Blocks {
-			z.block(inner)
-		}
+	b.Rebuild(func(b *ir.Block, s *ir.Stmt) {
 		var p partial
 		switch {
 		case s.Op == ir.Global && z.bound[s.Func]: // it must not outlive the call
@@ -146,5 +141,5 @@ func (z binder) block(b *ir.Block) {
 			s.Dsts, dst.Type = []*ir.Var{dst}, t
 		}
 		b.Stmts = append(b.Stmts, s)
-	}
+	})
 }

@@ -135,12 +135,7 @@ func (u puncher) rule(b *ir.Block, lambda *ir.Stmt, table *types.Type) {
 
 // block tests each cell that b reads or writes, and puts holes for its unknowns.
 func (u puncher) block(b *ir.Block) {
-	stmts := b.Stmts
-	b.Stmts = nil
-	for _, s := range stmts {
-		for _, inner := range s.Blocks {
-			u.block(inner)
-		}
+	b.Rebuild(func(b *ir.Block, s *ir.Stmt) {
 		switch t := s.Dst().Type; {
 		case s.Op == ir.Apply && u.cells[s.Args[0].Type] != nil:
 			read := *s
@@ -163,5 +158,5 @@ func (u puncher) block(b *ir.Block) {
 			}
 		}
 		b.Stmts = append(b.Stmts, s)
-	}
+	})
 }

@@ -40,12 +40,7 @@ func widened(declared, now *types.Type) bool {
 
 // keep adds the checks that the slots of b no longer imply.
 func (p promises) keep(b *ir.Block) {
-	stmts := b.Stmts
-	b.Stmts = nil
-	for _, s := range stmts {
-		for _, inner := range s.Blocks {
-			p.keep(inner)
-		}
+	b.Rebuild(func(b *ir.Block, s *ir.Stmt) {
 		made := p[s]
 		for i, declared := range made.operands {
 			if widened(declared, s.Slot(i)) {
@@ -62,5 +57,5 @@ func (p promises) keep(b *ir.Block) {
 			s = check
 		}
 		b.Stmts = append(b.Stmts, s)
-	}
+	})
 }
