@@ -175,7 +175,7 @@ func refutes(test *ir.Func) (bool, *fault.Error) {
 	if test == nil {
 		return false, nil
 	}
-	verdict, err := interp.New(&ir.Program{}, sym.New(sym.Options{})).Call(test, testSteps)
+	verdict, err := interp.Pure(sym.Options{}).Call(test, testSteps)
 	failure, _ := errors.AsType[*fault.Error](err)
 	return err == nil && verdict.IsFalse(), failure
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"embed"
 	"slices"
-	"strings"
 
 	"pvsgo/analysis/link"
 	"pvsgo/analysis/test/kernel"
@@ -157,9 +156,6 @@ func (p *plan) chooseAxioms(axioms []subject) {
 	}
 }
 
-// worldly lists the host operations whose results differ from run to run.
-var worldly = strings.Fields("random clock processor_time time_zone environment shell open exists? peek take")
-
 const maxMentioned = 64 // numbers of the spec that random cases favour
 
 // survey notes what the code of the formula means for its random cases.
@@ -171,7 +167,7 @@ func (p *plan) survey(roots ...*ir.Func) {
 		f.Body.Walk(func(s *ir.Stmt) {
 			switch s.Op {
 			case ir.Host:
-				if slices.Contains(worldly, strings.TrimPrefix(s.Text, "pvsgo_")) {
+				if host.Worldly(s.Text) {
 					p.contingent = "this run's random numbers and input"
 				}
 				p.code.Approximate = p.code.Approximate || host.Approximates(s.Text)

@@ -8,6 +8,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"pvsgo/parser/source"
+	"pvsgo/runtime/fault"
 )
 
 const exitInterrupted = 130
@@ -25,9 +26,9 @@ func interrupted(done <-chan error) int {
 func describe(err error) string {
 	var located *source.Error
 	if errors.As(err, &located) && located.Pos.IsValid() {
-		return err.Error()
+		return fault.Printable(err.Error())
 	}
-	return "pvsgo: " + err.Error()
+	return "pvsgo: " + fault.Printable(err.Error())
 }
 
 // describeUsage returns the text of a wrong command line, and where to look next.

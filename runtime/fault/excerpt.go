@@ -1,6 +1,7 @@
 package fault
 
 import (
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -22,10 +23,26 @@ func Excerpt(source string, column int) string {
 	if len(line)-caret > excerptMargin {
 		after = string(line[caret:caret+excerptMargin]) + "..."
 	}
-	shown := blankOut(before+after, unicode.IsControl)
+	shown := blankOut(before+after, invisible)
 	indent := blankOut(before, func(rune) bool { return true })
 	return "\n  " + shown + "\n  " + indent + "^"
 }
+
+// Printable returns a message with each character that could steer a terminal, or hide
+// text from its reader, written as an escape. Line breaks and tabs stay.
+func Printable(message string) string {
+	var out strings.Builder
+	for _, r := range message {
+		if r == '\n' || r == '\t' || !invisible(r) {
+			out.WriteRune(r)
+		} else {
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return out.String()
+}
+
+func invisible(r rune) bool { return !unicode.IsGraphic(r) }
 
 // blankOut turns the chosen characters into spaces. Tabs stay, so that the caret lines up.
 func blankOut(text string, chosen func(rune) bool) string {

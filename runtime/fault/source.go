@@ -55,7 +55,7 @@ func (s Source) Report(e *Error) string {
 			report += fmt.Sprintf("\n  called from %s:%d", l.File, l.Number)
 		}
 	}
-	return report
+	return Printable(report)
 }
 
 func (s Source) at(site string) (l Line, column int, ok bool) {

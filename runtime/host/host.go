@@ -38,6 +38,7 @@ type Op struct {
 
 type definition struct {
 	nature      nature
+	worldly     bool // it reads or changes what lies outside the process, so two runs may differ
 	approximate bool // a symbolic run, which must be exact, leaves it as a term
 	run         func(op *Op, args []value.Value) value.Value
 
@@ -69,6 +70,9 @@ func Defines(name string) (defined, effect bool) {
 	d, defined := definitions[name]
 	return defined, d.nature != pure
 }
+
+// Worldly reports whether the named operation may use files, input, commands, the environment, time or chance.
+func Worldly(name string) bool { return definitions[name].worldly }
 
 // Approximates reports whether the named operation only comes near its true value.
 func Approximates(name string) bool { return definitions[name].approximate }

@@ -8,7 +8,7 @@ import (
 )
 
 var streamOperations = map[string]definition{
-	"pvsgo_open": {nature: acting, run: func(op *Op, args []value.Value) value.Value {
+	"pvsgo_open": {nature: acting, worldly: true, run: func(op *Op, args []value.Value) value.Value {
 		mode := op.natural(args[1])
 		if mode >= int64(len(openFlags)) {
 			panic(op.fault("%d is not a mode in which a file can be opened", mode))
@@ -53,15 +53,15 @@ var streamOperations = map[string]definition{
 		op.must(op.stream(args[0]).move(position))
 		return value.True
 	}},
-	"pvsgo_exists?": {nature: ordered, run: func(op *Op, args []value.Value) value.Value {
+	"pvsgo_exists?": {nature: ordered, worldly: true, run: func(op *Op, args []value.Value) value.Value {
 		_, err := os.Stat(op.text(args[0]))
 		return value.Bool(err == nil)
 	}},
-	"pvsgo_rename": {nature: acting, run: func(op *Op, args []value.Value) value.Value {
+	"pvsgo_rename": {nature: acting, worldly: true, run: func(op *Op, args []value.Value) value.Value {
 		irreversible()
 		return value.Bool(os.Rename(op.text(args[0]), op.text(args[1])) == nil)
 	}},
-	"pvsgo_absolute": {nature: ordered, run: func(op *Op, args []value.Value) value.Value {
+	"pvsgo_absolute": {nature: ordered, worldly: true, run: func(op *Op, args []value.Value) value.Value {
 		path, err := filepath.Abs(op.text(args[0]))
 		op.must(err)
 		return op.string(path)
@@ -69,7 +69,7 @@ var streamOperations = map[string]definition{
 }
 
 func reading(take bool) definition {
-	return definition{nature: acting, run: func(op *Op, args []value.Value) value.Value {
+	return definition{nature: acting, worldly: true, run: func(op *Op, args []value.Value) value.Value {
 		r, err := op.stream(args[0]).next(take)
 		if err == ErrInterrupted {
 			panic(err)

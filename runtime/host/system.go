@@ -38,25 +38,25 @@ func DrawSeed() int64 {
 }
 
 var systemOperations = map[string]definition{
-	"pvsgo_random": {nature: acting, run: func(op *Op, args []value.Value) value.Value {
+	"pvsgo_random": {nature: acting, worldly: true, run: func(op *Op, args []value.Value) value.Value {
 		bound := args[0].Num()
 		if !bound.IsInteger() || bound.Sign() <= 0 {
 			panic(op.fault("no natural number can be drawn below %s", bound.Brief()))
 		}
 		return value.Number(draw(bound))
 	}},
-	"pvsgo_clock": {nature: acting, run: func(*Op, []value.Value) value.Value {
+	"pvsgo_clock": {nature: acting, worldly: true, run: func(*Op, []value.Value) value.Value {
 		return value.Int(time.Now().UnixNano())
 	}},
-	"pvsgo_processor_time": {nature: acting, run: func(*Op, []value.Value) value.Value {
+	"pvsgo_processor_time": {nature: acting, worldly: true, run: func(*Op, []value.Value) value.Value {
 		return value.Int(processorTime().Nanoseconds())
 	}},
-	"pvsgo_time_zone": {nature: ordered, run: func(op *Op, _ []value.Value) value.Value {
+	"pvsgo_time_zone": {nature: ordered, worldly: true, run: func(op *Op, _ []value.Value) value.Value {
 		now := time.Now()
 		_, ahead := now.Zone()
 		return value.Record(op.Result, value.Int(int64(ahead)), value.Bool(now.IsDST()))
 	}},
-	"pvsgo_sleep": {nature: acting, run: func(op *Op, args []value.Value) value.Value {
+	"pvsgo_sleep": {nature: acting, worldly: true, run: func(op *Op, args []value.Value) value.Value {
 		op.beforeOthersLook()
 		select {
 		case <-time.After(time.Duration(min(op.natural(args[0]), math.MaxInt64/int64(time.Second))) * time.Second):
@@ -65,13 +65,13 @@ var systemOperations = map[string]definition{
 		heedInterrupt()
 		return value.True
 	}},
-	"pvsgo_environment": {nature: ordered, run: func(op *Op, args []value.Value) value.Value {
+	"pvsgo_environment": {nature: ordered, worldly: true, run: func(op *Op, args []value.Value) value.Value {
 		if text, set := os.LookupEnv(op.text(args[0])); set {
 			return op.string(text)
 		}
 		return args[1]
 	}},
-	"pvsgo_shell": {nature: acting, run: shell},
+	"pvsgo_shell": {nature: acting, worldly: true, run: shell},
 }
 
 // draw returns a natural number below bound, each as likely as any other.

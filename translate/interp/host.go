@@ -21,6 +21,9 @@ func (m *Machine) constant(c *sym.Context, fn *function) value.Value {
 
 // host runs the Host statement s. The operands in args are valid only until it returns.
 func (a activation) host(s *ir.Stmt, args []value.Value, site string) value.Value {
+	if _, effect := host.Defines(s.Text); a.m.pure && (effect || s.Binds()) {
+		panic(ErrEffect)
+	}
 	op := s.HostOp()
 	op.Site = site
 	// A caught exception leaves these as they were where it was thrown.

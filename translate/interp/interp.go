@@ -17,6 +17,9 @@ import (
 // ErrSteps is the error of a run that used up its steps.
 var ErrSteps = errors.New("the interpreter ran out of steps")
 
+// ErrEffect is the error of a Pure machine that has come to an effect.
+var ErrEffect = errors.New("the evaluation needs an effect")
+
 // Eval returns the ground value of a function with no parameters,
 // in normal form. It runs about steps statements at most; 0 sets no limit.
 func Eval(f *ir.Func, steps int) (value.Value, error) {
@@ -30,6 +33,7 @@ type Machine struct {
 	tables      map[*types.Type]bool // nil until the passes have marked the effects
 	functions   map[*ir.Func]*function
 	guide       Guide // see Follow
+	pure        bool  // see Pure
 
 	stack
 	callers   []caller
@@ -40,6 +44,14 @@ type Machine struct {
 
 func newMachine(c *sym.Context) *Machine {
 	return &Machine{context: c, functions: map[*ir.Func]*function{}, steps: math.MaxInt}
+}
+
+// Pure returns a machine that stops, with ErrEffect, before any effect. All evaluation at compile time
+// uses one, since marks on statements do not show the effects of a constant's first use.
+func Pure(options sym.Options) *Machine {
+	m := newMachine(sym.New(options))
+	m.pure = true
+	return m
 }
 
 // New returns a machine that runs in c, to which it adds the axioms and the assumptions of p.
@@ -53,7 +65,7 @@ func New(p *ir.Program, c *sym.Context) *Machine {
 }
 
 // Call returns f(args...) in normal form, and leaves args as they were. Steps is as for Eval.
-// The error is ErrSteps or a *fault.Error; either way, the machine can be used again.
+// The error is ErrSteps, ErrEffect or a *fault.Error; in each case, the machine can be used again.
 func (m *Machine) Call(f *ir.Func, steps int, args ...value.Value) (v value.Value, err error) {
 	if len(args) != len(f.Body.Params) {
 		return v, fmt.Errorf("%s takes %d arguments, not %d", f.Name, len(f.Body.Params), len(args))
@@ -63,8 +75,8 @@ func (m *Machine) Call(f *ir.Func, steps int, args ...value.Value) (v value.Valu
 	}
 	defer func() {
 		m.steps, m.stack, m.callers = math.MaxInt, stack{}, nil
-		if r := recover(); r == ErrSteps {
-			err = ErrSteps
+		if r := recover(); r == ErrSteps || r == ErrEffect {
+			err = r.(error)
 		} else if r != nil {
 			panic(r)
 		}

@@ -1,6 +1,12 @@
 package ir
 
-import "pvsgo/runtime/types"
+import (
+	"slices"
+
+	"pvsgo/parser/source"
+	"pvsgo/runtime/host"
+	"pvsgo/runtime/types"
+)
 
 // MarkEffects sets Effect on every statement that may have one when it runs, and
 // on every Lambda whose body may. Passes keep those statements, once and in order.
@@ -45,6 +51,29 @@ func (p *Program) MarkEffects() {
 
 // Acts reports whether running s may have an effect. Making a closure has none.
 func (s *Stmt) Acts() bool { return s.Effect && s.Op != Lambda }
+
+// Worldly reports whether s itself may use files, input, commands, the environment, time or chance.
+func (s *Stmt) Worldly() bool { return s.Op == Host && host.Worldly(s.Text) }
+
+// FirstUse returns a place in the user's spec, reached from entries, that is a chosen statement
+// or that leads to one in the library.
+func FirstUse(entries []*Func, chosen func(*Stmt) bool) (pos source.Pos, found bool) {
+	leadsToOne := func(s *Stmt) bool {
+		return chosen(s) || s.Func != nil && s.Func.Library &&
+			slices.ContainsFunc(Reachable(s.Func), func(g *Func) bool { return g.Body.Has(chosen) })
+	}
+	for _, f := range Reachable(entries...) {
+		if f.Library && !slices.Contains(entries, f) {
+			continue
+		}
+		f.Body.Walk(func(s *Stmt) {
+			if !found && leadsToOne(s) {
+				pos, found = s.Pos, true
+			}
+		})
+	}
+	return pos, found
+}
 
 // Boxed returns the variable that s puts in a box or takes out of one, or nil.
 // A box holds a value as it is, so its maker and its reader must store that alike.

@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"slices"
 
+	"pvsgo/runtime/sym"
 	"pvsgo/translate/interp"
 	"pvsgo/translate/ir"
 	"pvsgo/translate/typed"
@@ -37,7 +38,7 @@ func (l *Lowerer) constant(e typed.Expr) *big.Rat {
 	var value *big.Rat
 	f := l.closed("bound", e)
 	if !l.effects[f] && !slices.ContainsFunc(ir.Reachable(f), func(g *ir.Func) bool { return !finished(g) }) {
-		if result, err := interp.Eval(f, constantSteps); err == nil {
+		if result, err := interp.Pure(sym.Options{Ground: true}).Call(f, constantSteps); err == nil {
 			value = withinLimit(result.Num().Rat())
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"pvsgo/parser/source"
 	"pvsgo/runtime/fault"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
@@ -62,6 +63,9 @@ func Open(spec *translate.Spec, text string) (*Function, error) {
 	})
 	if err != nil {
 		return nil, err
+	}
+	if pos, found := ir.FirstUse(f.program.Entries, (*ir.Stmt).Worldly); found {
+		return nil, source.Errorf(pos, "this uses files, input, commands, the environment, time or random numbers, but a path may depend only on the function's inputs")
 	}
 	if f.entry = f.program.Entries[0]; len(f.program.Entries) > 1 {
 		f.admits = f.program.Entries[1]
@@ -198,13 +202,4 @@ func conjuncts(cond value.Value) []value.Value {
 		return append(conjuncts(args[0]), conjuncts(args[1])...)
 	}
 	return []value.Value{cond}
-}
-
-// Conjunction returns the AND of conds.
-func Conjunction(conds ...value.Value) value.Value {
-	all := value.True
-	for _, cond := range conds {
-		all = value.And(all, cond)
-	}
-	return all
 }

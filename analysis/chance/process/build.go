@@ -36,9 +36,14 @@ func (o Options) build(native bool) (*ir.Program, kernel.Job, error) {
 			problem = source.Errorf(exprs[0].Pos(), "this has type %s, but ptc runs a process of the theory chance", entry.Result)
 			return
 		}
+		written := []*ir.Func{entry}
 		for i, e := range exprs[1:] {
-			l.Expr("shown", e)
+			written = append(written, l.Expr("shown", e))
 			job.Shown = append(job.Shown, operand(texts[1+i]))
+		}
+		if pos, found := ir.FirstUse(written, (*ir.Stmt).Worldly); found {
+			problem = source.Errorf(pos, "this uses files, input, commands, the environment, time or random numbers, but a process may draw only through the theory chance")
+			return
 		}
 		free := l.Uninterpreted()
 		if job.Shown == nil {

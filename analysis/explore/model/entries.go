@@ -2,7 +2,6 @@ package model
 
 import (
 	"fmt"
-	"slices"
 
 	"pvsgo/analysis/explore/kernel/plan"
 	"pvsgo/parser/source"
@@ -106,19 +105,8 @@ func hasOnlyArrays(t *types.Type) bool {
 // refuseEffects fails if a run of the model could be told from the memory of one.
 func refuseEffects(entries []*ir.Func) error {
 	acts := func(s *ir.Stmt) bool { return s.Op == ir.Host && s.Effect }
-	reachesEffect := func(f *ir.Func) bool {
-		return slices.ContainsFunc(ir.Reachable(f), func(g *ir.Func) bool { return g.Body.Has(acts) })
+	if pos, found := ir.FirstUse(entries, acts); found {
+		return source.Errorf(pos, "this has an effect, which no part of a model may have: a search runs each part any number of times")
 	}
-	var err error
-	for _, f := range ir.Reachable(entries...) {
-		if f.Library {
-			continue
-		}
-		f.Body.Walk(func(s *ir.Stmt) {
-			if err == nil && (acts(s) || s.Func != nil && s.Func.Library && reachesEffect(s.Func)) {
-				err = source.Errorf(s.Pos, "this has an effect, which no part of a model may have: a search runs each part any number of times")
-			}
-		})
-	}
-	return err
+	return nil
 }

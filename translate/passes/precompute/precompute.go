@@ -23,7 +23,7 @@ const (
 
 // Run tabulates those of funcs, which belong to p, that loop to find a scalar from one of few values.
 func Run(p *ir.Program, funcs []*ir.Func) {
-	machine := interp.New(&ir.Program{}, sym.New(sym.Options{Ground: true}))
+	machine := interp.Pure(sym.Options{Ground: true})
 	loops := map[*ir.Func]bool{}
 	budget := maxCellsInAll
 	for _, f := range funcs {

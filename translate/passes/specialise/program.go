@@ -81,7 +81,7 @@ type program struct {
 
 // readProgram returns the program of m, or nil if it cannot be found at compile time.
 func readProgram(m *machine) *program {
-	p := &program{run: interp.New(&ir.Program{}, sym.New(sym.Options{Ground: true}))}
+	p := &program{run: interp.Pure(sym.Options{Ground: true})}
 	for _, fetch := range m.fetches {
 		s := newSlice(m, fetch.Dst())
 		if s.failed {

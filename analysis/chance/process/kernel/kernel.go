@@ -27,6 +27,7 @@ import (
 	"time"
 
 	"pvsgo/runtime/fault"
+	"pvsgo/runtime/host"
 	"pvsgo/runtime/program"
 )
 
@@ -127,6 +128,8 @@ func Main(p *program.Program) {
 
 // Run does a job. It gives each labelled value to emit, until that returns false.
 func Run(ctx context.Context, p *program.Program, job Job, emit func(string) bool) Report {
+	_, release := host.Reserve() // what the spec prints goes to standard error
+	defer release()
 	ctx, cancel := context.WithTimeout(ctx, job.MaxTime)
 	defer cancel()
 	m := newMachine(ctx, p, job)
