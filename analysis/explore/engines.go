@@ -85,7 +85,7 @@ func (s *session) generate() (build.Files, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, err := link.Files(p, "analysis/explore/kernel", KernelSource())
+	files, err := link.Files(p, "analysis/explore/kernel", link.Source{Dir: "analysis/explore", Files: kernelSource})
 	if err == nil && !s.Plain && !s.Backward {
 		files[native.FileName], err = native.Source(&s.model.Plan, s.model.Lowered)
 	}

@@ -34,7 +34,7 @@ func (e *emitter) exportType(t *types.Type) {
 // sameValue compares x and y. They differ if the spec fails to compute a cell of either.
 func (e *emitter) sameValue(t *types.Type) expr {
 	same := e.equal(ident("x"), ident("y"), t)
-	if !t.Contains(func(part *types.Type) bool { return part.Kind == types.Func }) {
+	if !t.HoldsFunction() {
 		return same
 	}
 	return call(e.rt("program", "Surely"), atom(jen.Func().Params().Bool().Block(returning(same)...)))

@@ -110,7 +110,7 @@ func (s *system) add(r row) {
 	whole, length := true, 0
 	for i, c := range r.coefficients {
 		if c.Sign() != 0 {
-			divisor, length = gcd(divisor, c), i+1
+			divisor, length = num.GCD(divisor, c), i+1
 			whole = whole && i != objective && s.atoms[i].Type().Integer
 		}
 	}
@@ -123,7 +123,7 @@ func (s *system) add(r row) {
 		if c.Sign() == 0 {
 			continue
 		}
-		if r.coefficients[i] = num.Div(c, divisor, ""); num.Less(maxCoefficient, abs(r.coefficients[i])) {
+		if r.coefficients[i] = num.Div(c, divisor, ""); num.Less(maxCoefficient, num.Abs(r.coefficients[i])) {
 			return
 		}
 	}
@@ -139,21 +139,6 @@ func (s *system) add(r row) {
 	if len(s.rows) < maxRows {
 		s.rows = append(s.rows, r)
 	}
-}
-
-func abs(x num.Num) num.Num {
-	if x.Sign() < 0 {
-		return num.Neg(x)
-	}
-	return x
-}
-
-// gcd returns the greatest rational of which a and b are whole multiples.
-func gcd(a, b num.Num) num.Num {
-	for b.Sign() != 0 {
-		a, b = b, num.Mod(a, b, "")
-	}
-	return abs(a)
 }
 
 // solve returns a limit on the objective, and false if the system has no solution.

@@ -45,7 +45,7 @@ func fields(t *types.Type, tag int) []*types.Type {
 	if t.Kind == types.Record {
 		return t.Parts()
 	}
-	return Each(t.Constructors[tag].Fields, func(i int) *types.Type { return t.Fields[i].Type })
+	return t.Arguments(tag)
 }
 
 // IsSequence reports whether t is a finite sequence, whose second field has as many cells as its first says.
@@ -61,9 +61,7 @@ func itemType(sequence *types.Type) *types.Type { return sequence.Fields[1].Type
 
 // hasKeys reports whether the arguments of a function of type t can be compared.
 func hasKeys(t *types.Type) bool {
-	return !slices.ContainsFunc(t.Params, func(p *types.Type) bool {
-		return p.Contains(func(part *types.Type) bool { return part.Kind == types.Func })
-	})
+	return !slices.ContainsFunc(t.Params, (*types.Type).HoldsFunction)
 }
 
 // nearest returns the number within the bounds of t that is nearest to x.

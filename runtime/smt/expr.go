@@ -282,7 +282,7 @@ func (b *builder) ite(cond, x, y *expr) *expr {
 // equal returns x = y for values of type t. Two functions that agree on their
 // domain may differ here outside it, so their equality stays uninterpreted.
 func (b *builder) equal(t *types.Type, x, y *expr) *expr {
-	if x != y && t.Contains(func(t *types.Type) bool { return t.Kind == types.Func }) {
+	if x != y && t.HoldsFunction() {
 		return b.make(b.declare("equal", operator{kind: symbol, params: []*sort{x.sort(), y.sort()}, result: boolSort}), x, y)
 	}
 	return b.compare("=", x, y)

@@ -150,7 +150,7 @@ func Primitive(op Op, a, b Value) Value {
 	case OpMod:
 		isWhole = whole(a) && whole(b)
 	case OpPower:
-		isWhole = whole(a) && Bounds(b).nonNegative()
+		isWhole = whole(a) && Bounds(b).NonNegative()
 	case OpBitAnd, OpBitOr, OpBitXor:
 		if order(a, b) < 0 {
 			a, b = b, a
@@ -167,7 +167,7 @@ func knownQuotient(a, b Value) (Value, bool) {
 	if whole(q) {
 		return q, true
 	}
-	return Bounds(q).floor().point()
+	return Bounds(q).Floor().point()
 }
 
 // Binary applies a primitive for which exact gives the value on numbers, and false if there is none.

@@ -7,17 +7,11 @@ import (
 	"pvsgo/runtime/types"
 )
 
-// An Interval is a range of numbers, ends included. The zero Interval holds them all.
-type Interval struct {
-	Lo, Hi       num.Num
-	HasLo, HasHi bool
-}
-
 // Bounds returns what the types of its unknowns say about the range of the number v.
 func Bounds(v Value) Interval {
 	switch {
 	case v.Kind() == KindNumber:
-		return only(v.Num())
+		return Only(v.Num())
 	case v.has(loose):
 		return sumBounds(v.p.parts)
 	case v.IsTerm():
@@ -25,8 +19,6 @@ func Bounds(v Value) Interval {
 	}
 	return Interval{}
 }
-
-func only(x num.Num) Interval { return Interval{x, x, true, true} }
 
 func typeBounds(t *types.Type) (r Interval) {
 	if r.HasLo = t.Lo != nil; r.HasLo {
@@ -38,11 +30,6 @@ func typeBounds(t *types.Type) (r Interval) {
 	return r
 }
 
-// Contains reports whether x is in r.
-func (r Interval) Contains(x num.Num) bool {
-	return (!r.HasLo || num.Cmp(r.Lo, x) <= 0) && (!r.HasHi || num.Cmp(x, r.Hi) <= 0)
-}
-
 // Outside reports whether all of r lies beyond a bound of t, and returns its nearest end.
 func (r Interval) Outside(t *types.Type) (nearest num.Num, outside bool) {
 	allowed := typeBounds(t)
@@ -52,61 +39,16 @@ func (r Interval) Outside(t *types.Type) (nearest num.Num, outside bool) {
 	return r.Lo, r.HasLo && allowed.HasHi && num.Less(allowed.Hi, r.Lo)
 }
 
-func (r Interval) nonNegative() bool { return r.HasLo && r.Lo.Sign() >= 0 }
-func (r Interval) positive() bool    { return r.HasLo && r.Lo.Sign() > 0 }
-
-func (r Interval) point() (Value, bool) {
-	return Number(r.Lo), r.HasLo && r.HasHi && num.Cmp(r.Lo, r.Hi) == 0
-}
-
-func (r Interval) floor() Interval {
-	r.Lo, r.Hi = num.Floor(r.Lo), num.Floor(r.Hi)
-	return r
-}
-
-func (r Interval) plus(s Interval) Interval {
-	return Interval{num.Add(r.Lo, s.Lo), num.Add(r.Hi, s.Hi), r.HasLo && s.HasLo, r.HasHi && s.HasHi}
-}
-
-func (r Interval) scaled(k num.Num) Interval {
-	if k.Sign() < 0 {
-		r = Interval{r.Hi, r.Lo, r.HasHi, r.HasLo}
-	}
-	r.Lo, r.Hi = num.Mul(r.Lo, k), num.Mul(r.Hi, k)
-	return r
-}
-
-func (r Interval) hull(s Interval) Interval {
-	if num.Cmp(s.Lo, r.Lo) < 0 {
-		r.Lo = s.Lo
-	}
-	if num.Cmp(s.Hi, r.Hi) > 0 {
-		r.Hi = s.Hi
-	}
-	r.HasLo, r.HasHi = r.HasLo && s.HasLo, r.HasHi && s.HasHi
-	return r
-}
-
-func (r Interval) times(s Interval) Interval {
-	switch {
-	case r.HasLo && r.HasHi && s.HasLo && s.HasHi:
-		return r.scaled(s.Lo).hull(r.scaled(s.Hi))
-	case r.nonNegative() && s.nonNegative():
-		return Interval{Lo: num.Mul(r.Lo, s.Lo), HasLo: true}
-	}
-	return Interval{}
-}
-
 func sumBounds(parts []Value) Interval {
-	r := only(parts[0].Num())
+	r := Only(parts[0].Num())
 	for pairs := parts[1:]; len(pairs) > 0; pairs = pairs[2:] {
-		r = r.plus(Bounds(pairs[1]).scaled(pairs[0].Num()))
+		r = r.Plus(Bounds(pairs[1]).Scaled(pairs[0].Num()))
 	}
 	return r
 }
 
 // widest is the greatest size of bound that a product keeps, as products of products grow fast.
-var widest = only(num.FromBig(new(big.Int).Lsh(big.NewInt(1), 512)))
+var widest = Only(num.FromBig(new(big.Int).Lsh(big.NewInt(1), 512)))
 
 func (t *Term) deriveBounds() Interval {
 	natural := Interval{HasLo: true}
@@ -114,18 +56,18 @@ func (t *Term) deriveBounds() Interval {
 	case OpSum:
 		return sumBounds(t.parts)
 	case OpIf:
-		return Bounds(t.parts[1]).hull(Bounds(t.parts[2]))
+		return Bounds(t.parts[1]).Hull(Bounds(t.parts[2]))
 	case OpProduct:
-		r := only(num.Int(1))
+		r := Only(num.Int(1))
 		for _, factor := range t.parts {
-			r = r.times(Bounds(factor))
+			r = r.Times(Bounds(factor))
 		}
-		if limit := widest.hull(widest.scaled(num.Int(-1))); !t.typ.Integer || !limit.Contains(r.Lo) || !limit.Contains(r.Hi) {
-			return Interval{HasLo: r.nonNegative()}
+		if limit := widest.Hull(widest.Scaled(num.Int(-1))); !t.typ.Integer || !limit.Contains(r.Lo) || !limit.Contains(r.Hi) {
+			return Interval{HasLo: r.NonNegative()}
 		}
 		return r
 	case OpFloor:
-		return Bounds(t.parts[0]).floor()
+		return Bounds(t.parts[0]).Floor()
 	case OpDenominator:
 		return Interval{Lo: num.Int(1), HasLo: true}
 	case OpDiv, OpFloorDiv, OpMod, OpPower, OpBitAnd, OpBitOr, OpBitXor:
@@ -138,11 +80,11 @@ func (t *Term) deriveBounds() Interval {
 			}
 			return natural
 		case t.op == OpFloorDiv && t.parts[1].Kind() == KindNumber && b.Lo.Sign() != 0:
-			return a.scaled(reciprocal(t.parts[1]).Num()).floor()
-		case (t.op == OpDiv || t.op == OpFloorDiv) && a.nonNegative() && b.positive(),
-			t.op == OpPower && a.nonNegative() && b.nonNegative():
+			return a.Scaled(reciprocal(t.parts[1]).Num()).Floor()
+		case (t.op == OpDiv || t.op == OpFloorDiv) && a.NonNegative() && b.positive(),
+			t.op == OpPower && a.NonNegative() && b.NonNegative():
 			return natural
-		case t.op >= OpBitAnd && a.nonNegative() && b.nonNegative():
+		case t.op >= OpBitAnd && a.NonNegative() && b.NonNegative():
 			return bitwiseBounds(t.op, a, b)
 		}
 	}

@@ -56,7 +56,7 @@ func orderedBounds(p Value) Interval {
 	if (!r.HasHi || r.Hi.Sign() > 0) && (ordering{}).atMost(x, y) {
 		r.Hi, r.HasHi = num.Int(0), true
 	}
-	if !r.nonNegative() && (ordering{}).atMost(y, x) {
+	if !r.NonNegative() && (ordering{}).atMost(y, x) {
 		r.Lo, r.HasLo = num.Int(0), true
 	}
 	return r

@@ -117,7 +117,7 @@ func mayFault(v Value) bool {
 
 // plainlyIn reports whether t is a basic type of the prelude that x is sure to be of.
 func plainlyIn(x Value, t *types.Type) bool {
-	return t.Text == "bool" || t.Text == "real" || whole(x) && (t.Text == "int" || t.Text == "nat" && Bounds(x).nonNegative())
+	return t.Text == "bool" || t.Text == "real" || whole(x) && (t.Text == "int" || t.Text == "nat" && Bounds(x).NonNegative())
 }
 
 // classify finds the parts that are safe, and those that are large, repeated and in scope.

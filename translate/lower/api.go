@@ -103,7 +103,7 @@ func (b *builder) admit(x *ir.Var, t typed.Type) {
 func (b *builder) admitCells(x *ir.Var, t typed.Type) {
 	defer b.unbindTo(len(b.shadowed))
 	switch base := typed.Base(t); {
-	case !holdsFunction(x.Type) || x.Type.Notation == types.String:
+	case !x.Type.HoldsFunction() || x.Type.Notation == types.String:
 	case x.Type.Kind == types.Record:
 		b.eachField(x, nil, t, func(field *ir.Var, _, t typed.Type) { b.admitCells(field, t) })
 	case b.saysMore(base, x.Type):

@@ -10,7 +10,7 @@ var equalHelper = helperDecl("equal")
 
 // equal emits x = y for members of t. Only t knows the domains of the functions in them.
 func (b *builder) equal(t typed.Type, x, y *ir.Var) *ir.Var {
-	if !holdsFunction(x.Type) {
+	if !x.Type.HoldsFunction() {
 		return b.emit(ir.Equal, types.Boolean, x, y)
 	}
 	t = typed.Base(t)
@@ -51,7 +51,7 @@ func (b *builder) equalFields(fields []typed.Field, xs, ys []*ir.Var) *ir.Var {
 	for i, f := range fields {
 		b.bind(f.Var, xs[i])
 		test := func() *ir.Var { return b.equal(f.Type, xs[i], ys[i]) }
-		if holdsFunction(xs[i].Type) {
+		if (*types.Type).HoldsFunction(xs[i].Type) {
 			functional = append(functional, test)
 		} else {
 			plain = append(plain, test)

@@ -235,7 +235,3 @@ func (tt *typeTable) prefer(want, t *types.Type) *types.Type {
 	}
 	return t
 }
-
-func holdsFunction(t *types.Type) bool {
-	return !t.Scalar() && t.Contains(func(part *types.Type) bool { return part.Kind == types.Func })
-}

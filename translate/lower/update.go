@@ -140,7 +140,7 @@ func (b *builder) setCell(f *ir.Var, s step, cell *ir.Var, t *types.Type, extend
 	if len(t.Params) == 1 && widthOf(t.Params[0]) > 0 && b.isVector(s.at.Type()) {
 		return b.storeAtVector(f, s.at.Type(), s.index[0], cell, t)
 	}
-	if slices.ContainsFunc(t.Params, holdsFunction) {
+	if slices.ContainsFunc(t.Params, (*types.Type).HoldsFunction) {
 		return b.override(f, s.at.Type(), b.pack(s.index), cell, t)
 	}
 	mayExtend := 0

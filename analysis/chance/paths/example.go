@@ -8,6 +8,7 @@ import (
 
 	"pvsgo/analysis/chance/region"
 	"pvsgo/runtime/decide"
+	"pvsgo/runtime/logic"
 	"pvsgo/runtime/sample"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
@@ -58,9 +59,7 @@ func (s *search) candidates(p *Path) iter.Seq2[[]value.Value, []*sample.Sample] 
 		random := rand.New(rand.NewPCG(uint64(len(s.Paths)), 1))
 		ts := sample.Each(s.Inputs, func(in Input) *types.Type { return in.Type })
 		// A model is small, which matters for arrays and unbounded numbers. A draw costs far less.
-		modelFirst := len(s.Paths) < maxTidied && (p.Count.Exact == nil || slices.ContainsFunc(ts, func(t *types.Type) bool {
-			return t.Contains(func(part *types.Type) bool { return part.Kind == types.Func })
-		}))
+		modelFirst := len(s.Paths) < maxTidied && (p.Count.Exact == nil || slices.ContainsFunc(ts, (*types.Type).HoldsFunction))
 		if modelFirst && !offerModels() {
 			return
 		}
@@ -105,9 +104,9 @@ func (s *search) model(p *Path, sparse bool) (samples []*sample.Sample) {
 		for _, in := range s.Inputs {
 			s.Solver.Introduce(c, in.Symbol)
 		}
-		cond := Conjunction(p.Condition...)
+		cond := logic.All(p.Condition...)
 		if model := s.Solver.Satisfy(c, cond); model != nil {
-			r := sample.NewReader(model, value.And(Conjunction(s.Domain...), cond))
+			r := sample.NewReader(model, value.And(logic.All(s.Domain...), cond))
 			r.Small, r.Sparse = true, sparse
 			samples = sample.Each(s.Inputs, func(in Input) *sample.Sample { return r.Read(in.Type, in.Symbol) })
 		}
@@ -118,7 +117,7 @@ func (s *search) model(p *Path, sparse bool) (samples []*sample.Sample) {
 
 // confirm runs the function at a point, and reports whether that took p. If so, it takes the words of a fault from the run.
 func (s *search) confirm(p *Path, point []value.Value, steps int) bool {
-	holds := s.At(Conjunction(p.Condition...), point)
+	holds := s.At(logic.All(p.Condition...), point)
 	if holds.IsFalse() || !s.Admits(point) {
 		return false
 	}

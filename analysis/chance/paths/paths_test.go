@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"pvsgo/runtime/decide"
+	"pvsgo/runtime/logic"
 	"pvsgo/runtime/sample"
 	"pvsgo/runtime/smt"
 	"pvsgo/runtime/types"
@@ -122,7 +123,7 @@ func checkEveryPoint(t *testing.T, l *Listing) {
 		if !l.Admits(point) {
 			continue
 		}
-		met := slices.DeleteFunc(slices.Clone(l.Paths), func(p *Path) bool { return !l.At(Conjunction(p.Condition...), point).IsTrue() })
+		met := slices.DeleteFunc(slices.Clone(l.Paths), func(p *Path) bool { return !l.At(logic.All(p.Condition...), point).IsTrue() })
 		if len(met) != 1 {
 			t.Fatalf("%s: %v meets %d conditions", l.Name, point, len(met))
 		}
@@ -136,7 +137,7 @@ func checkEveryPoint(t *testing.T, l *Listing) {
 		}
 	}
 	for _, p := range l.Paths {
-		if p.Count.Exact == nil || p.Count.Exact.Int64() != counts[p] || !p.Feasible() || !l.At(Conjunction(p.Condition...), p.Example).IsTrue() {
+		if p.Count.Exact == nil || p.Count.Exact.Int64() != counts[p] || !p.Feasible() || !l.At(logic.All(p.Condition...), p.Example).IsTrue() {
 			t.Errorf("%s: %v has %d points, but is listed as %s with %s and the example %v", l.Name, p.Condition, counts[p], p.Status(), p.Count, p.Example)
 		}
 	}
@@ -193,7 +194,7 @@ func TestRandomFunctions(t *testing.T) {
 				t.Errorf("f%d: %s", i, l.summary())
 			}
 			for _, p := range l.Paths {
-				formula := fmt.Sprintf("FORALL (x: subrange(-3, 4), y: upto(5)): %s", Conjunction(p.Condition...))
+				formula := fmt.Sprintf("FORALL (x: subrange(-3, 4), y: upto(5)): %s", logic.All(p.Condition...))
 				if _, err := spec.Loader.Formula(spec.Theory, formula); err != nil {
 					t.Errorf("f%d has a condition that does not read back: %v", i, err)
 				}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"pvsgo/runtime/logic"
 	"pvsgo/runtime/sample"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/value"
@@ -79,7 +80,7 @@ func normal(v value.Value) value.Value {
 
 // given returns the domain, but for the tests of recursive types, which PVS has no name for.
 func (l *Listing) given() value.Value {
-	return Conjunction(slices.DeleteFunc(slices.Clone(l.Domain), func(cond value.Value) bool {
+	return logic.All(slices.DeleteFunc(slices.Clone(l.Domain), func(cond value.Value) bool {
 		return strings.Contains(" "+strings.ReplaceAll(cond.String(), "(", "( "), " member( ")
 	})...)
 }
@@ -95,7 +96,7 @@ func (l *Listing) WriteText(w io.Writer, drawn []int64) error {
 	}
 	for i, p := range l.Paths {
 		fmt.Fprintf(out, "path %d: %s\n", i+1, p.headline())
-		line("when", Conjunction(p.Condition...).String())
+		line("when", logic.All(p.Condition...).String())
 		if len(p.Branches) > 0 {
 			line("through", l.route(p.Branches))
 		}
@@ -191,7 +192,7 @@ func (l *Listing) WriteJSON(w io.Writer, drawn []int64, draw any) error {
 	for i, p := range l.Paths {
 		entry := &paths[i]
 		*entry = pathJSON{
-			Status: p.Status(), Condition: Conjunction(p.Condition...).String(), Inputs: p.Count.Exact,
+			Status: p.Status(), Condition: logic.All(p.Condition...).String(), Inputs: p.Count.Exact,
 			Infinite: p.Count.Infinite, Reason: p.Reason, Branches: sample.Each(p.Branches, (*Branch).String),
 		}
 		if p.Feasible() {

@@ -11,7 +11,6 @@ import (
 
 	"pvsgo/analysis/chance/process/kernel"
 	"pvsgo/analysis/evaluate"
-	"pvsgo/analysis/explore"
 	"pvsgo/analysis/link"
 	"pvsgo/gen/progress"
 	"pvsgo/runtime/program"
@@ -70,8 +69,7 @@ func (o Options) runCompiled(ctx context.Context, skipped int) (report kernel.Re
 	if err != nil {
 		return report, err
 	}
-	executable, err := link.Executable(ctx, p, "analysis/chance/process/kernel",
-		link.Source{Dir: "analysis/chance/process", Files: kernelSource}, explore.KernelSource())
+	executable, err := link.Executable(ctx, p, "analysis/chance/process/kernel", link.Source{Dir: "analysis/chance/process", Files: kernelSource})
 	if err != nil {
 		return report, err
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"pvsgo/runtime/num"
+	"pvsgo/runtime/value"
 )
 
 // bitwise takes the top bit out of an AND of two bounded naturals, or returns nil.
@@ -14,8 +15,8 @@ func (s *solver) bitwise(p problem, and *expr) *plan {
 	p.load()
 	s.stamp++
 	x, y := and.args[0], and.args[1]
-	r := s.spanOf(x).hull(s.spanOf(y))
-	if !x.whole || !y.whole || !r.natural() || !r.HasHi || r.Hi.Sign() == 0 {
+	r := s.spanOf(x).Hull(s.spanOf(y))
+	if !x.whole || !y.whole || !r.NonNegative() || !r.HasHi || r.Hi.Sign() == 0 {
 		return nil
 	}
 	top := num.Power(num.Int(2), num.Int(int64(r.Hi.Big().BitLen()-1)), "")
@@ -23,7 +24,7 @@ func (s *solver) bitwise(p problem, and *expr) *plan {
 	low := s.no
 	if !num.EqualInt(top, 1) {
 		xLow, yLow := s.variable(true), s.variable(true)
-		lower := between(zero, num.AddInt(top, -1))
+		lower := value.Between(zero, num.AddInt(top, -1))
 		p = p.extended(xLow, lower).extended(yLow, lower).
 			given(s.equal(x, s.plus(xLow, top, xTop)), s.equal(y, s.plus(yLow, top, yTop)))
 		low = s.apply(bitAnd, xLow, yLow)
@@ -49,20 +50,20 @@ func (s *solver) bisectCurve(p problem, curved []*expr) *plan {
 			return
 		}
 		r := p.box[p.index(x)]
-		if !x.whole || !r.bounded() {
+		if !x.whole || !r.Bounded() {
 			endless = true
 			return
 		}
-		score := num.Neg(r.size())
-		if !num.LessInt(r.size(), fewValues) {
+		score := num.Neg(r.Size())
+		if !num.LessInt(r.Size(), fewValues) {
 			magnitude := greatest(zero, greatest(r.Lo, num.Neg(r.Hi)))
-			score = num.Sub(num.FloorDiv(num.MulInt(num.AddInt(magnitude, 1), -1<<20), r.size(), ""), num.Int(fewValues))
+			score = num.Sub(num.FloorDiv(num.MulInt(num.AddInt(magnitude, 1), -1<<20), r.Size(), ""), num.Int(fewValues))
 		}
 		if best == nil || num.Less(bestScore, score) {
 			best, bestScore = x, score
 		}
 	})
-	if best == nil || endless && !num.LessInt(p.box[p.index(best)].size(), fewValues) {
+	if best == nil || endless && !num.LessInt(p.box[p.index(best)].Size(), fewValues) {
 		return s.guess(p)
 	}
 	return s.bisect(p, best)
@@ -87,7 +88,7 @@ func (s *solver) listed(p problem, most int64) *plan {
 	}
 	visit := func(point int64) {
 		for i, x := range p.vars {
-			size := p.box[i].size().Int64()
+			size := p.box[i].Size().Int64()
 			x.value, point = num.AddInt(p.box[i].Lo, point%size), point/size
 		}
 	}

@@ -167,7 +167,7 @@ func (a *algebra) compare(o op, x *expr) *expr {
 		return a.truth(o.holds(x.k.Sign()))
 	}
 	k, coefs, atoms := x.linear()
-	unit := gcd(coefs)
+	unit := num.GCD(coefs...)
 	if o == isZero && coefs[0].Sign() < 0 {
 		unit = num.Neg(unit)
 	}
@@ -188,23 +188,6 @@ func (a *algebra) compare(o op, x *expr) *expr {
 		x = a.affine(scale, x, shift)
 	}
 	return a.intern(o, true, zero, nil, x)
-}
-
-// gcd returns the greatest positive rational that divides all of xs, or 0 if they are all 0.
-func gcd(xs []num.Num) (g num.Num) {
-	for _, x := range xs {
-		for x = abs(x); x.Sign() != 0; {
-			g, x = x, num.Mod(g, x, "")
-		}
-	}
-	return g
-}
-
-func abs(x num.Num) num.Num {
-	if x.Sign() < 0 {
-		return num.Neg(x)
-	}
-	return x
 }
 
 func (a *algebra) not(c *expr) *expr {
@@ -239,7 +222,7 @@ func (a *algebra) divide(x *expr, m num.Num) *expr {
 	k, coefs, atoms := x.linear()
 	multiples := make([]num.Num, len(coefs))
 	for i, c := range coefs {
-		if !num.Less(abs(c), m) {
+		if !num.Less(num.Abs(c), m) {
 			multiples[i] = num.FloorDiv(c, m, "")
 		}
 	}
@@ -275,7 +258,7 @@ func (a *algebra) apply(o op, x, y *expr) *expr {
 		return x
 	case o == floor:
 		k, coefs, _ := x.linear()
-		m := num.Denominator(gcd(append(slices.Clip(coefs), k)))
+		m := num.Denominator(num.GCD(append(slices.Clip(coefs), k)...))
 		if scaled := a.affine(m, x, zero); scaled.whole {
 			return a.divide(scaled, m)
 		}
@@ -317,7 +300,7 @@ func compute(o op, x, y num.Num) (result num.Num, ok bool) {
 	case bitAnd:
 		return num.BitAnd(num.Floor(x), num.Floor(y)), true
 	}
-	ok = num.LessInt(abs(y), maxExponent) && fault.Catch(func() { result = num.Power(x, y, "") }) == nil
+	ok = num.LessInt(num.Abs(y), maxExponent) && fault.Catch(func() { result = num.Power(x, y, "") }) == nil
 	return result, ok
 }
 

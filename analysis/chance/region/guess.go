@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"pvsgo/runtime/num"
+	"pvsgo/runtime/value"
 )
 
 const (
@@ -103,21 +104,21 @@ func (s *solver) stretches(p problem) bool {
 	point := p
 	point.box = make([]interval, len(p.vars))
 	for i, x := range p.vars {
-		point.box[i] = only(x.value)
+		point.box[i] = value.Only(x.value)
 	}
 	tiny := num.Div(one, num.Int(1<<60), "")
 	for i, x := range p.vars {
 		ways := []interval{from(x.value), upTo(x.value)}
 		if !x.whole {
-			ways = []interval{between(x.value, num.Add(x.value, tiny)), between(num.Sub(x.value, tiny), x.value)}
+			ways = []interval{value.Between(x.value, num.Add(x.value, tiny)), value.Between(num.Sub(x.value, tiny), x.value)}
 		}
 		for _, way := range ways {
-			point.box[i] = way.meet(p.box[i])
-			if r := point.box[i]; !r.single() && !(x.whole && r.bounded()) && len(s.conjuncts(s.replaced(point, nil).facts)) == 0 {
+			point.box[i] = way.Meet(p.box[i])
+			if r := point.box[i]; !r.Single() && !(x.whole && r.Bounded()) && len(s.conjuncts(s.replaced(point, nil).facts)) == 0 {
 				return true
 			}
 		}
-		point.box[i] = only(x.value)
+		point.box[i] = value.Only(x.value)
 	}
 	return false
 }
@@ -164,15 +165,15 @@ func propose(p problem, shadows []shadow, random *rand.Rand) bool {
 	for _, s := range shadows {
 		x, r := p.vars[s.x], p.box[s.x]
 		for _, lo := range s.lower {
-			r = r.meet(from(lo.at(p.vars)))
+			r = r.Meet(from(lo.at(p.vars)))
 		}
 		for _, hi := range s.upper {
-			r = r.meet(upTo(hi.at(p.vars)))
+			r = r.Meet(upTo(hi.at(p.vars)))
 		}
 		if x.whole {
-			r = r.integers()
+			r = r.Integers()
 		}
-		if r.empty() {
+		if r.Empty() {
 			return false
 		}
 		x.value = spread(random, anyScale(random, r), x.whole)
@@ -183,13 +184,13 @@ func propose(p problem, shadows []shadow, random *rand.Rand) bool {
 // anyScale returns r or, half the time, a part of it of any order of magnitude, around 0 or at an end.
 // Even draws would never meet a condition such as x * y < 2^32 on two words.
 func anyScale(random *rand.Rand, r interval) interval {
-	if !r.bounded() || random.IntN(2) == 0 {
+	if !r.Bounded() || random.IntN(2) == 0 {
 		return r
 	}
-	bits := num.Floor(r.size()).Big().BitLen()
+	bits := num.Floor(r.Size()).Big().BitLen()
 	reach := num.Power(num.Int(2), num.Int(int64(random.IntN(bits))), "")
 	centre := [...]num.Num{r.Lo, r.Hi, least(r.Hi, greatest(r.Lo, zero))}[random.IntN(3)]
-	return r.meet(between(num.Sub(centre, reach), num.Add(centre, reach)))
+	return r.Meet(value.Between(num.Sub(centre, reach), num.Add(centre, reach)))
 }
 
 // wander moves a solution of p at random, by one or two variables at a time, and leaves it in them too.
@@ -206,7 +207,7 @@ func (a *algebra) wander(p problem, point []num.Num, random *rand.Rand) {
 			i := random.IntN(len(p.vars))
 			x := p.vars[i]
 			x.value = num.Add(x.value, num.MulInt(step, 2*random.Int64N(2)-1))
-			inside = inside && p.box[i].contains(x.value) && (!x.whole || x.value.IsInteger())
+			inside = inside && p.box[i].Contains(x.value) && (!x.whole || x.value.IsInteger())
 		}
 		if inside && a.satisfied(p.facts) {
 			for i, x := range p.vars {

@@ -54,8 +54,8 @@ func newLayout(a *algebra, unknowns []value.Value, depth int) *layout {
 }
 
 func (l *layout) declare(whole bool, r interval, present *expr) *expr {
-	if r.empty() {
-		r, l.facts = only(zero), append(l.facts, l.not(present))
+	if r.Empty() {
+		r, l.facts = value.Only(zero), append(l.facts, l.not(present))
 	}
 	x := l.variable(whole)
 	l.vars, l.box = append(l.vars, x), append(l.box, r)
@@ -108,7 +108,7 @@ func (l *layout) spell(t *types.Type, present *expr, within []*types.Type) *shap
 		s.sealed = true
 		l.declare(true, from(zero), present) // stands for the infinitely many values
 	default:
-		s.scalar = l.declare(true, between(zero, num.Int(int64(len(t.Constructors)-1))), present)
+		s.scalar = l.declare(true, value.Between(zero, num.Int(int64(len(t.Constructors)-1))), present)
 		for i, f := range t.Fields {
 			s.parts = append(s.parts, l.spell(f.Type, l.and(present, l.hasField(s, i)), append(within, t)))
 		}

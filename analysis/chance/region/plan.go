@@ -33,8 +33,8 @@ func (p *plan) empty() bool { return p.extent == counted && p.count.Sign() == 0 
 
 // anywhere is the plan of a variable that only its interval constrains.
 func anywhere(x *expr, r interval) *plan {
-	if r.single() || x.whole && r.bounded() {
-		size := r.size()
+	if r.Single() || x.whole && r.Bounded() {
+		size := r.Size()
 		return &plan{count: size, uniform: true, draw: func(random *rand.Rand) bool {
 			x.value = num.Add(r.Lo, randomBelow(random, size))
 			return true
@@ -169,17 +169,17 @@ var denominators = []int64{1, 2, 3, 4, 7, 10, 100, 1000}
 func spread(random *rand.Rand, r interval, whole bool) num.Num {
 	const grid = 10000
 	switch {
-	case r.bounded() && whole:
-		return num.Add(r.Lo, randomBelow(random, r.size()))
-	case r.bounded():
+	case r.Bounded() && whole:
+		return num.Add(r.Lo, randomBelow(random, r.Size()))
+	case r.Bounded():
 		return num.Add(r.Lo, num.Mul(num.Sub(r.Hi, r.Lo), num.Div(num.Int(random.Int64N(grid+1)), num.Int(grid), "")))
 	}
 	distance := num.Int(random.Int64N(2 << random.IntN(10<<random.IntN(3))))
 	if !whole {
 		distance = num.Div(distance, num.Int(denominators[random.IntN(len(denominators))]), "")
 	}
-	if random.IntN(2) == 0 && r.contains(zero) {
-		if x := num.MulInt(distance, 2*random.Int64N(2)-1); r.contains(x) {
+	if random.IntN(2) == 0 && r.Contains(zero) {
+		if x := num.MulInt(distance, 2*random.Int64N(2)-1); r.Contains(x) {
 			return x
 		}
 	}

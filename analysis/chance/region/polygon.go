@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 
 	"pvsgo/runtime/num"
+	"pvsgo/runtime/value"
 )
 
 // polygon counts a bounded linear problem in two variables, whatever its coefficients. It cuts
@@ -17,12 +18,12 @@ func (s *solver) polygon(p problem) *plan {
 			r, ok := p.box[0], true
 			for _, c := range tightest(lower, upper, rest, i, j) {
 				if c[0].Sign() != 0 {
-					r = r.meet(solutions(c[0], c.constant()))
+					r = r.Meet(solutions(c[0], c.constant()))
 				} else if c.constant().Sign() > 0 {
 					ok = false
 				}
 			}
-			if r = r.integers(); ok && !r.empty() {
+			if r = r.Integers(); ok && !r.Empty() {
 				strips = append(strips, strip(p.vars, r, lo, hi))
 			}
 		}
@@ -34,13 +35,13 @@ func (s *solver) polygon(p problem) *plan {
 func strip(vars []*expr, r interval, lo, hi row) *plan {
 	negated := make(row, len(lo)).plus(minusOne, lo, 0)
 	through := func(last num.Num) num.Num {
-		columns := between(r.Lo, last)
-		return num.Add(columns.size(), num.Add(floorSum(hi, columns), floorSum(negated, columns)))
+		columns := value.Between(r.Lo, last)
+		return num.Add(columns.Size(), num.Add(floorSum(hi, columns), floorSum(negated, columns)))
 	}
 	count := through(r.Hi)
 	return &plan{count: count, uniform: true, draw: func(random *rand.Rand) bool {
 		vars[0].value = firstAbove(randomBelow(random, count), r, through)
-		vars[1].value = spread(random, between(lo.at(vars), hi.at(vars)).integers(), true)
+		vars[1].value = spread(random, value.Between(lo.at(vars), hi.at(vars)).Integers(), true)
 		return true
 	}}
 }
@@ -48,7 +49,7 @@ func strip(vars []*expr, r interval, lo, hi row) *plan {
 // floorSum adds up the floor of a line over the integers of r, by Euclid's algorithm on its slope.
 func floorSum(line row, r interval) (total num.Num) {
 	m := line.denominator()
-	n, a := r.size(), num.Mul(m, line[0])
+	n, a := r.Size(), num.Mul(m, line[0])
 	b := num.Add(num.Mul(m, line.constant()), num.Mul(a, r.Lo))
 	for { // what is left is the sum of floor((a*i + b) / m) for i below n
 		pairs := num.FloorDivInt(num.Mul(n, num.AddInt(n, -1)), 2)

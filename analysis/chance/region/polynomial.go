@@ -89,7 +89,7 @@ func layOut(coefs []polynomial, vars []*expr) [][]monomial {
 	for _, p := range coefs {
 		all = slices.AppendSeq(all, maps.Values(p))
 	}
-	unit, laid := gcd(all), make([][]monomial, len(coefs))
+	unit, laid := num.GCD(all...), make([][]monomial, len(coefs))
 	for n, p := range coefs {
 		for e, c := range p {
 			m := monomial{coef: num.Div(c, unit, "")}

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"pvsgo/runtime/num"
+	"pvsgo/runtime/value"
 )
 
 // A row is a linear form, with its constant last. As a constraint it says that the form is at most 0.
@@ -18,7 +19,7 @@ type row []num.Num
 func (r row) coefs() []num.Num  { return r[:len(r)-1] }
 func (r row) constant() num.Num { return r[len(r)-1] }
 
-func (r row) denominator() num.Num { return num.Denominator(gcd(r)) }
+func (r row) denominator() num.Num { return num.Denominator(num.GCD(r...)) }
 
 // plus returns r + c*other + k.
 func (r row) plus(c num.Num, other row, k int64) row {
@@ -81,7 +82,7 @@ func tidy(rows []row, vars []*expr) (kept []row, ok bool) {
 		return at
 	}
 	for _, r := range rows {
-		unit := gcd(r.coefs())
+		unit := num.GCD(r.coefs()...)
 		if unit.Sign() == 0 {
 			if r.constant().Sign() > 0 {
 				return nil, false
@@ -97,7 +98,7 @@ func tidy(rows []row, vars []*expr) (kept []row, ok bool) {
 			r[len(vars)] = num.Ceiling(r.constant())
 		}
 		if x := lone(r); x >= 0 {
-			box[x] = box[x].meet(solutions(r[x], r.constant()))
+			box[x] = box[x].Meet(solutions(r[x], r.constant()))
 		}
 		if at := slices.IndexFunc(kept, func(k row) bool { return slices.EqualFunc(k.coefs(), r.coefs(), num.Equal) }); at < 0 {
 			kept = append(kept, r)
@@ -105,11 +106,11 @@ func tidy(rows []row, vars []*expr) (kept []row, ok bool) {
 			kept[at] = r
 		}
 	}
-	ok = !slices.ContainsFunc(box, interval.empty)
+	ok = !slices.ContainsFunc(box, interval.Empty)
 	kept = slices.DeleteFunc(kept, func(r row) bool {
-		span := only(r.constant())
+		span := value.Only(r.constant())
 		for i, c := range r.coefs() {
-			span = span.add(box[i].scale(c))
+			span = span.Plus(box[i].Scaled(c))
 		}
 		ok = ok && !(span.HasLo && span.Lo.Sign() > 0)
 		return span.HasHi && span.Hi.Sign() <= 0 && lone(r) < 0
@@ -169,7 +170,7 @@ func (s *solver) polyhedron(p problem) *plan {
 			return found
 		}
 	}
-	fewerThan := func(n num.Num) bool { return p.box[narrowest].bounded() && num.Less(p.box[narrowest].size(), n) }
+	fewerThan := func(n num.Num) bool { return p.box[narrowest].Bounded() && num.Less(p.box[narrowest].Size(), n) }
 	switch {
 	case len(p.vars) > 3 && fewerThan(num.Int(16)) && p.finite(): // what is left repeats, and is remembered
 		return s.bisect(p, p.vars[narrowest])
@@ -266,7 +267,7 @@ func (t *summation) next(rows []row, layers []*layer) int {
 		for _, r := range rows {
 			sides[r[x].Sign()+1]++
 			for y, c := range r.coefs() {
-				if num.GreaterInt(abs(r[x]), 1) && num.Mod(c, r[x], "").Sign() != 0 {
+				if num.GreaterInt(num.Abs(r[x]), 1) && num.Mod(c, r[x], "").Sign() != 0 {
 					obstacle, modulus = t.vars[y], num.Denominator(num.Div(c, r[x], ""))
 					cost = num.Mul(cost, modulus)
 				}
@@ -289,7 +290,7 @@ func (t *summation) next(rows []row, layers []*layer) int {
 func (l *layer) draw(vars []*expr, random *rand.Rand) {
 	lo, hi := l.lo.at(vars), l.hi.at(vars)
 	if len(l.runningSum) <= 2 {
-		vars[l.x].value = spread(random, between(lo, hi), true)
+		vars[l.x].value = spread(random, value.Between(lo, hi), true)
 		return
 	}
 	if l.laidOut == nil {
@@ -301,7 +302,7 @@ func (l *layer) draw(vars []*expr, random *rand.Rand) {
 	}
 	start := horner(coefs, num.AddInt(lo, -1))
 	rank := num.Add(start, randomBelow(random, num.Sub(horner(coefs, hi), start)))
-	vars[l.x].value = firstAbove(rank, between(lo, hi), func(x num.Num) num.Num { return horner(coefs, x) })
+	vars[l.x].value = firstAbove(rank, value.Between(lo, hi), func(x num.Num) num.Num { return horner(coefs, x) })
 }
 
 // firstAbove returns the least x in r at which a running total exceeds rank.

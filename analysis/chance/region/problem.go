@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pvsgo/runtime/num"
+	"pvsgo/runtime/value"
 )
 
 // A problem asks for the values of vars, each in its interval of box, at which all facts hold.
@@ -36,7 +37,7 @@ func (p problem) given(facts ...*expr) problem {
 func (p problem) narrowed(x *expr, r interval) problem {
 	at := p.index(x)
 	p.box = slices.Clone(p.box)
-	p.box[at] = p.box[at].meet(r)
+	p.box[at] = p.box[at].Meet(r)
 	return p
 }
 
@@ -49,7 +50,7 @@ func (p problem) extended(x *expr, r interval) problem {
 // finite reports whether the box has finitely many points.
 func (p problem) finite() bool {
 	for i, x := range p.vars {
-		if !x.whole || !p.box[i].bounded() {
+		if !x.whole || !p.box[i].Bounded() {
 			return false
 		}
 	}
@@ -60,7 +61,7 @@ func (p problem) finite() bool {
 func (p problem) volume() num.Num {
 	volume := one
 	for _, r := range p.box {
-		volume = num.Mul(volume, r.size())
+		volume = num.Mul(volume, r.Size())
 	}
 	return volume
 }
@@ -134,7 +135,7 @@ func (a *algebra) rewrite(e *expr) *expr {
 	}
 	if result.op.compares() {
 		result = a.decide(result)
-	} else if r := a.spanOf(result); r.single() {
+	} else if r := a.spanOf(result); r.Single() {
 		result = a.number(r.Lo)
 	}
 	e.rewriteStamp, e.rewritten = a.stamp, result
@@ -202,7 +203,7 @@ const maxNarrowings = 6
 
 // simplified narrows the box by the facts, and drops what the box settles. It fails if there is no solution.
 func (a *algebra) simplified(p problem) (_ problem, ok bool) {
-	if slices.ContainsFunc(p.box, interval.empty) {
+	if slices.ContainsFunc(p.box, interval.Empty) {
 		return p, false
 	}
 	p.box = slices.Clone(p.box)
@@ -217,7 +218,7 @@ func (a *algebra) simplified(p problem) (_ problem, ok bool) {
 				changed = a.narrow(p, fact) || changed
 			}
 		}
-		if slices.ContainsFunc(p.box, interval.empty) {
+		if slices.ContainsFunc(p.box, interval.Empty) {
 			return p, false
 		}
 		if !changed {
@@ -230,20 +231,20 @@ func (a *algebra) simplified(p problem) (_ problem, ok bool) {
 func (a *algebra) narrow(p problem, fact *expr) (changed bool) {
 	k, coefs, atoms := fact.args[0].linear()
 	after := make([]interval, len(atoms)+1)
-	after[len(atoms)] = only(k)
+	after[len(atoms)] = value.Only(k)
 	for i, atom := range slices.Backward(atoms) {
-		after[i] = after[i+1].add(a.spanOf(atom).scale(coefs[i]))
+		after[i] = after[i+1].Plus(a.spanOf(atom).Scaled(coefs[i]))
 	}
-	before := only(zero)
+	before := value.Only(zero)
 	for i, x := range atoms {
-		rest := before.add(after[i+1])
-		before = before.add(a.spanOf(x).scale(coefs[i]))
+		rest := before.Plus(after[i+1])
+		before = before.Plus(a.spanOf(x).Scaled(coefs[i]))
 		var r interval
 		if rest.HasLo {
 			r = solutions(coefs[i], rest.Lo)
 		}
 		if rest.HasHi && fact.op == isZero {
-			r = r.meet(solutions(num.Neg(coefs[i]), num.Neg(rest.Hi)))
+			r = r.Meet(solutions(num.Neg(coefs[i]), num.Neg(rest.Hi)))
 		}
 		changed = a.confine(p, x, r) || changed
 	}
@@ -253,18 +254,18 @@ func (a *algebra) narrow(p problem, fact *expr) (changed bool) {
 // confine tightens p's box by the knowledge that e lies in r, and reports whether that changed it.
 func (a *algebra) confine(p problem, e *expr, r interval) (changed bool) {
 	old := a.spanOf(e)
-	if r = old.meet(r); e.whole {
-		r = r.integers()
+	if r = old.Meet(r); e.whole {
+		r = r.Integers()
 	}
 	switch {
 	case r.HasLo == old.HasLo && r.HasHi == old.HasHi && num.Equal(r.Lo, old.Lo) && num.Equal(r.Hi, old.Hi):
 	case e.op == variable:
 		e.span, p.box[p.index(e)], changed = r, r, true
 	case e.op == quotient:
-		changed = a.confine(p, e.args[0], r.scale(e.k).add(between(zero, num.AddInt(e.k, -1))))
-	case e.op == product && e.args[0] == e.args[1] && e.whole && r.HasHi && !r.empty():
+		changed = a.confine(p, e.args[0], r.Scaled(e.k).Plus(value.Between(zero, num.AddInt(e.k, -1))))
+	case e.op == product && e.args[0] == e.args[1] && e.whole && r.HasHi && !r.Empty():
 		root := num.FromBig(new(big.Int).Sqrt(r.Hi.Big()))
-		changed = a.confine(p, e.args[0], between(num.Neg(root), root))
+		changed = a.confine(p, e.args[0], value.Between(num.Neg(root), root))
 	case e.op == product && e.whole && r.HasHi && r.Hi.Sign() >= 0:
 		for i, factor := range e.args {
 			if other := a.spanOf(e.args[1-i]); other.HasLo && other.Lo.Sign() > 0 {

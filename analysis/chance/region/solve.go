@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"pvsgo/runtime/num"
+	"pvsgo/runtime/value"
 )
 
 // A solver makes plans, and remembers them.
@@ -183,8 +184,8 @@ func (s *solver) eliminate(p problem) *plan {
 		best := -1
 		for i, x := range atoms {
 			if x.op == variable && !inner[x] && !masked[x] && (!x.whole || side.whole) &&
-				(best < 0 || !x.whole || num.Less(abs(coefs[i]), abs(coefs[best])) ||
-					num.Equal(abs(coefs[i]), abs(coefs[best])) && narrower(p.box[p.index(atoms[best])], p.box[p.index(x)])) {
+				(best < 0 || !x.whole || num.Less(num.Abs(coefs[i]), num.Abs(coefs[best])) ||
+					num.Equal(num.Abs(coefs[i]), num.Abs(coefs[best])) && narrower(p.box[p.index(atoms[best])], p.box[p.index(x)])) {
 				if best = i; !x.whole {
 					break
 				}
@@ -194,7 +195,7 @@ func (s *solver) eliminate(p problem) *plan {
 			continue
 		}
 		x, c := atoms[best], coefs[best]
-		if !x.whole || num.EqualInt(abs(c), 1) {
+		if !x.whole || num.EqualInt(num.Abs(c), 1) {
 			return s.define(p, x, s.plus(x, num.Div(minusOne, c, ""), side))
 		}
 		if side.straight() && len(masked) == 0 {
@@ -211,7 +212,7 @@ func (s *solver) eliminate(p problem) *plan {
 }
 
 func narrower(r, than interval) bool {
-	return r.bounded() && (!than.bounded() || num.Less(r.size(), than.size()))
+	return r.Bounded() && (!than.Bounded() || num.Less(r.Size(), than.Size()))
 }
 
 // cases splits p on a comparison.
@@ -235,7 +236,7 @@ func (s *solver) digits(p problem, division *expr) *plan {
 	last := num.Sub(r.Hi, num.Mod(num.Add(num.AddInt(r.Hi, 1), k), m, ""))
 	periods := interval{Lo: first, Hi: last, HasLo: r.HasLo, HasHi: r.HasHi}
 	q, rest := s.variable(true), s.variable(true)
-	middle := p.narrowed(x, periods).extended(q, interval{}).extended(rest, between(zero, num.AddInt(m, -1)))
+	middle := p.narrowed(x, periods).extended(q, interval{}).extended(rest, value.Between(zero, num.AddInt(m, -1)))
 	cases := []*plan{s.define(middle, x, s.combine(num.Neg(k), []num.Num{m, one}, []*expr{q, rest}))}
 	if r.HasLo {
 		cases = append(cases, s.solve(p.narrowed(x, upTo(num.AddInt(first, -1)))))
@@ -248,7 +249,7 @@ func (s *solver) digits(p problem, division *expr) *plan {
 
 func (s *solver) bisect(p problem, x *expr) *plan {
 	r := p.box[p.index(x)]
-	cut := num.Add(r.Lo, num.FloorDivInt(r.size(), 2))
+	cut := num.Add(r.Lo, num.FloorDivInt(r.Size(), 2))
 	return oneOf(s.solve(p.narrowed(x, upTo(num.AddInt(cut, -1)))), s.solve(p.narrowed(x, from(cut))))
 }
 
@@ -278,7 +279,7 @@ func (s *solver) atJoint(p problem) *plan {
 	const mostValues, mostVars = 32, 64
 	joint, smallest := -1, 2*len(p.vars)/3+1
 	for i, x := range p.vars {
-		if len(p.vars) > mostVars || !p.box[i].bounded() || num.GreaterInt(p.box[i].size(), mostValues) {
+		if len(p.vars) > mostVars || !p.box[i].Bounded() || num.GreaterInt(p.box[i].Size(), mostValues) {
 			continue
 		}
 		largest := 0
@@ -293,8 +294,8 @@ func (s *solver) atJoint(p problem) *plan {
 		return nil
 	}
 	var cases []*plan
-	for k := p.box[joint].Lo; p.box[joint].contains(k); k = num.AddInt(k, 1) {
-		cases = append(cases, s.solve(p.narrowed(p.vars[joint], only(k))))
+	for k := p.box[joint].Lo; p.box[joint].Contains(k); k = num.AddInt(k, 1) {
+		cases = append(cases, s.solve(p.narrowed(p.vars[joint], value.Only(k))))
 	}
 	return oneOf(cases...)
 }

@@ -22,18 +22,9 @@ func spellOutEqualities(root *ir.Func) {
 }
 
 func (made equalities) spellOut(s *ir.Stmt) {
-	if x, y := s.Args[0].Type, s.Args[1].Type; x.Contains(isRecursive) {
+	if x, y := s.Args[0].Type, s.Args[1].Type; x.Contains((*types.Type).Recursive) {
 		s.Op, s.Func = ir.Call, made.function(x, y, s.Pos)
 	}
-}
-
-func isRecursive(t *types.Type) bool {
-	for _, field := range t.Fields {
-		if t.Kind == types.Data && field.Type.Contains(func(part *types.Type) bool { return part.Kind == types.Data && part.Family == t.Family }) {
-			return true
-		}
-	}
-	return false
 }
 
 func (made equalities) function(a, b *types.Type, pos source.Pos) *ir.Func {

@@ -5,6 +5,7 @@ import (
 
 	"pvsgo/analysis/explore/kernel/plan"
 	"pvsgo/runtime/fault"
+	"pvsgo/runtime/finite"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
@@ -45,7 +46,7 @@ func newLayout(p *plan.Plan, state *types.Type) *layout {
 	}
 	for slot, t := range l.types {
 		if plan.IsListed(t) {
-			for _, v := range plan.Values(t) {
+			for _, v := range finite.Values(t) {
 				l.pools[slot].number(v)
 			}
 		}

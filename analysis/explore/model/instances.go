@@ -7,6 +7,7 @@ import (
 	"pvsgo/analysis/explore/kernel/plan"
 	"pvsgo/analysis/explore/model/depend"
 	"pvsgo/parser/source"
+	"pvsgo/runtime/finite"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 	"pvsgo/translate/typed"
@@ -71,14 +72,14 @@ type enumeration struct {
 // values yields each form that a parameter takes: constructors are told apart even if their arguments stay unknown.
 func (e *enumeration) values(name string, t *types.Type, yield func(value.Value)) {
 	switch {
-	case t.Kind == types.Record && !plan.IsSequence(t):
+	case t.Kind == types.Record && !finite.IsSequence(t):
 		e.sequence(t.Fields, name+"_", nil, func(fields []value.Value) { yield(value.Record(t, fields...)) })
-	case t.Kind == types.Data && t.Notation == types.Plain && int64(len(t.Constructors)) <= e.limit && !isRecursive(t):
+	case t.Kind == types.Data && t.Notation == types.Plain && int64(len(t.Constructors)) <= e.limit && !t.Recursive():
 		for tag := range t.Constructors {
 			e.constructor(t, tag, yield)
 		}
-	case plan.Count(t) <= e.limit:
-		for _, v := range plan.Values(t) {
+	case finite.Count(t) <= e.limit:
+		for _, v := range finite.Values(t) {
 			yield(v)
 		}
 	default:

@@ -10,6 +10,7 @@ import (
 	"pvsgo/analysis/explore/kernel/plan"
 	"pvsgo/analysis/explore/model/depend"
 	"pvsgo/parser/source"
+	"pvsgo/runtime/finite"
 	"pvsgo/runtime/types"
 )
 
@@ -108,8 +109,8 @@ const MaxBackward = 1 << 8
 func (b *builder) judgeSize() (objected bool) {
 	sizes, all := slices.Repeat([]int64{1}, len(b.concrete)), int64(1)
 	for _, leaf := range b.shape.Leaves {
-		if n := plan.Count(leaf.Type); b.isConcrete(leaf) {
-			sizes[leaf.Attribute], all = min(sizes[leaf.Attribute]*n, plan.Many), min(all*n, plan.Many)
+		if n := finite.Count(leaf.Type); b.isConcrete(leaf) {
+			sizes[leaf.Attribute], all = min(sizes[leaf.Attribute]*n, finite.Many), min(all*n, finite.Many)
 		}
 	}
 	if all > MaxBackward {
@@ -125,7 +126,7 @@ const maxCells = 1 << 16
 func unlisted(t *types.Type) (found *types.Type) {
 	var sequences []*types.Type
 	t.Contains(func(u *types.Type) bool {
-		if plan.IsSequence(u) {
+		if finite.IsSequence(u) {
 			sequences = append(sequences, u.Parts()...)
 		}
 		if lo, hi, ranged := u.Extent(); u.Kind == types.Func && (!ranged || hi-lo >= maxCells) && !slices.Contains(sequences, u) {
@@ -138,13 +139,7 @@ func unlisted(t *types.Type) (found *types.Type) {
 
 func isFinite(t *types.Type) bool {
 	return !t.Contains(func(u *types.Type) bool {
-		return u.Kind == types.Opaque || u.Kind == types.Number && (u.Lo == nil || u.Hi == nil) || isRecursive(u)
-	})
-}
-
-func isRecursive(t *types.Type) bool {
-	return t.Kind == types.Data && slices.ContainsFunc(t.Parts(), func(part *types.Type) bool {
-		return part.Contains(func(u *types.Type) bool { return u.Family == t.Family })
+		return u.Kind == types.Opaque || u.Kind == types.Number && (u.Lo == nil || u.Hi == nil) || u.Recursive()
 	})
 }
 
@@ -277,7 +272,7 @@ func (b *builder) packSlots() []int {
 		case t.Kind == types.Bool || t.Kind == types.Enum:
 			s.Hi = int64(len(t.Constructors)) - 1
 		default:
-			s.Interned, s.Hi = true, plan.Count(t)-1
+			s.Interned, s.Hi = true, finite.Count(t)-1
 		}
 		s.Bits = uint(bits.Len64(uint64(max(s.Hi-s.Lo, 0))))
 		if s.Word = slices.IndexFunc(filled, func(used uint) bool { return used+max(s.Bits, 1) <= 64 }); s.Word < 0 {

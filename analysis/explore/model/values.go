@@ -3,7 +3,7 @@ package model
 import (
 	"slices"
 
-	"pvsgo/analysis/explore/kernel/plan"
+	"pvsgo/runtime/finite"
 	"pvsgo/runtime/num"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
@@ -17,7 +17,7 @@ type bound struct {
 }
 
 // allowed lists the values of the symbol x that may make the formula true, if there are at most limit.
-func allowed(formula, x value.Value, limit int64) (values []value.Value, finite bool) {
+func allowed(formula, x value.Value, limit int64) (values []value.Value, ok bool) {
 	t := x.Type()
 	b := boundOf(formula, true, x)
 	if b.listed {
@@ -36,10 +36,10 @@ func allowed(formula, x value.Value, limit int64) (values []value.Value, finite 
 		}
 		t = &narrowed
 	}
-	if plan.Count(t) > limit {
+	if finite.Count(t) > limit {
 		return nil, false
 	}
-	return plan.Values(t), true
+	return finite.Values(t), true
 }
 
 // boundOf returns what it says of x that f has this truth.

@@ -4,12 +4,12 @@ import (
 	"slices"
 
 	"pvsgo/analysis/explore/kernel/fast"
-	"pvsgo/analysis/explore/kernel/plan"
+	"pvsgo/runtime/finite"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 )
 
-// A keyed function has a small domain that is no range, such as pairs. Its cells are in the order of plan.Keys.
+// A keyed function has a small domain that is no range, such as pairs. Its cells are in the order of finite.Keys.
 type keyed struct{ cells *aggregate }
 
 func isKeyed(t *types.Type) bool {
@@ -24,15 +24,15 @@ func isKeyed(t *types.Type) bool {
 func (k keyed) sameDomain(d datum) bool {
 	other, ok := d.(keyed)
 	return ok && slices.EqualFunc(k.cells.t.Params, other.cells.t.Params, func(t, u *types.Type) bool {
-		return slices.EqualFunc(plan.Values(t), plan.Values(u), value.Value.Same)
+		return slices.EqualFunc(finite.Values(t), finite.Values(u), value.Value.Same)
 	})
 }
 
 // keysOf returns the arguments for each cell of the function type t, or nil if they are too many.
 func (s *shared) keysOf(t *types.Type) [][]datum {
 	keys, ok := s.keys[t]
-	if !ok && plan.Count(&types.Type{Kind: types.Record, Fields: collect(t.Params, func(p *types.Type) types.Field { return types.Field{Type: p} })}) <= plan.MaxLeaves {
-		keys = collect(plan.Keys(t), func(key value.Value) []datum {
+	if !ok && finite.Count(&types.Type{Kind: types.Record, Fields: collect(t.Params, func(p *types.Type) types.Field { return types.Field{Type: p} })}) <= finite.MaxLeaves {
+		keys = collect(finite.Keys(t), func(key value.Value) []datum {
 			if len(t.Params) == 1 {
 				return []datum{known(key)}
 			}
@@ -47,12 +47,12 @@ func (s *shared) keysOf(t *types.Type) [][]datum {
 func (e *evaluator) position(values []datum, ts []*types.Type) *scalar {
 	total := constant(0)
 	for i, t := range ts {
-		total = e.sum(e.product(total, constant(plan.Count(t))), e.rank(values[i], t))
+		total = e.sum(e.product(total, constant(finite.Count(t))), e.rank(values[i], t))
 	}
 	return total
 }
 
-// rank returns the place of d in plan.Values(t), and bails if it is not there.
+// rank returns the place of d in finite.Values(t), and bails if it is not there.
 func (e *evaluator) rank(d datum, t *types.Type) *scalar {
 	switch d = e.force(d); {
 	case d == nil || d == unknown{} || t.Kind == types.Func:
@@ -67,13 +67,13 @@ func (e *evaluator) rank(d datum, t *types.Type) *scalar {
 			var before int64
 			for earlier := range int(tag) {
 				count := int64(1)
-				for _, argument := range plan.Arguments(t, earlier) {
-					count *= plan.Count(argument)
+				for _, argument := range t.Arguments(earlier) {
+					count *= finite.Count(argument)
 				}
 				before += count
 			}
 			args := collect(t.Constructors[tag].Fields, func(field int) datum { return a.parts[field] })
-			return e.sum(e.position(args, plan.Arguments(t, int(tag))), constant(before))
+			return e.sum(e.position(args, t.Arguments(int(tag))), constant(before))
 		}))
 	}
 	e.bail()

@@ -17,6 +17,7 @@ import (
 	"pvsgo/analysis/explore/native"
 	"pvsgo/analysis/link"
 	"pvsgo/gen/build"
+	"pvsgo/runtime/finite"
 	"pvsgo/runtime/types"
 	"pvsgo/translate"
 	"pvsgo/translate/ir"
@@ -123,7 +124,7 @@ func compare(t *testing.T, file string, properties []string) (counts map[string]
 	return counts
 }
 
-func finite(t *types.Type) (lo, hi int64, ok bool) {
+func indexes(t *types.Type) (lo, hi int64, ok bool) {
 	if t.Word() {
 		return t.Lo.Int64(), t.Hi.Int64(), true
 	}
@@ -132,7 +133,7 @@ func finite(t *types.Type) (lo, hi int64, ok bool) {
 
 func addSlot(p *plan.Plan, t *types.Type, path []int64) {
 	slot := plan.Slot{Path: path, Interned: true, Bits: 20}
-	if lo, hi, ok := finite(t); ok {
+	if lo, hi, ok := indexes(t); ok {
 		slot = plan.Slot{Path: path, Lo: lo, Hi: hi, Bits: uint(bits.Len64(uint64(hi - lo)))}
 	}
 	if len(p.Slots) > 0 {
@@ -149,7 +150,7 @@ func addInstances(p *plan.Plan, action *types.Type) {
 	for i := range p.Slots {
 		writes = append(writes, i)
 	}
-	for _, v := range plan.Values(action) {
+	for _, v := range finite.Values(action) {
 		p.Instances = append(p.Instances, plan.Instance{Action: plan.PatternOf(v), Text: v.String(), Writes: writes})
 	}
 }

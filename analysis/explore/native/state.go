@@ -9,6 +9,7 @@ import (
 
 	"pvsgo/analysis/explore/kernel/fast"
 	"pvsgo/analysis/explore/kernel/plan"
+	"pvsgo/runtime/finite"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 )
@@ -66,7 +67,7 @@ func leaf(i int, s *plan.Slot, t *types.Type) datum {
 	switch {
 	case plan.IsListed(t):
 		values := map[int]value.Value{}
-		for i, v := range plan.Values(t) {
+		for i, v := range finite.Values(t) {
 			values[i] = v
 		}
 		return listed(t, values, bits.code, 1<<s.Bits)

@@ -197,7 +197,7 @@ func (n *normaliser) holdsFunctions(t *types.Type) bool {
 	}
 	holds, known := n.nests[t]
 	if !known {
-		holds = t.Contains(func(part *types.Type) bool { return part.Kind == types.Func })
+		holds = t.HoldsFunction()
 		n.nests[t] = holds
 	}
 	return holds

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"pvsgo/runtime/fault"
+	"pvsgo/runtime/logic"
 	"pvsgo/runtime/value"
 )
 
@@ -82,12 +83,12 @@ func (m *machine) recall(call value.Value) value.Value {
 		call = call.Term().Recall(append(own, extra...))
 	}
 	// Within a call, an unknown constant may be what ends the recursion.
-	if f == nil || m.extending || !call.Term().Closed() || len(symbolsIn(own...)) > 0 || m.recalling && len(symbolsIn(extra...)) > 0 {
+	if f == nil || m.extending || !call.Term().Closed() || len(logic.SymbolsIn(own...)) > 0 || m.recalling && len(logic.SymbolsIn(extra...)) > 0 {
 		return call
 	}
 	defer func(was bool) { m.recalling = was }(m.recalling)
 	m.recalling = true
-	b := bindings{}
+	b := logic.Bindings{}
 	for i, x := range f.reads {
 		b[x.Term()] = extra[i]
 	}

@@ -6,7 +6,7 @@ package kernel
 import (
 	"slices"
 
-	"pvsgo/analysis/explore/kernel/symbolic"
+	"pvsgo/runtime/logic"
 	"pvsgo/runtime/num"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
@@ -21,7 +21,7 @@ const maxTried = 4096
 func (m *machine) consistent(conds []value.Value, final bool) sym.Verdict {
 	verdict := sym.True
 	for _, group := range components(conds) {
-		whole := symbolic.All(group...)
+		whole := logic.All(group...)
 		answer, known := m.verdicts[whole]
 		if !known && (final || !contains(value.OpCall, whole)) {
 			budget := maxTried
@@ -47,13 +47,13 @@ func (m *machine) search(conds []value.Value, budget *int) sym.Verdict {
 	case len(conds) == 0:
 		return sym.True
 	}
-	x, values := m.smallest(symbolsIn(conds...), conds, int64(*budget))
+	x, values := m.smallest(logic.SymbolsIn(conds...), conds, int64(*budget))
 	if x.IsAbsent() {
 		return sym.Undecided
 	}
 	for _, v := range values {
 		*budget--
-		if verdict := m.search(m.substituteAll(conds, bindings{x.Term(): v}), budget); verdict != sym.False {
+		if verdict := m.search(m.substituteAll(conds, logic.Bindings{x.Term(): v}), budget); verdict != sym.False {
 			return verdict
 		}
 	}
@@ -79,14 +79,14 @@ func (m *machine) askSolver(cond value.Value) sym.Verdict {
 
 // eliminate rids conds of each symbol that is not kept, as far as that can be done exactly.
 func (m *machine) eliminate(conds, kept []value.Value) []value.Value {
-	for _, x := range slices.Backward(symbolsIn(conds...)) {
+	for _, x := range slices.Backward(logic.SymbolsIn(conds...)) {
 		if refuted(conds) {
 			break
 		} else if slices.Contains(kept, x) {
 			continue
 		}
-		if cond, ok := symbolic.Eliminate(m.c, x, conds); ok {
-			conds = symbolic.Conjuncts(nil, cond)
+		if cond, ok := logic.Eliminate(m.c, x, conds); ok {
+			conds = logic.Conjuncts(nil, cond)
 		}
 	}
 	return conds
@@ -95,8 +95,8 @@ func (m *machine) eliminate(conds, kept []value.Value) []value.Value {
 // flatten makes a symbol of each part, such as r`x or f(1), of a constant that occurs only in such parts.
 // It also returns the constant of each new symbol.
 func (m *machine) flatten(conds []value.Value) (flat []value.Value, owners map[value.Value]value.Value) {
-	parts, owners := bindings{}, map[value.Value]value.Value{}
-	for _, part := range append(symbolic.TermsIn(value.OpApply, conds...), symbolic.TermsIn(value.OpField, conds...)...) {
+	parts, owners := logic.Bindings{}, map[value.Value]value.Value{}
+	for _, part := range append(logic.TermsIn(value.OpApply, conds...), logic.TermsIn(value.OpField, conds...)...) {
 		if owner, ok := ownerOf(part); ok && part.Type().Scalar() {
 			x := value.Symbol(part.String(), part.Type())
 			parts[part.Term()], owners[x] = x, owner
@@ -105,7 +105,7 @@ func (m *machine) flatten(conds []value.Value) (flat []value.Value, owners map[v
 	if len(parts) == 0 {
 		return conds, nil
 	}
-	whole := symbolsIn(m.substituteAll(conds, parts)...)
+	whole := logic.SymbolsIn(m.substituteAll(conds, parts)...)
 	for part, x := range parts {
 		if slices.Contains(whole, owners[x]) {
 			delete(parts, part)
@@ -147,7 +147,7 @@ func (m *machine) solutions(terms, conds []value.Value, most int64) (found [][]v
 	seen := map[string]bool{}
 	var visit func(terms, conds []value.Value) bool
 	visit = func(terms, conds []value.Value) bool {
-		open := symbolsIn(terms...)
+		open := logic.SymbolsIn(terms...)
 		if refuted(conds) {
 			return true
 		} else if len(open) == 0 {
@@ -163,13 +163,13 @@ func (m *machine) solutions(terms, conds []value.Value, most int64) (found [][]v
 			x, values = m.smallest(open[i:i+1], m.eliminate(conds, open[i:i+1]), most)
 		}
 		if x.IsAbsent() {
-			x, values = m.smallest(symbolsIn(conds...), conds, most)
+			x, values = m.smallest(logic.SymbolsIn(conds...), conds, most)
 		}
 		if most -= int64(len(values)); x.IsAbsent() || m.late.Load() {
 			return refuted(conds)
 		}
 		for _, v := range values {
-			b, next := bindings{x.Term(): v}, slices.Clone(terms)
+			b, next := logic.Bindings{x.Term(): v}, slices.Clone(terms)
 			for i := range next {
 				next[i] = m.substitute(next[i], b)
 			}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"pvsgo/analysis/explore/kernel/symbolic"
+	"pvsgo/runtime/logic"
 	"pvsgo/runtime/num"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
@@ -17,10 +17,6 @@ type domain []value.Interval
 
 func countable(t *types.Type) bool {
 	return t.Integer || t.Kind == types.Bool || t.Kind == types.Enum
-}
-
-func between(lo, hi num.Num) value.Interval {
-	return value.Interval{Lo: lo, Hi: hi, HasLo: true, HasHi: true}
 }
 
 func member(t *types.Type, n num.Num) value.Value {
@@ -42,7 +38,7 @@ func (d domain) add(run value.Interval) domain {
 func domainFrom(numbers []num.Num) (d domain) {
 	slices.SortFunc(numbers, num.Cmp)
 	for _, n := range numbers {
-		d = d.add(between(n, n))
+		d = d.add(value.Between(n, n))
 	}
 	return d
 }
@@ -54,7 +50,7 @@ func (d domain) size() int64 {
 		if !run.HasLo || !run.HasHi {
 			return math.MaxInt64
 		}
-		total = num.Add(total, num.AddInt(num.Sub(run.Hi, run.Lo), 1))
+		total = num.Add(total, run.Size())
 	}
 	if n, ok := total.Word(); ok {
 		return n
@@ -85,7 +81,7 @@ func (d domain) holds(x value.Value) value.Value {
 }
 
 func within(x value.Value, run value.Interval) value.Value {
-	if isPoint(run) {
+	if run.Single() {
 		return value.Equal(x, value.Number(run.Lo))
 	}
 	cond := value.True
@@ -98,8 +94,6 @@ func within(x value.Value, run value.Interval) value.Value {
 	return cond
 }
 
-func isPoint(run value.Interval) bool { return run.HasLo && run.HasHi && num.Equal(run.Lo, run.Hi) }
-
 // text says in PVS that x is in d, as an operand of OR if there are several runs.
 func (d domain) text(x value.Value) string {
 	var runs []string
@@ -111,7 +105,7 @@ func (d domain) text(x value.Value) string {
 				runs = append(runs, name+" = "+v.String())
 			}
 			continue
-		case isPoint(run):
+		case run.Single():
 			bounds = append(bounds, name+" = "+run.Lo.String())
 		default:
 			if run.HasLo {
@@ -128,7 +122,7 @@ func (d domain) text(x value.Value) string {
 
 func typeDomain(x value.Value) domain {
 	if t := x.Type(); t.Kind != types.Number && countable(t) {
-		return domain{between(num.Int(0), num.Int(int64(len(t.Constructors)-1)))}
+		return domain{value.Between(num.Int(0), num.Int(int64(len(t.Constructors)-1)))}
 	} else if t.Integer {
 		return domain{value.Bounds(x)}
 	}
@@ -157,13 +151,13 @@ func (m *machine) domainOf(x value.Value, conds []value.Value) (d domain, exact 
 		}
 	}
 	slices.SortFunc(starts, num.Cmp)
-	cond, run := symbolic.All(own...), whole
+	cond, run := logic.All(own...), whole
 	try := func(run value.Interval) {
 		witness := run.Lo
 		if !run.HasLo {
 			witness = run.Hi
 		}
-		if m.substitute(cond, bindings{x.Term(): member(x.Type(), witness)}).IsTrue() {
+		if m.substitute(cond, logic.Bindings{x.Term(): member(x.Type(), witness)}).IsTrue() {
 			d = d.add(run)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 
+	"pvsgo/runtime/logic"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
@@ -117,7 +118,7 @@ func (w *keyWriter) describe(term value.Value) (id identity) {
 	if term.HoldsFunction() || contains(value.OpCall, term) {
 		return identity{opaque: true}
 	}
-	for _, x := range symbolsIn(term) {
+	for _, x := range logic.SymbolsIn(term) {
 		id.symbols = append(id.symbols, x.Term().Text())
 	}
 	return id

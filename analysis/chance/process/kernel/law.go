@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pvsgo/runtime/fault"
+	"pvsgo/runtime/logic"
 	"pvsgo/runtime/num"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
@@ -75,7 +76,7 @@ var probe = value.Symbol("#probe", types.Int)
 func (m *machine) commonWeight(s *state, choice value.Value) (weight value.Value, common bool) {
 	forks := m.c.PathsTaken()
 	weight, ok := fault.Attempt(func() value.Value { return m.c.Apply(choice.Arg(2), probe, "") })
-	common = ok && forks == m.c.PathsTaken() && (weight.Known() || !slices.Contains(symbolsIn(weight), probe))
+	common = ok && forks == m.c.PathsTaken() && (weight.Known() || !slices.Contains(logic.SymbolsIn(weight), probe))
 	return m.substitute(weight, s.bound), common
 }
 

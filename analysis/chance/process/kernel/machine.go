@@ -9,9 +9,9 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"pvsgo/analysis/explore/kernel/symbolic"
 	"pvsgo/runtime/decide"
 	"pvsgo/runtime/fault"
+	"pvsgo/runtime/logic"
 	"pvsgo/runtime/program"
 	"pvsgo/runtime/smt"
 	"pvsgo/runtime/sym"
@@ -100,8 +100,8 @@ func (m *machine) interpret(symbol value.Value) value.Value {
 
 // explain is value.Explain with the local variables named for a reader.
 func (m *machine) explain(format string, shown ...value.Value) string {
-	names := bindings{}
-	for _, x := range symbolsIn(shown...) {
+	names := logic.Bindings{}
+	for _, x := range logic.SymbolsIn(shown...) {
 		if number, ok := strings.CutPrefix(x.Term().Text(), "#"); ok {
 			names[x.Term()] = value.Symbol("local_"+number, x.Type())
 		}
@@ -149,7 +149,7 @@ func (m *machine) prepare() {
 		facts = append(facts, axiom.Cond)
 	}
 	m.initial = &state{}
-	m.tell(&m.initial.store, symbolic.All(facts...))
+	m.tell(&m.initial.store, logic.All(facts...))
 	if m.check(&m.initial.store); m.initial.failed {
 		fault.Raise("", "the axioms and the types of the constants contradict each other")
 	}
@@ -162,12 +162,8 @@ func (m *machine) start() *state {
 	return s
 }
 
-func symbolsIn(values ...value.Value) []value.Value {
-	return symbolic.TermsIn(value.OpSymbol, values...)
-}
-
 func contains(op value.Op, values ...value.Value) bool {
-	return len(symbolic.TermsIn(op, values...)) > 0
+	return len(logic.TermsIn(op, values...)) > 0
 }
 
 // mix is the finaliser of SplitMix64.

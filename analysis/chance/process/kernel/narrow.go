@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"pvsgo/runtime/fault"
+	"pvsgo/runtime/logic"
 	"pvsgo/runtime/num"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/value"
@@ -238,8 +239,8 @@ func (m *machine) valuesAt(s *state, d draw) (possible []value.Value) {
 		conds = nil
 		for i, w := range weights { // each gets a copy of the store
 			facts, _ := related(s.facts, w)
-			copies := bindings{}
-			for _, x := range symbolsIn(append(facts, w)...) {
+			copies := logic.Bindings{}
+			for _, x := range logic.SymbolsIn(append(facts, w)...) {
 				copies[x.Term()] = value.Symbol(x.Term().Text()+"#"+strconv.Itoa(i), x.Type())
 			}
 			conds, weights[i] = append(conds, m.substituteAll(facts, copies)...), m.substitute(w, copies)

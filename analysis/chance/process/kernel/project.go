@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"pvsgo/analysis/explore/kernel/symbolic"
 	"pvsgo/runtime/decide"
+	"pvsgo/runtime/logic"
 	"pvsgo/runtime/num"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
@@ -95,10 +95,10 @@ func (m *machine) project(conds []value.Value) (p projection) {
 		}
 		return slices.Index(m.shown, x)
 	}
-	kept := slices.DeleteFunc(symbolsIn(conds...), func(x value.Value) bool { return rank(x) < 0 })
+	kept := slices.DeleteFunc(logic.SymbolsIn(conds...), func(x value.Value) bool { return rank(x) < 0 })
 	slices.SortStableFunc(kept, func(x, y value.Value) int { return rank(x) - rank(y) })
 	for _, group := range components(m.eliminate(conds, kept)) {
-		symbols := symbolsIn(group...)
+		symbols := logic.SymbolsIn(group...)
 		shown := slices.DeleteFunc(slices.Clone(kept), func(x value.Value) bool { return !slices.Contains(symbols, x) })
 		if len(shown) == 0 {
 			continue
@@ -112,8 +112,9 @@ func (m *machine) project(conds []value.Value) (p projection) {
 			continue
 		}
 		if hidden := slices.DeleteFunc(symbols, func(x value.Value) bool { return rank(x) >= 0 }); len(hidden) > 0 {
-			cond, ok := symbolic.Quantify(m.c, hidden, symbolic.All(group...))
-			if group = []value.Value{cond}; !ok {
+			if len(hidden) <= logic.MaxBound {
+				group = []value.Value{logic.Quantify(m.c, hidden, logic.All(group...))}
+			} else {
 				m.fallShort("a store has too many hidden variables to bind, so it shows them")
 			}
 		}

@@ -4,24 +4,22 @@ import (
 	"maps"
 	"slices"
 
-	"pvsgo/analysis/explore/kernel/symbolic"
+	"pvsgo/runtime/logic"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 )
 
-type bindings = map[*value.Term]value.Value
-
 // A store is in solved form: a symbol that is bound occurs in no fact, and in no binding's value.
 type store struct {
-	bound   bindings
+	bound   logic.Bindings
 	facts   []value.Value // never changed in place, as stores share them
 	failed  bool
 	grown   bool // since the waiting agents last looked
 	checked bool // the facts have been tested for a contradiction
 }
 
-func (m *machine) substitute(v value.Value, b bindings) value.Value {
+func (m *machine) substitute(v value.Value, b logic.Bindings) value.Value {
 	if v.Known() || v.IsAbsent() {
 		return v
 	} else if v = m.extend(v); len(b) == 0 {
@@ -31,12 +29,12 @@ func (m *machine) substitute(v value.Value, b bindings) value.Value {
 }
 
 // substituteAll returns the conjuncts that conds become. One with no value holds nowhere.
-func (m *machine) substituteAll(conds []value.Value, b bindings) (result []value.Value) {
+func (m *machine) substituteAll(conds []value.Value, b logic.Bindings) (result []value.Value) {
 	for _, cond := range conds {
 		if cond = m.substitute(cond, b); cond.IsFalse() || cond.IsAbsent() {
 			return []value.Value{value.False}
 		}
-		result = symbolic.Conjuncts(result, cond)
+		result = logic.Conjuncts(result, cond)
 	}
 	return result
 }
@@ -60,14 +58,14 @@ func (m *machine) tell(s *store, cond value.Value) {
 			s.facts = append(slices.Clip(s.facts), cond)
 			continue
 		}
-		b := bindings{x.Term(): v}
+		b := logic.Bindings{x.Term(): v}
 		for y, w := range s.bound {
 			s.bound[y] = m.substitute(w, b)
 		}
 		pending = append(slices.Clip(pending), typed)
 		var kept []value.Value
 		for _, fact := range s.facts {
-			if slices.Contains(symbolsIn(fact), x) {
+			if slices.Contains(logic.SymbolsIn(fact), x) {
 				pending = append(pending, fact)
 			} else {
 				kept = append(kept, fact)
@@ -99,7 +97,7 @@ func (m *machine) solve(cond value.Value) (x, v, typed value.Value) {
 	case args[0].Type().Kind == types.Number:
 		hidden := func(y value.Value) bool { return isSymbol(y) && !slices.Contains(m.shown, y) }
 		for _, wanted := range []func(value.Value) bool{hidden, isSymbol} {
-			if y, w, ok := symbolic.Isolate(cond, wanted); ok {
+			if y, w, ok := logic.Isolate(cond, wanted); ok {
 				x, v = y, w
 				break
 			}
@@ -108,7 +106,7 @@ func (m *machine) solve(cond value.Value) (x, v, typed value.Value) {
 	if x.IsAbsent() || v.HoldsFunction() {
 		return value.Absent, v, typed
 	}
-	typed, ok := symbolic.Member(m.c, v, x.Type())
+	typed, ok := logic.Member(m.c, v, x.Type())
 	if !ok {
 		x = value.Absent
 	}
@@ -132,7 +130,7 @@ func (m *machine) entails(s *store, cond value.Value, final bool) sym.Verdict {
 		return sym.False
 	}
 	facts, _ := related(s.facts, cond)
-	return m.consistent(symbolic.Conjuncts(facts, value.Not(cond)), final).Not()
+	return m.consistent(logic.Conjuncts(facts, value.Not(cond)), final).Not()
 }
 
 // related splits conds into those that symbols link to the values, and the others.
@@ -140,9 +138,9 @@ func related(conds []value.Value, values ...value.Value) (near, far []value.Valu
 	linked := map[value.Value]bool{}
 	symbols, taken := make([][]value.Value, len(conds)), make([]bool, len(conds))
 	for i, cond := range conds {
-		symbols[i] = symbolsIn(cond)
+		symbols[i] = logic.SymbolsIn(cond)
 	}
-	for added := symbolsIn(values...); len(added) > 0; {
+	for added := logic.SymbolsIn(values...); len(added) > 0; {
 		for _, x := range added {
 			linked[x] = true
 		}

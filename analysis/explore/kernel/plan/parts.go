@@ -4,13 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"pvsgo/runtime/finite"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 )
-
-// MaxLeaves is the most leaves that one array is spread over.
-const MaxLeaves = 4096
 
 // A Part is the state, or a field or a cell in it. Records and small arrays are spread into further parts.
 // The leaves of the concrete attributes are the slots, in the same order.
@@ -39,7 +37,7 @@ func ShapeOf(state *types.Type) *Shape {
 
 func (s *Shape) part(t *types.Type, name string, path []int64, attribute int) *Part {
 	p := &Part{Name: name, Type: t, Path: path, Attribute: attribute, Leaf: -1}
-	isRecord := t.Kind == types.Record && !IsSequence(t)
+	isRecord := t.Kind == types.Record && !finite.IsSequence(t)
 	if attribute < 0 && !isRecord {
 		if name == "" {
 			p.Name = "state"
@@ -54,8 +52,8 @@ func (s *Shape) part(t *types.Type, name string, path []int64, attribute int) *P
 		for i, f := range t.Fields {
 			add(f.Type, strings.TrimPrefix(name+"`"+f.Name, "`"), int64(i))
 		}
-	case t.Kind == types.Func && leaves(t) <= MaxLeaves:
-		p.Keys = Keys(t)
+	case t.Kind == types.Func && finite.Leaves(t) <= finite.MaxLeaves:
+		p.Keys = finite.Keys(t)
 		lo, _, _ := t.Extent()
 		for i, key := range p.Keys {
 			text := key.String()
@@ -68,34 +66,6 @@ func (s *Shape) part(t *types.Type, name string, path []int64, attribute int) *P
 		p.Leaf, s.Leaves = len(s.Leaves), append(s.Leaves, p)
 	}
 	return p
-}
-
-// IsSequence reports whether t is a string or another finite sequence.
-func IsSequence(t *types.Type) bool {
-	return t.Kind == types.Record && len(t.Fields) == 2 &&
-		slices.ContainsFunc(t.Fields, func(f types.Field) bool { return f.Name == "length" }) &&
-		slices.ContainsFunc(t.Fields, func(f types.Field) bool { return f.Name == "seq" && f.Type.Kind == types.Func })
-}
-
-// leaves returns how many leaves t would have if it were spread, or Many.
-func leaves(t *types.Type) (n int64) {
-	switch {
-	case t.Kind == types.Func:
-		if slices.ContainsFunc(t.Params, holdsFunction) {
-			return Many
-		}
-		return min(countAll(t.Params, nil)*max(leaves(t.Result), 1), Many)
-	case t.Kind == types.Record && !IsSequence(t):
-		for _, f := range t.Fields {
-			n += leaves(f.Type)
-		}
-		return min(n, Many)
-	}
-	return 1
-}
-
-func holdsFunction(t *types.Type) bool {
-	return t.Contains(func(part *types.Type) bool { return part.Kind == types.Func })
 }
 
 // Of returns part i of v, which is a value of the spread part p.
@@ -160,7 +130,7 @@ func (p *Part) Visit(c *sym.Context, v value.Value, visit func(*Part, value.Valu
 // Tabulate returns v, of type t, with each array in it as a complete table. The prelude's
 // operations on sets do not know the bounds of their members, so equal sets come in many forms.
 func Tabulate(c *sym.Context, v value.Value, t *types.Type) value.Value {
-	if v.IsTerm() || !v.HoldsFunction() || IsSequence(t) {
+	if v.IsTerm() || !v.HoldsFunction() || finite.IsSequence(t) {
 		return v
 	}
 	each := func(ts []*types.Type) []value.Value {
@@ -174,8 +144,8 @@ func Tabulate(c *sym.Context, v value.Value, t *types.Type) value.Value {
 	case t.Kind == types.Record:
 		return value.Record(t, each(t.Parts())...)
 	case t.Kind == types.Data:
-		return value.Construct(t, v.Tag(), each(Arguments(t, v.Tag()))...)
-	case ranged && hi-lo < MaxLeaves:
+		return value.Construct(t, v.Tag(), each(t.Arguments(v.Tag()))...)
+	case ranged && hi-lo < finite.MaxLeaves:
 		var cells []value.Value
 		for i := lo; i <= hi; i++ {
 			cells = append(cells, Tabulate(c, c.ApplyN(v, "", value.Key(t.Params[0], i)), t.Result))
@@ -183,4 +153,10 @@ func Tabulate(c *sym.Context, v value.Value, t *types.Type) value.Value {
 		return value.TableFrom(t, lo, cells...)
 	}
 	return v
+}
+
+// IsListed reports whether an interned slot of type t numbers its values by their places in finite.Values.
+func IsListed(t *types.Type) bool {
+	const most = 256 // native reads their parts from tables of bytes
+	return !t.Scalar() && !t.HoldsFunction() && 0 < finite.Count(t) && finite.Count(t) <= most
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"pvsgo/analysis/explore/kernel/plan"
+	"pvsgo/runtime/logic"
 	"pvsgo/runtime/sample"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
@@ -27,7 +28,7 @@ func Parameter(name string, t *types.Type) value.Value {
 }
 
 func parametersOf(instance value.Value) (parameters []value.Value) {
-	for _, x := range symbolsIn(instance) {
+	for _, x := range logic.SymbolsIn(instance) {
 		if strings.HasPrefix(x.Term().Text(), parameterMark) {
 			parameters = append(parameters, x)
 		}
@@ -108,20 +109,12 @@ func takeApart(c *sym.Context, cells []value.Value, t *types.Type, room int64, v
 	}
 	lo, count, ok := spreads(t, room)
 	if !ok {
-		return append(cells, normal(c, v))
+		return append(cells, logic.Normal(c, v))
 	}
 	for i := range count {
 		cells = takeApart(c, cells, t.Result, room/count, c.Apply(v, value.Key(t.Params[0], lo+i), ""))
 	}
 	return cells
-}
-
-func normal(c *sym.Context, v value.Value) value.Value {
-	if v.HoldsFunction() {
-		v = c.Normal(v)
-		value.Share(v)
-	}
-	return v
 }
 
 // A layout says how a state is made of cells.

@@ -3,6 +3,7 @@ package symbolic
 import (
 	"slices"
 
+	"pvsgo/runtime/logic"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 )
@@ -21,7 +22,7 @@ func (s *System) covered(f Formula, stored []Formula) bool {
 		return true
 	}
 	own := s.formula(f)
-	outside, asked := all(own.conds...), 0
+	outside, asked := logic.All(own.conds...), 0
 	for _, g := range slices.Backward(stored) {
 		if clash(own.cells, s.formula(g).cells) {
 			continue
@@ -48,15 +49,15 @@ const maxGuesses = 32
 // type it may search without end, and is left only those guesses.
 func (d *draft) inside(candidates []value.Value) value.Value {
 	exact := d.closed()
-	locals, cond := d.localsIn(d.conds...), all(d.conds...)
-	if len(locals) == 0 || len(termsIn(value.OpForall, cond))+len(termsIn(value.OpExists, cond)) == 0 {
+	locals, cond := d.localsIn(d.conds...), logic.All(d.conds...)
+	if len(locals) == 0 || len(logic.TermsIn(value.OpForall, cond))+len(logic.TermsIn(value.OpExists, cond)) == 0 {
 		return exact
 	}
-	guessed, tried, b := value.False, 0, bindings{}
+	guessed, tried, b := value.False, 0, logic.Bindings{}
 	var guess func(locals, candidates []value.Value)
 	guess = func(locals, candidates []value.Value) {
 		if len(locals) == 0 {
-			if instance := substitute(d.c, cond, b); !instance.IsAbsent() {
+			if instance := logic.Substitute(d.c, cond, b); !instance.IsAbsent() {
 				guessed = value.Or(guessed, instance)
 			}
 			return

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 
+	"pvsgo/runtime/logic"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
@@ -49,8 +50,8 @@ func (d *draft) freshCell(_ string, t *types.Type) value.Value {
 }
 
 // renaming maps symbols to fresh locals.
-func (d *draft) renaming(symbols []value.Value) bindings {
-	b := bindings{}
+func (d *draft) renaming(symbols []value.Value) logic.Bindings {
+	b := logic.Bindings{}
 	for _, x := range symbols {
 		b[x.Term()] = d.freshCell("", x.Type())
 	}
@@ -63,18 +64,18 @@ func (d *draft) assume(conds ...value.Value) {
 		if cond.IsAbsent() {
 			cond = value.False
 		}
-		d.conds = conjuncts(d.conds, cond)
+		d.conds = logic.Conjuncts(d.conds, cond)
 	}
 }
 
 func (d *draft) dead() bool { return slices.Contains(d.conds, value.False) }
 
-func (d *draft) apply(b bindings) {
-	conds := substituteAll(d.c, d.conds, b)
+func (d *draft) apply(b logic.Bindings) {
+	conds := logic.SubstituteAll(d.c, d.conds, b)
 	d.conds = nil
 	d.assume(conds...)
 	if d.cells != nil {
-		d.cells = substituteAll(d.c, d.cells, b)
+		d.cells = logic.SubstituteAll(d.c, d.cells, b)
 	}
 }
 
@@ -118,12 +119,12 @@ func (d *draft) isCell(x value.Value) bool {
 
 // define puts v for the local or cell x, if what x's type says can be said of v.
 func (d *draft) define(x, v value.Value) bool {
-	if mentions(v, x) {
+	if logic.Mentions(v, x) {
 		return false
 	}
-	typed, ok := member(d.c, v, x.Type())
+	typed, ok := logic.Member(d.c, v, x.Type())
 	if ok {
-		d.apply(bindings{x.Term(): v})
+		d.apply(logic.Bindings{x.Term(): v})
 		d.assume(typed)
 	}
 	return ok
@@ -131,14 +132,14 @@ func (d *draft) define(x, v value.Value) bool {
 
 // fix puts in, all at once, the known scalars that conditions give to unknowns.
 func (d *draft) fix() bool {
-	b := bindings{}
+	b := logic.Bindings{}
 	for _, cond := range d.conds {
-		x, holds := literal(cond)
+		x, holds := logic.Literal(cond)
 		v := value.Bool(holds)
 		switch t := x.Term(); {
 		case x.Op() == value.OpIs && t.Args()[0].Type().Kind == types.Enum && holds:
 			x, v = t.Args()[0], value.Enum(t.Args()[0].Type(), t.Index())
-		case isComparison(x) && cond.Op() == value.OpEqual:
+		case logic.IsComparison(x) && cond.Op() == value.OpEqual:
 			if x, v = t.Args()[0], t.Args()[1]; x.Op() != value.OpSymbol || !sym.InRange(v, x.Type()).IsTrue() {
 				continue
 			}
@@ -161,14 +162,14 @@ func (d *draft) solve() bool {
 		}
 		a, b := cond.Term().Args()[0], cond.Term().Args()[1]
 		if a.Type().Kind == types.Number {
-			if x, v, ok := isolate(cond, func(x value.Value) bool { return d.locals[x] }); ok && d.define(x, v) {
+			if x, v, ok := logic.Isolate(cond, func(x value.Value) bool { return d.locals[x] }); ok && d.define(x, v) {
 				return true
 			}
 		}
 		if d.locals[a] && d.define(a, b) || d.locals[b] && d.define(b, a) || d.defineCell(a, b) || d.defineCell(b, a) {
 			return true
 		}
-		if parts := equate(d.c, a, b); parts != cond {
+		if parts := logic.Equate(d.c, a, b); parts != cond {
 			d.conds = slices.Delete(d.conds, i, i+1)
 			d.assume(parts)
 			return true
@@ -184,7 +185,7 @@ func (d *draft) defineCell(x, v value.Value) bool {
 // refine gives an unknown the constructor that a condition says it has.
 func (d *draft) refine() bool {
 	for _, cond := range d.conds {
-		x, holds := literal(cond)
+		x, holds := logic.Literal(cond)
 		tag := 1
 		if x.Op() == value.OpIs {
 			x, tag = x.Term().Args()[0], x.Term().Index()
@@ -204,7 +205,7 @@ func (d *draft) refine() bool {
 			}
 			tag = left[0]
 		}
-		d.apply(bindings{x.Term(): d.construct(x.Type(), tag)})
+		d.apply(logic.Bindings{x.Term(): d.construct(x.Type(), tag)})
 		return true
 	}
 	return false
@@ -232,16 +233,16 @@ func (d *draft) adopt() bool {
 			args := base.Term().Args()
 			keys = append(keys, value.Tuple(args[1:len(args)-1]))
 		}
-		if !d.locals[base] || slices.Contains(symbolsIn(keys...), base) || !x.Type().Subsumes(base.Type()) || !base.Type().Subsumes(x.Type()) {
+		if !d.locals[base] || slices.Contains(logic.SymbolsIn(keys...), base) || !x.Type().Subsumes(base.Type()) || !base.Type().Subsumes(x.Type()) {
 			continue
 		}
 		old := x
 		for _, key := range keys {
 			old = value.Updated(old, value.Arguments(key), d.fresh(x.Type().Result), false)
-			d.assume(value.Equal(value.Application(x, value.Arguments(key)...), normal(d.c, d.c.Apply(v, key, ""))))
+			d.assume(value.Equal(value.Application(x, value.Arguments(key)...), logic.Normal(d.c, d.c.Apply(v, key, ""))))
 		}
 		d.cells[i] = x
-		d.apply(bindings{base.Term(): old})
+		d.apply(logic.Bindings{base.Term(): old})
 		return true
 	}
 	return false
@@ -252,18 +253,17 @@ func (d *draft) localsIn(values ...value.Value) []value.Value {
 	if len(d.locals) == 0 {
 		return nil
 	}
-	return slices.DeleteFunc(symbolsIn(values...), func(x value.Value) bool { return !d.locals[x] })
+	return slices.DeleteFunc(logic.SymbolsIn(values...), func(x value.Value) bool { return !d.locals[x] })
 }
 
 // project eliminates a local that only the conditions mention.
 func (d *draft) project() bool {
 	needed := d.localsIn(d.cells...)
 	for _, x := range d.localsIn(d.conds...) {
-		budget := maxCases
 		if slices.Contains(needed, x) {
 			continue
 		}
-		if cond, ok := eliminate(d.c, x, d.conds, &budget); ok {
+		if cond, ok := logic.Eliminate(d.c, x, d.conds); ok {
 			d.conds = nil
 			d.assume(cond)
 			return true
@@ -285,11 +285,8 @@ func (d *draft) closed() value.Value {
 		}
 	}
 	locals := d.localsIn(bound...)
-	if len(locals) > maxBound {
+	if len(locals) > logic.MaxBound {
 		return value.False
 	}
-	return value.And(all(free...), quantify(d.c, locals, all(bound...)))
+	return value.And(logic.All(free...), logic.Quantify(d.c, locals, logic.All(bound...)))
 }
-
-// maxBound leaves room for the spec's own bound variables.
-const maxBound = value.MaxVariables - 16

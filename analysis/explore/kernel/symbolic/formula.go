@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pvsgo/runtime/decide"
+	"pvsgo/runtime/logic"
 	"pvsgo/runtime/num"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
@@ -72,10 +73,10 @@ func (d *draft) require(f *formula, cells []value.Value) {
 	}
 	for i, v := range f.cells {
 		if v != d.symbols[i] && !v.IsAbsent() {
-			d.assume(value.Equal(cells[i], substitute(d.c, v, b)))
+			d.assume(value.Equal(cells[i], logic.Substitute(d.c, v, b)))
 		}
 	}
-	d.assume(substituteAll(d.c, f.conds, b)...)
+	d.assume(logic.SubstituteAll(d.c, f.conds, b)...)
 }
 
 // frozen returns d as it stands, concrete cells included.
@@ -109,7 +110,7 @@ func (s *System) numbered(d *draft) *formula {
 	d.sort()
 	d.prune()
 	var locals []value.Value
-	numbering := bindings{}
+	numbering := logic.Bindings{}
 	for i, x := range d.frozen().locals {
 		locals = append(locals, value.Symbol(within("!", i+1), x.Type()))
 		numbering[x.Term()] = locals[i]
@@ -148,6 +149,9 @@ func (s *System) intern(d *draft) State {
 	return at
 }
 
+// maxRecent is how many of its latest states a splitter compares a new one with.
+const maxRecent = 64
+
 // A splitter turns drafts into states, by trying each value of a concrete cell that has none.
 type splitter struct {
 	*System
@@ -157,21 +161,21 @@ type splitter struct {
 
 func (p *splitter) add(d *draft) {
 	p.heed()
-	if d.simplify(); d.dead() || p.refuted(all(d.conds...)) {
+	if d.simplify(); d.dead() || p.refuted(logic.All(d.conds...)) {
 		return
 	}
 	for i, v := range d.cells {
 		if !p.isConcrete(i) || v.Known() {
 			continue
 		}
-		if unknowns := symbolsIn(v); len(unknowns) > 0 {
+		if unknowns := logic.SymbolsIn(v); len(unknowns) > 0 {
 			p.split(d, i, unknowns[0])
 			return
 		}
 	}
 	at := p.intern(d)
 	// Only the few outcomes of different paths can be equal.
-	recent := p.states[max(0, len(p.states)-maxCases):]
+	recent := p.states[max(0, len(p.states)-maxRecent):]
 	if !slices.ContainsFunc(recent, func(other State) bool {
 		return other.Formula == at.Formula && slices.EqualFunc(other.Concrete, at.Concrete, value.Value.Same)
 	}) {
@@ -192,7 +196,7 @@ func (p *splitter) split(d *draft, cell int, x value.Value) {
 			refuse()
 		}
 		e := d.clone()
-		e.apply(bindings{x.Term(): choose(e)})
+		e.apply(logic.Bindings{x.Term(): choose(e)})
 		p.add(e)
 	}
 	if !d.locals[x] && !d.isCell(x) || t.Kind == types.Func || t.Kind == types.Opaque {
@@ -211,7 +215,7 @@ func (p *splitter) split(d *draft, cell int, x value.Value) {
 		return
 	}
 	var found []num.Num
-	for left := all(d.conds...); !p.refuted(left); {
+	for left := logic.All(d.conds...); !p.refuted(left); {
 		n, ok := p.someNumber(left, x)
 		if !ok || len(found) == maxSolved {
 			panic(refusal{fmt.Errorf("%s cannot be concrete, as its values here cannot be listed; leave it out of --concrete", name)})

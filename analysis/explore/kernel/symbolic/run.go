@@ -8,6 +8,7 @@ import (
 
 	"pvsgo/runtime/decide"
 	"pvsgo/runtime/fault"
+	"pvsgo/runtime/logic"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/value"
 )
@@ -78,7 +79,7 @@ func (r *runner) context(given, args []value.Value) *sym.Context {
 func (r *runner) failed(err error, given []value.Value) {
 	cause, _ := errors.AsType[*fault.Error](err)
 	if cause != nil && !slices.ContainsFunc(r.risks, func(known risk) bool { return known.cause == cause }) {
-		r.note(cause, all(given...), nil)
+		r.note(cause, logic.All(given...), nil)
 	}
 }
 
@@ -100,7 +101,7 @@ func (s *System) enabled(instance, state value.Value, given []value.Value) value
 	if valid.IsFalse() {
 		return valid
 	}
-	return value.And(valid, s.runner.test(s.model.Pre, conjuncts(slices.Clone(given), valid), instance, state))
+	return value.And(valid, s.runner.test(s.model.Pre, logic.Conjuncts(slices.Clone(given), valid), instance, state))
 }
 
 // An outcome is the cells that come of a run, under a condition.
@@ -147,7 +148,7 @@ func (s *System) step(instance value.Value, cells, given []value.Value) []outcom
 	if enabled.IsFalse() {
 		return nil
 	}
-	outcomes := s.outcomes(s.model.Post, conjuncts(slices.Clone(given), enabled), instance, state)
+	outcomes := s.outcomes(s.model.Post, logic.Conjuncts(slices.Clone(given), enabled), instance, state)
 	for i := range outcomes {
 		outcomes[i].cond = value.And(enabled, outcomes[i].cond)
 	}
@@ -159,13 +160,13 @@ func (s *System) condition(d *draft, c Condition) value.Value {
 	state := s.whole(d.cells)
 	switch {
 	case c.Predicate != nil:
-		return signed(s.runner.test(c.Predicate, d.conds, state), c.Want)
+		return logic.Signed(s.runner.test(c.Predicate, d.conds, state), c.Want)
 	case c.Deadlock:
 		stuck := value.True
 		for _, instance := range c.Instances {
 			value.Share(instance)
 			e := d.aside()
-			e.assume(s.enabled(substitute(d.c, instance, e.renaming(parametersOf(instance))), state, d.conds))
+			e.assume(s.enabled(logic.Substitute(d.c, instance, e.renaming(parametersOf(instance))), state, d.conds))
 			if stuck = value.And(stuck, value.Not(e.closed())); stuck.IsFalse() {
 				break
 			}

@@ -9,6 +9,7 @@ import (
 
 	"pvsgo/runtime/decide"
 	"pvsgo/runtime/fault"
+	"pvsgo/runtime/logic"
 	"pvsgo/runtime/num"
 	"pvsgo/runtime/program"
 	"pvsgo/runtime/smt"
@@ -46,7 +47,7 @@ func New(ctx context.Context, m Model) *System {
 	}
 	m.State.Contains(func(t *types.Type) bool {
 		if t.Kind == types.Opaque { // eliminating a local takes its type to have a member, so the solver must too
-			s.plain.Assume(quantify(s.plain, []value.Value{value.Symbol("member", t)}, value.True))
+			s.plain.Assume(logic.Quantify(s.plain, []value.Value{value.Symbol("member", t)}, value.True))
 		}
 		return false
 	})

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"pvsgo/runtime/logic"
 	"pvsgo/runtime/value"
 )
 
@@ -119,7 +120,7 @@ func (s *System) Meets(at State, c Condition) (bool, error) {
 func (s *System) feasible(d *draft) bool {
 	d.simplify()
 	d.sort()
-	return !s.refuted(all(d.conds...))
+	return !s.refuted(logic.All(d.conds...))
 }
 
 // validStates returns the draft of all states that the subtypes allow. What rests on a folded call
@@ -127,7 +128,7 @@ func (s *System) feasible(d *draft) bool {
 func (s *System) validStates() *draft {
 	d := s.newDraft()
 	d.assume(s.runner.test(s.model.ValidState, nil, s.whole(d.cells)))
-	d.conds = slices.DeleteFunc(d.conds, func(cond value.Value) bool { return len(termsIn(value.OpCall, cond)) > 0 })
+	d.conds = slices.DeleteFunc(d.conds, func(cond value.Value) bool { return len(logic.TermsIn(value.OpCall, cond)) > 0 })
 	s.runner.take()
 	return d
 }
@@ -150,7 +151,7 @@ func (s *System) relation(instance value.Value) []outcome {
 	if !known {
 		valid := s.validStates().conds
 		outcomes = s.step(instance, s.symbols, valid)
-		defined := value.And(all(valid...), value.Not(anyRisk(s.runner.take())))
+		defined := value.And(logic.All(valid...), value.Not(anyRisk(s.runner.take())))
 		for i := range outcomes {
 			outcomes[i].cond = value.And(defined, outcomes[i].cond)
 		}
@@ -197,11 +198,11 @@ func (s *System) Text(at State) string {
 		f := s.open(at).frozen()
 		var conds []value.Value
 		for i, x := range s.symbols {
-			conds = conjuncts(conds, value.Equal(x, f.cells[i]))
+			conds = logic.Conjuncts(conds, value.Equal(x, f.cells[i]))
 		}
 		conds = append(conds, f.conds...)
 		slices.SortStableFunc(conds, func(a, b value.Value) int { return s.firstCell(a) - s.firstCell(b) })
-		return quantify(s.plain, f.locals, all(conds...)).String()
+		return logic.Quantify(s.plain, f.locals, logic.All(conds...)).String()
 	})
 	if err != nil {
 		return "% " + err.Error()
@@ -212,7 +213,7 @@ func (s *System) Text(at State) string {
 // firstCell orders conditions as the state's type orders what they are about.
 func (s *System) firstCell(cond value.Value) int {
 	first := len(s.symbols)
-	for _, x := range symbolsIn(cond) {
+	for _, x := range logic.SymbolsIn(cond) {
 		if i, ok := s.cellOf[x]; ok {
 			first = min(first, i)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"pvsgo/runtime/decide"
+	"pvsgo/runtime/logic"
 	"pvsgo/runtime/sample"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
@@ -24,7 +25,7 @@ func (s *System) Witness(states []State, instances []value.Value, end Condition)
 		initial := slices.Clone(d.cells)
 		var actions []value.Value
 		take := func(instance value.Value) value.Value {
-			actions = append(actions, substitute(d.c, instance, d.renaming(parametersOf(instance))))
+			actions = append(actions, logic.Substitute(d.c, instance, d.renaming(parametersOf(instance))))
 			value.Share(actions[len(actions)-1])
 			return actions[len(actions)-1]
 		}
@@ -42,7 +43,7 @@ func (s *System) Witness(states []State, instances []value.Value, end Condition)
 			s.step(take(f.instance), d.cells, nil)
 			d.assume(anyRisk(s.runner.take()))
 		}
-		folded = len(termsIn(value.OpCall, all(d.conds...))) > 0
+		folded = len(logic.TermsIn(value.OpCall, logic.All(d.conds...))) > 0
 		return s.solveFor(d, initial, actions)
 	}
 	w, err := turn(s, func() *Witness { return attempt(s.thaw(s.start())) })
@@ -72,7 +73,7 @@ func (s *System) follow(d *draft, action value.Value, target []value.Value) {
 		}
 		for i, v := range target {
 			if v.Known() {
-				o.cond, o.cells[i] = value.And(o.cond, equate(d.c, o.cells[i], v)), v
+				o.cond, o.cells[i] = value.And(o.cond, logic.Equate(d.c, o.cells[i], v)), v
 			}
 		}
 		for i := range cells {
@@ -89,13 +90,13 @@ func (s *System) follow(d *draft, action value.Value, target []value.Value) {
 
 // solveFor gives values to the unknowns in the initial cells and the actions, and to the constants.
 func (s *System) solveFor(d *draft, initial, actions []value.Value) *Witness {
-	cond := all(d.conds...)
+	cond := logic.All(d.conds...)
 	if cond.IsFalse() {
 		panic(refusal{errNoWitness})
 	}
-	unknowns := symbolsIn(slices.Concat(s.model.Constants, initial, actions, d.conds)...)
+	unknowns := logic.SymbolsIn(slices.Concat(s.model.Constants, initial, actions, d.conds)...)
 	cond = value.And(cond, instancesAt(d.c, d.conds, unknowns))
-	w, values := &Witness{}, bindings{}
+	w, values := &Witness{}, logic.Bindings{}
 	if len(unknowns) > 0 {
 		defer s.ask()()
 		for _, x := range unknowns {
@@ -124,7 +125,7 @@ func (s *System) solveFor(d *draft, initial, actions []value.Value) *Witness {
 		}
 	}
 	c := w.Context()
-	w.Initial, w.Actions = s.whole(substituteAll(c, initial, values)), substituteAll(c, actions, values)
+	w.Initial, w.Actions = s.whole(logic.SubstituteAll(c, initial, values)), logic.SubstituteAll(c, actions, values)
 	return w
 }
 
@@ -136,17 +137,17 @@ const maxInstances = 256
 func instancesAt(c *sym.Context, conds, unknowns []value.Value) value.Value {
 	result := value.True
 	for _, cond := range conds {
-		atom, holds := literal(cond)
+		atom, holds := logic.Literal(cond)
 		if op := atom.Op(); !(op == value.OpForall && holds || op == value.OpExists && !holds) {
 			continue
 		}
-		args, b, made := atom.Term().Args(), bindings{}, 0
+		args, b, made := atom.Term().Args(), logic.Bindings{}, 0
 		var bind func(rest []value.Value)
 		bind = func(rest []value.Value) {
 			if len(rest) == 1 { // the body
 				made++
-				if instance := substitute(c, rest[0], b); !instance.IsAbsent() {
-					result = value.And(result, signed(instance, holds))
+				if instance := logic.Substitute(c, rest[0], b); !instance.IsAbsent() {
+					result = value.And(result, logic.Signed(instance, holds))
 				}
 				return
 			}
@@ -214,7 +215,7 @@ func (w *Witness) closure(c *sym.Context) (universes [][]value.Value, closure va
 				others = append(others, x)
 			}
 		}
-		closure = value.And(closure, value.Not(quantify(c, []value.Value{other}, isNew)))
+		closure = value.And(closure, value.Not(logic.Quantify(c, []value.Value{other}, isNew)))
 		universes, rest = append(universes, members), others
 	}
 	return universes, closure
@@ -225,11 +226,11 @@ func (s *System) Deadlocked(w *Witness, state value.Value, instances []value.Val
 	return s.Holds(w, func(c *sym.Context, _ []value.Value) value.Value {
 		d := s.newDraft()
 		d.cells = s.cellsOf(c, state)
-		constants := bindings{}
+		constants := logic.Bindings{}
 		for _, constant := range w.Constants {
 			constants[constant.Symbol.Whole().Term()] = constant.Value
 		}
-		return substitute(c, s.condition(d, Condition{Deadlock: true, Instances: instances}), constants)
+		return logic.Substitute(c, s.condition(d, Condition{Deadlock: true, Instances: instances}), constants)
 	})
 }
 

@@ -3,8 +3,8 @@ package depend
 import (
 	"slices"
 
-	"pvsgo/analysis/explore/kernel/plan"
 	"pvsgo/parser/source"
+	"pvsgo/runtime/finite"
 	"pvsgo/runtime/value"
 	"pvsgo/translate/ir"
 )
@@ -128,7 +128,7 @@ func (a *Analysis) isLeaf(v *abstract) bool {
 // tabulate returns the closure f as an array, if its range is small or these keys are its domain.
 func (a *Analysis) tabulate(f *abstract, keys []value.Value) *abstract {
 	t := f.lambda.Dst().Type
-	if f.ranged && f.count <= plan.MaxLeaves {
+	if f.ranged && f.count <= finite.MaxLeaves {
 		keys = nil
 		for i := range f.count {
 			keys = append(keys, value.Key(t.Params[0], f.first+i))

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"slices"
 
-	"pvsgo/analysis/explore/kernel/plan"
 	"pvsgo/runtime/fault"
+	"pvsgo/runtime/finite"
 	"pvsgo/runtime/num"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
@@ -291,7 +291,7 @@ func (a *Analysis) quantify(s *ir.Stmt, args []*abstract) *abstract {
 	first, count, ranged := span(args[1:])
 	var d dependence
 	decided := true
-	for ; ranged && count > 0 && count <= plan.MaxLeaves && a.steps < preciseSteps; first, count = first+1, count-1 {
+	for ; ranged && count > 0 && count <= finite.MaxLeaves && a.steps < preciseSteps; first, count = first+1, count-1 {
 		v := a.apply(args[0], []*abstract{constant(value.Key(s.Args[0].Type.Params[0], first))})
 		if v.form != known {
 			d, decided = d.with(a.use(v)), false

@@ -12,6 +12,7 @@ import (
 	"pvsgo/analysis/explore/kernel/fast"
 	"pvsgo/analysis/explore/kernel/plan"
 	"pvsgo/analysis/explore/kernel/search"
+	"pvsgo/runtime/finite"
 	"pvsgo/runtime/program"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
@@ -33,7 +34,7 @@ func (m *model) Value(_ int, number uint64) value.Value { return m.values[number
 
 func (m *model) Number(slot int, v value.Value) uint64 {
 	if t := m.Type(slot); plan.IsListed(t) {
-		return uint64(slices.IndexFunc(plan.Values(t), v.Same))
+		return uint64(slices.IndexFunc(finite.Values(t), v.Same))
 	}
 	if _, ok := m.numbers[v.String()]; !ok {
 		m.numbers[v.String()], m.values = uint64(len(m.values)), append(m.values, v)

@@ -1,4 +1,4 @@
-package symbolic
+package logic
 
 import (
 	"math/big"
@@ -22,7 +22,7 @@ func randomCondition(r *rand.Rand, depth int, x, y, z value.Value) value.Value {
 	case 1:
 		return value.LessEq(sum, small())
 	case 2, 3:
-		return signed(value.Equal(sum, small()), way == 2)
+		return Signed(value.Equal(sum, small()), way == 2)
 	case 4:
 		return value.Or(part(), part())
 	case 5:
@@ -41,21 +41,20 @@ func TestEliminationIsExact(t *testing.T) {
 	eliminated := 0
 	for range rounds {
 		x := value.Symbol("x", kinds[r.IntN(len(kinds))])
-		cond := all(randomCondition(r, 1, x, y, z), randomCondition(r, 1, x, y, z), randomCondition(r, 0, x, y, z))
-		budget := maxCases
-		result, ok := eliminate(c, x, conjuncts(nil, cond), &budget)
+		cond := All(randomCondition(r, 1, x, y, z), randomCondition(r, 1, x, y, z), randomCondition(r, 0, x, y, z))
+		result, ok := Eliminate(c, x, Conjuncts(nil, cond))
 		if !ok {
 			continue
 		}
 		eliminated++
 		for range 4 {
-			point := bindings{y.Term(): value.Int(r.Int64N(5) - 2), z.Term(): value.Int(r.Int64N(5) - 2)}
-			rest, want := substitute(c, cond, point), false
+			point := Bindings{y.Term(): value.Int(r.Int64N(5) - 2), z.Term(): value.Int(r.Int64N(5) - 2)}
+			rest, want := Substitute(c, cond, point), false
 			for n := int64(-20 * 12); n <= 20*12 && !want; n++ {
 				v := value.Number(num.FromRat(big.NewRat(n, 12)))
-				want = sym.InRange(v, x.Type()).IsTrue() && substitute(c, rest, bindings{x.Term(): v}).IsTrue()
+				want = sym.InRange(v, x.Type()).IsTrue() && Substitute(c, rest, Bindings{x.Term(): v}).IsTrue()
 			}
-			if got := substitute(c, result, point); got != value.Bool(want) {
+			if got := Substitute(c, result, point); got != value.Bool(want) {
 				t.Fatalf("EXISTS (x: %v): %v became %v, which is %v at %v", x.Type(), cond, result, got, point)
 			}
 		}

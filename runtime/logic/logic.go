@@ -1,21 +1,26 @@
-package symbolic
+// Package logic works on conditions, which are normal boolean terms: it takes them apart, puts values in,
+// and eliminates existential unknowns exactly. It needs no solver.
+package logic
 
 import (
 	"slices"
+	"strconv"
 
+	"pvsgo/runtime/finite"
 	"pvsgo/runtime/sample"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 )
 
-// bindings give values to symbols.
-type bindings = map[*value.Term]value.Value
+// Bindings give values to symbols.
+type Bindings = map[*value.Term]value.Value
 
-func symbolsIn(values ...value.Value) []value.Value { return termsIn(value.OpSymbol, values...) }
+// SymbolsIn lists the symbols in some normal values, as they first occur.
+func SymbolsIn(values ...value.Value) []value.Value { return TermsIn(value.OpSymbol, values...) }
 
-// termsIn lists the outermost terms with an operator in some normal values, as they first occur.
-func termsIn(op value.Op, values ...value.Value) (terms []value.Value) {
+// TermsIn lists the outermost terms with an operator in some normal values, as they first occur.
+func TermsIn(op value.Op, values ...value.Value) (terms []value.Value) {
 	seen := map[value.Value]bool{}
 	var visit func(value.Value)
 	visit = func(v value.Value) {
@@ -38,9 +43,11 @@ func termsIn(op value.Op, values ...value.Value) (terms []value.Value) {
 	return terms
 }
 
-func mentions(v, symbol value.Value) bool { return slices.Contains(symbolsIn(v), symbol) }
+// Mentions reports whether the symbol occurs in v.
+func Mentions(v, symbol value.Value) bool { return slices.Contains(SymbolsIn(v), symbol) }
 
-func substitute(c *sym.Context, v value.Value, b bindings) value.Value {
+// Substitute returns v with the bindings put in, in normal form.
+func Substitute(c *sym.Context, v value.Value, b Bindings) value.Value {
 	if v.Known() || v.IsAbsent() || len(b) == 0 {
 		return v
 	}
@@ -51,14 +58,16 @@ func substitute(c *sym.Context, v value.Value, b bindings) value.Value {
 			return v
 		}
 	}
-	return normal(c, c.Substitute(v, b))
+	return Normal(c, c.Substitute(v, b))
 }
 
-func substituteAll(c *sym.Context, values []value.Value, b bindings) []value.Value {
-	return sample.Each(values, func(v value.Value) value.Value { return substitute(c, v, b) })
+// SubstituteAll is Substitute for each of the values.
+func SubstituteAll(c *sym.Context, values []value.Value, b Bindings) []value.Value {
+	return sample.Each(values, func(v value.Value) value.Value { return Substitute(c, v, b) })
 }
 
-func all(conds ...value.Value) value.Value {
+// All returns the conjunction of conds.
+func All(conds ...value.Value) value.Value {
 	result := value.True
 	for _, cond := range conds {
 		result = value.And(result, cond)
@@ -66,28 +75,29 @@ func all(conds ...value.Value) value.Value {
 	return result
 }
 
-// literal returns cond without its NOT, and whether it had none.
-func literal(cond value.Value) (atom value.Value, holds bool) {
+// Literal returns cond without its NOT, and whether it had none.
+func Literal(cond value.Value) (atom value.Value, holds bool) {
 	if cond.Op() == value.OpNot {
 		return value.Not(cond), false
 	}
 	return cond, true
 }
 
-func signed(cond value.Value, holds bool) value.Value {
+// Signed undoes Literal.
+func Signed(cond value.Value, holds bool) value.Value {
 	if holds {
 		return cond
 	}
 	return value.Not(cond)
 }
 
-// conjuncts appends the parts of a conjunction.
-func conjuncts(list []value.Value, cond value.Value) []value.Value {
-	atom, holds := literal(cond)
+// Conjuncts appends the parts of a conjunction that list lacks.
+func Conjuncts(list []value.Value, cond value.Value) []value.Value {
+	atom, holds := Literal(cond)
 	switch op := atom.Op(); {
 	case op == value.OpAnd && holds, op == value.OpOr && !holds:
 		for _, part := range atom.Term().Args() {
-			list = conjuncts(list, signed(part, holds))
+			list = Conjuncts(list, Signed(part, holds))
 		}
 	case !cond.IsTrue() && !slices.Contains(list, cond):
 		list = append(list, cond)
@@ -95,25 +105,29 @@ func conjuncts(list []value.Value, cond value.Value) []value.Value {
 	return list
 }
 
+// maxInstances is the widest range over which a FORALL is written out.
+const maxInstances = 256
+
 // forall returns whether test holds at each argument of the function type t.
 func forall(c *sym.Context, t *types.Type, test func(c *sym.Context, key value.Value) value.Value) value.Value {
-	if p, ok := keyed(t, maxConcreteCells); ok {
+	lo, hi, ranged := t.Extent()
+	if !ranged && finite.Leaves(t) <= finite.MaxLeaves {
 		all := value.True
-		for _, key := range p.Keys {
+		for _, key := range finite.Keys(t) {
 			all = value.And(all, test(c, key))
 		}
 		return all
 	}
 	p := sym.Lambda1(&value.Signature{Type: &types.Type{Kind: types.Func, Params: t.Params, Result: types.Boolean}}, test)
-	if lo, count, ok := spreads(t, maxSymbolicCells); ok {
-		return c.ForallIn(p, value.Int(lo), value.Int(lo+count-1), "")
+	if ranged && lo <= hi && hi-lo < maxInstances {
+		return c.ForallIn(p, value.Int(lo), value.Int(hi), "")
 	}
 	return c.Forall(p, "")
 }
 
-// equate is value.Equal taken down to the parts, where locals can be solved for and
+// Equate is value.Equal taken down to the parts, where locals can be solved for and
 // the solver can follow: functions agree pointwise, and constructors field by field.
-func equate(c *sym.Context, a, b value.Value) value.Value {
+func Equate(c *sym.Context, a, b value.Value) value.Value {
 	if a.IsAbsent() || b.IsAbsent() || a.Known() && b.Known() || a.Same(b) {
 		return value.Equal(a, b)
 	}
@@ -123,19 +137,19 @@ func equate(c *sym.Context, a, b value.Value) value.Value {
 	switch t := b.Type(); {
 	case t.Kind == types.Func:
 		return forall(c, t, func(c *sym.Context, key value.Value) value.Value {
-			return equate(c, normal(c, c.Apply(a, key, "")), normal(c, c.Apply(b, key, "")))
+			return Equate(c, Normal(c, c.Apply(a, key, "")), Normal(c, c.Apply(b, key, "")))
 		})
 	case b.Kind() == value.KindRecord:
 		result := value.True
 		for i, part := range b.Parts() {
-			result = value.And(result, equate(c, a.Field(i), part))
+			result = value.And(result, Equate(c, a.Field(i), part))
 		}
 		return result
 	case b.Kind() == value.KindData:
 		result := value.Is(a, b.Tag())
 		for i, field := range t.Constructors[b.Tag()].Fields {
 			if !result.IsFalse() {
-				result = value.And(result, equate(c, value.Access(a, field), b.Arg(i)))
+				result = value.And(result, Equate(c, value.Access(a, field), b.Arg(i)))
 			}
 		}
 		return result
@@ -143,11 +157,11 @@ func equate(c *sym.Context, a, b value.Value) value.Value {
 	return value.Equal(a, b)
 }
 
-// member returns whether the normal value v is of the compatible type t, if that can be said.
-func member(c *sym.Context, v value.Value, t *types.Type) (holds value.Value, ok bool) {
+// Member returns whether the normal value v is of the compatible type t, if that can be said.
+func Member(c *sym.Context, v value.Value, t *types.Type) (holds value.Value, ok bool) {
 	holds, ok = value.True, true
 	include := func(part value.Value, t *types.Type) {
-		cond, said := member(c, part, t)
+		cond, said := Member(c, part, t)
 		holds, ok = value.And(holds, cond), ok && said
 	}
 	switch op := v.Op(); {
@@ -171,7 +185,7 @@ func member(c *sym.Context, v value.Value, t *types.Type) (holds value.Value, ok
 		}
 	case t.Kind == types.Func:
 		holds = forall(c, t, func(c *sym.Context, key value.Value) value.Value {
-			cond, said := member(c, normal(c, c.Apply(v, key, "")), t.Result)
+			cond, said := Member(c, Normal(c, c.Apply(v, key, "")), t.Result)
 			ok = ok && said
 			return cond
 		})
@@ -181,20 +195,32 @@ func member(c *sym.Context, v value.Value, t *types.Type) (holds value.Value, ok
 	return holds, ok
 }
 
-// quantify returns EXISTS over the symbols in cond.
-func quantify(c *sym.Context, symbols []value.Value, cond value.Value) value.Value {
+// MaxBound is the most symbols that Quantify takes. It leaves room for the spec's own bound variables.
+const MaxBound = value.MaxVariables - 16
+
+// Quantify returns EXISTS over the symbols in cond.
+func Quantify(c *sym.Context, symbols []value.Value, cond value.Value) value.Value {
 	if len(symbols) == 0 {
 		return cond
 	}
 	signature := &value.Signature{Type: &types.Type{Kind: types.Func, Params: sample.Each(symbols, value.Value.Type), Result: types.Boolean}}
 	for i := range symbols {
-		signature.Names = append(signature.Names, within("v", i+1))
+		signature.Names = append(signature.Names, "v"+strconv.Itoa(i+1))
 	}
 	return c.Exists(sym.Lambda1(signature, func(c *sym.Context, key value.Value) value.Value {
-		b := bindings{}
+		b := Bindings{}
 		for i, x := range value.Arguments(key) {
 			b[symbols[i].Term()] = x
 		}
 		return c.Substitute(cond, b)
 	}), "")
+}
+
+// Normal returns v in normal form, and safe from being overwritten.
+func Normal(c *sym.Context, v value.Value) value.Value {
+	if v.HoldsFunction() {
+		v = c.Normal(v)
+		value.Share(v)
+	}
+	return v
 }

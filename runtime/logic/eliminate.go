@@ -1,4 +1,4 @@
-package symbolic
+package logic
 
 // Exact elimination of one existential unknown: by an equation, by Fourier-Motzkin with
 // rounding for integers, or by cases.
@@ -17,7 +17,8 @@ const (
 	maxPairs = 64 // of a lower and an upper bound
 )
 
-func isComparison(atom value.Value) bool {
+// IsComparison reports whether atom compares two numbers.
+func IsComparison(atom value.Value) bool {
 	op := atom.Op()
 	return op >= value.OpLess && op <= value.OpEqual && atom.Term().Args()[0].Type().Kind == types.Number
 }
@@ -34,17 +35,18 @@ func pivot(comparison, x value.Value) (at value.Value, coefficient num.Num, ok b
 	coefficient = monomials[i].Coefficient
 	rest := value.Sub(args[0], value.Mul(value.Number(coefficient), x))
 	at = value.Mul(value.Number(num.Div(num.Int(1), coefficient, "")), value.Sub(args[1], rest))
-	return at, coefficient, !mentions(rest, x)
+	return at, coefficient, !Mentions(rest, x)
 }
 
-func isWhole(v value.Value) bool { return value.IsInteger(v).IsTrue() }
+// IsWhole reports whether v is known to be an integer.
+func IsWhole(v value.Value) bool { return value.IsInteger(v).IsTrue() }
 
-// isolate solves a numeric equation for a wanted unknown, unless that needs a test of divisibility.
-func isolate(equation value.Value, wanted func(value.Value) bool) (x, v value.Value, ok bool) {
+// Isolate solves a numeric equation for a wanted unknown, unless that needs a test of divisibility.
+func Isolate(equation value.Value, wanted func(value.Value) bool) (x, v value.Value, ok bool) {
 	_, monomials := value.Linear(equation.Term().Args()[0])
 	for _, m := range monomials {
 		if x = m.Atom.Value(); wanted(x) {
-			if v, _, ok = pivot(equation, x); ok && (!x.Type().Integer || isWhole(v)) {
+			if v, _, ok = pivot(equation, x); ok && (!x.Type().Integer || IsWhole(v)) {
 				return x, v, true
 			}
 		}
@@ -54,7 +56,7 @@ func isolate(equation value.Value, wanted func(value.Value) bool) (x, v value.Va
 
 // floor rounds down. It divides whole numbers where it can, as solvers do better with those.
 func floor(v value.Value) value.Value {
-	if !v.IsTerm() || isWhole(v) {
+	if !v.IsTerm() || IsWhole(v) {
 		return value.Floor(v)
 	}
 	constant, monomials := value.Linear(v)
@@ -62,23 +64,28 @@ func floor(v value.Value) value.Value {
 	for _, m := range monomials {
 		scale = num.Mul(scale, num.Denominator(num.Mul(scale, m.Coefficient)))
 	}
-	if scaled := value.Mul(value.Number(scale), v); isWhole(scaled) {
+	if scaled := value.Mul(value.Number(scale), v); IsWhole(scaled) {
 		return value.Primitive(value.OpFloorDiv, scaled, value.Number(scale))
 	}
 	return value.Floor(v)
 }
 
-// eliminate returns a condition without x that is equivalent to EXISTS x over the conjunction.
+// Eliminate returns a condition without x that is equivalent to EXISTS x over the conjunction, if it finds one.
+func Eliminate(c *sym.Context, x value.Value, conds []value.Value) (value.Value, bool) {
+	budget := maxCases
+	return eliminate(c, x, conds, &budget)
+}
+
 func eliminate(c *sym.Context, x value.Value, conds []value.Value, budget *int) (value.Value, bool) {
 	var with, without []value.Value
 	for _, cond := range conds {
-		if mentions(cond, x) {
+		if Mentions(cond, x) {
 			with = append(with, cond)
 		} else {
 			without = append(without, cond)
 		}
 	}
-	rest := all(without...)
+	rest := All(without...)
 	if len(with) == 0 || rest.IsFalse() || rest.IsAbsent() {
 		return rest, !rest.IsAbsent()
 	}
@@ -102,19 +109,19 @@ func eliminateByEquation(c *sym.Context, x value.Value, conds []value.Value) (va
 		}
 		args := cond.Term().Args()
 		v, ok := value.Absent, false
-		if isComparison(cond) {
+		if IsComparison(cond) {
 			// The equation itself stays, and says that the rounding changes nothing.
 			if v, _, ok = pivot(cond, x); ok && x.Type().Integer {
 				v = floor(v)
 			}
 		} else if i := slices.Index(args, x); i >= 0 {
-			v, ok = args[1-i], !mentions(args[1-i], x)
+			v, ok = args[1-i], !Mentions(args[1-i], x)
 		}
 		if !ok {
 			continue
 		}
-		if typed, ok := member(c, v, x.Type()); ok {
-			return value.And(typed, all(substituteAll(c, conds, bindings{x.Term(): v})...)), true
+		if typed, ok := Member(c, v, x.Type()); ok {
+			return value.And(typed, All(SubstituteAll(c, conds, Bindings{x.Term(): v})...)), true
 		}
 	}
 	return value.False, false
@@ -136,8 +143,8 @@ func eliminateByBounds(x value.Value, conds []value.Value) (value.Value, bool) {
 		upper = append(upper, bound{at: value.Number(num.FromBig(t.Hi))})
 	}
 	for _, cond := range conds {
-		atom, holds := literal(cond)
-		if !isComparison(atom) {
+		atom, holds := Literal(cond)
+		if !IsComparison(atom) {
 			return value.False, false
 		}
 		at, coefficient, ok := pivot(atom, x)
@@ -170,9 +177,9 @@ func eliminateByBounds(x value.Value, conds []value.Value) (value.Value, bool) {
 func roomBetween(lo, hi bound, whole bool) value.Value {
 	switch one := value.Int(1); {
 	case !whole:
-	case isWhole(hi.at) && hi.strict:
+	case IsWhole(hi.at) && hi.strict:
 		hi = bound{at: value.Sub(hi.at, one)}
-	case isWhole(hi.at):
+	case IsWhole(hi.at):
 	case lo.strict:
 		lo = bound{at: value.Add(floor(lo.at), one)}
 	default:
@@ -185,14 +192,15 @@ func roomBetween(lo, hi bound, whole bool) value.Value {
 }
 
 func eliminateByValues(c *sym.Context, x value.Value, conds []value.Value, budget *int) (value.Value, bool) {
-	lo, count, ok := spreads(&types.Type{Kind: types.Func, Params: []*types.Type{x.Type()}}, int64(*budget))
-	if !ok {
+	lo, hi, ranged := (&types.Type{Kind: types.Func, Params: []*types.Type{x.Type()}}).Extent()
+	count := hi - lo + 1
+	if !ranged || hi < lo || count > int64(*budget) {
 		return value.False, false
 	}
 	*budget -= int(count)
 	result := value.False
 	for i := range count {
-		if cond := all(substituteAll(c, conds, bindings{x.Term(): value.Key(x.Type(), lo+i)})...); !cond.IsAbsent() {
+		if cond := All(SubstituteAll(c, conds, Bindings{x.Term(): value.Key(x.Type(), lo+i)})...); !cond.IsAbsent() {
 			result = value.Or(result, cond)
 		}
 	}
@@ -210,7 +218,7 @@ func eliminateByCases(c *sym.Context, x value.Value, conds []value.Value, budget
 			if *budget--; *budget < 0 {
 				return result, false
 			}
-			part, ok := eliminate(c, x, conjuncts(slices.Concat(conds[:i], conds[i+1:]), one), budget)
+			part, ok := eliminate(c, x, Conjuncts(slices.Concat(conds[:i], conds[i+1:]), one), budget)
 			if !ok {
 				return result, false
 			}
@@ -223,19 +231,19 @@ func eliminateByCases(c *sym.Context, x value.Value, conds []value.Value, budget
 
 // casesOf returns simpler conditions whose disjunction is the conjunct cond, or nil.
 func casesOf(cond value.Value) []value.Value {
-	atom, holds := literal(cond)
+	atom, holds := Literal(cond)
 	args := atom.Term().Args()
 	either := func(test, a, b value.Value) []value.Value {
-		return []value.Value{value.And(test, signed(a, holds)), value.And(value.Not(test), signed(b, holds))}
+		return []value.Value{value.And(test, Signed(a, holds)), value.And(value.Not(test), Signed(b, holds))}
 	}
 	switch op := atom.Op(); {
 	case op == value.OpAnd || op == value.OpOr:
-		return []value.Value{signed(args[0], holds), signed(args[1], holds)}
+		return []value.Value{Signed(args[0], holds), Signed(args[1], holds)}
 	case op == value.OpIf:
 		return either(args[0], args[1], args[2])
 	case op == value.OpEqual && args[0].Type().Kind == types.Bool:
 		return either(args[0], args[1], value.Not(args[1]))
-	case !isComparison(atom):
+	case !IsComparison(atom):
 		return nil
 	}
 	compare := map[value.Op]func(a, b value.Value) value.Value{value.OpLess: value.Less, value.OpLessEq: value.LessEq, value.OpEqual: value.Equal}[atom.Op()]
@@ -252,43 +260,4 @@ func casesOf(cond value.Value) []value.Value {
 		return []value.Value{value.Less(args[0], args[1]), value.Less(args[1], args[0])}
 	}
 	return nil
-}
-
-// rangeOf returns what the conditions and the types say directly about the whole number p.
-func rangeOf(p value.Value, conds []value.Value) value.Interval {
-	r := value.Bounds(p)
-	for _, cond := range conds {
-		atom, holds := literal(cond)
-		if atom.Op() != value.OpLessEq || !atom.Term().Args()[0].Same(p) {
-			continue
-		}
-		if k := atom.Term().Args()[1].Num(); holds && (!r.HasHi || num.Less(k, r.Hi)) {
-			r.Hi, r.HasHi = k, true
-		} else if k = num.AddInt(k, 1); !holds && (!r.HasLo || num.Less(r.Lo, k)) {
-			r.Lo, r.HasLo = k, true
-		}
-	}
-	return r
-}
-
-// tighten turns the bounds on a whole number into an equation, if they meet.
-func (d *draft) tighten() bool {
-	boundsOn := func(cond value.Value) (p value.Value, ok bool) {
-		if atom, _ := literal(cond); atom.Op() == value.OpLessEq {
-			return atom.Term().Args()[0], true
-		}
-		return p, false
-	}
-	for _, cond := range d.conds {
-		p, ok := boundsOn(cond)
-		if !ok || !isWhole(p) {
-			continue
-		}
-		if r := rangeOf(p, d.conds); r.HasLo && r.HasHi && !num.Less(r.Lo, r.Hi) {
-			d.conds = slices.DeleteFunc(d.conds, func(cond value.Value) bool { q, ok := boundsOn(cond); return ok && q.Same(p) })
-			d.assume(value.Bool(num.Equal(r.Lo, r.Hi)), value.Equal(p, value.Number(r.Lo)))
-			return true
-		}
-	}
-	return false
 }

@@ -1,4 +1,6 @@
-package plan
+// Package finite counts and lists the values of small types, and the leaves that a value is spread over:
+// the parts that are left when its records and small functions are taken apart.
+package finite
 
 import (
 	"math/big"
@@ -7,6 +9,9 @@ import (
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 )
+
+// MaxLeaves is the most leaves that one array is spread over.
+const MaxLeaves = 4096
 
 // Many stands for any count of 2^31 or more, infinite ones too.
 const Many = 1 << 31
@@ -28,7 +33,7 @@ func count(t *types.Type, within []*types.Type) (n int64) {
 		}
 	case len(t.Constructors) > 0 && !slices.Contains(within, t):
 		for tag := range t.Constructors {
-			n += countAll(Arguments(t, tag), append(within, t))
+			n += countAll(t.Arguments(tag), append(within, t))
 		}
 		return min(n, Many)
 	}
@@ -43,14 +48,6 @@ func countAll(ts, within []*types.Type) int64 {
 		}
 	}
 	return n
-}
-
-// Arguments returns the types of the arguments of a constructor.
-func Arguments(t *types.Type, tag int) (args []*types.Type) {
-	for _, field := range t.Constructors[tag].Fields {
-		args = append(args, t.Fields[field].Type)
-	}
-	return args
 }
 
 // Values lists the values of t, whose Count is small.
@@ -69,7 +66,7 @@ func Values(t *types.Type) (values []value.Value) {
 		})
 	}
 	for tag := range t.Constructors {
-		values = append(values, product(Arguments(t, tag), func(args []value.Value) value.Value { return value.Construct(t, tag, args...) })...)
+		values = append(values, product(t.Arguments(tag), func(args []value.Value) value.Value { return value.Construct(t, tag, args...) })...)
 	}
 	return values
 }
@@ -96,8 +93,26 @@ func product(ts []*types.Type, join func([]value.Value) value.Value) (values []v
 	return values
 }
 
-// IsListed reports whether an interned slot of type t numbers its values by their places in Values.
-func IsListed(t *types.Type) bool {
-	const most = 256 // native reads their parts from tables of bytes
-	return !t.Scalar() && !holdsFunction(t) && 0 < Count(t) && Count(t) <= most
+// IsSequence reports whether t is a string or another finite sequence.
+func IsSequence(t *types.Type) bool {
+	return t.Kind == types.Record && len(t.Fields) == 2 &&
+		slices.ContainsFunc(t.Fields, func(f types.Field) bool { return f.Name == "length" }) &&
+		slices.ContainsFunc(t.Fields, func(f types.Field) bool { return f.Name == "seq" && f.Type.Kind == types.Func })
+}
+
+// Leaves returns how many leaves t would have if it were spread, or Many.
+func Leaves(t *types.Type) (n int64) {
+	switch {
+	case t.Kind == types.Func:
+		if slices.ContainsFunc(t.Params, (*types.Type).HoldsFunction) {
+			return Many
+		}
+		return min(countAll(t.Params, nil)*max(Leaves(t.Result), 1), Many)
+	case t.Kind == types.Record && !IsSequence(t):
+		for _, f := range t.Fields {
+			n += Leaves(f.Type)
+		}
+		return min(n, Many)
+	}
+	return 1
 }
