@@ -17,70 +17,67 @@ import (
 	"pvsgo/runtime/value"
 )
 
-// csvRows reads CSV as spreadsheets save it: the header may follow a title,
-// any of the usual separators may be used, and empty rows are passed over.
+// csvRows reads plain CSV, whose first row is the header. Empty rows are passed over.
 type csvRows struct {
 	*rows
-	reader  *csv.Reader
-	skipped int // the lines up to and including the header
-	layout  layout
-	width   int
-	replay  bool // the file is a trace, whose first row has no inputs
-	cells   []string
+	reader *csv.Reader
+	layout layout
+	width  int  // of the header, once that is read
+	replay bool // the file is a trace, whose first row has no inputs
+	cells  []string
 }
 
-const (
-	separators    = ",;\t|"
-	maxTitleLines = 20
-)
+func newCSVRows(r *rows) *csvRows {
+	reader := csv.NewReader(r.in)
+	reader.FieldsPerRecord, reader.ReuseRecord, reader.TrimLeadingSpace = -1, true, true
+	return &csvRows{rows: r, reader: reader}
+}
 
-// findHeader reads lines until one names all the inputs. If none does, it reports on the one that came nearest.
-func (r *csvRows) findHeader() error {
-	var problem error
-	best := -1
-	for range maxTitleLines {
-		text, readErr := r.in.ReadString('\n')
-		if readErr != nil && readErr != io.EOF {
-			return readErr
+// readRecord sets cells to the next row that is not empty.
+func (r *csvRows) readRecord() (more bool, err error) {
+	for {
+		r.cells, err = r.reader.Read()
+		if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
+			r.line = syntax.Line
+			return false, r.errorAt(syntax.Column, "this is not CSV with commas between its cells: %v", syntax.Err)
+		} else if err == io.EOF {
+			return false, nil
+		} else if err != nil {
+			return false, err
 		}
-		r.line++
-		if at := strings.IndexByte(strings.TrimRight(text, "\r\n"), '\r'); at >= 0 {
-			return r.errorAt(1+utf8.RuneCountInString(text[:at]), "lines end in a carriage return alone; save the file with LF or CRLF")
-		}
-		if strings.ContainsRune(text, 0) {
-			return r.errorAt(1, "this is not a text file in UTF-8; save it as CSV UTF-8")
-		}
-		for _, separator := range separators {
-			names, _ := newCSVReader(strings.NewReader(text), separator).Read() // a title need not be CSV
-			for i, name := range names {
-				names[i] = trace.CellText(strings.TrimSpace(name))
-			}
-			if isBlank(names) || len(names) == 1 && separator != ',' {
-				continue
-			}
-			r.replay = names[0] == "step"
-			var err error
-			if r.layout, err = newLayout(r.inputs, names, r.replay); err == nil {
-				r.reader, r.skipped, r.width = newCSVReader(r.in, separator), r.line, len(names)
-				return nil
-			}
-			if found := len(slices.DeleteFunc(r.layout, func(s source) bool { return !s.found() })); found > best {
-				best, problem = found, cmp.Or(r.checkText(text, 1), r.errorAt(1, "in this header, %v", err))
-			}
-		}
-		if readErr == io.EOF {
-			break
+		if r.line, _ = r.reader.FieldPos(0); !isBlank(r.cells) {
+			return true, nil
 		}
 	}
-	r.line = 1
-	return cmp.Or(problem, r.errorAt(1, "the file is empty; CSV starts with a header that names the inputs"))
 }
 
-func newCSVReader(in io.Reader, separator rune) *csv.Reader {
-	reader := csv.NewReader(in)
-	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = separator, -1, true
-	reader.TrimLeadingSpace = separator != '\t' // with tabs, that would swallow an empty cell
-	return reader
+func (r *csvRows) readHeader() error {
+	if more, err := r.readRecord(); !more {
+		return cmp.Or(err, r.errorAt(1, "the file is empty; CSV starts with a header that names the inputs"))
+	}
+	text := strings.Join(r.cells, ",")
+	if at := strings.IndexByte(text, '\r'); at >= 0 {
+		return r.errorAt(1+utf8.RuneCountInString(text[:at]), "lines end in a carriage return alone; save the file with LF or CRLF")
+	}
+	if strings.ContainsRune(text, 0) {
+		return r.errorAt(1, "this is not a text file in UTF-8; save it as CSV UTF-8")
+	}
+	var names []string
+	for _, cell := range r.cells {
+		names = append(names, trace.CellText(strings.TrimSpace(cell)))
+	}
+	r.width, r.replay = len(names), names[0] == "step"
+	var err error
+	if r.layout, err = newLayout(r.inputs, names, r.replay); err == nil {
+		return nil
+	}
+	if at := strings.IndexAny(text, ";\t|"); at >= 0 && len(names) == 1 {
+		return r.errorAt(1+utf8.RuneCountInString(text[:at]), "this file has %q between its cells; save it as CSV with commas", text[at])
+	}
+	if !slices.ContainsFunc(r.layout, source.found) {
+		err = fmt.Errorf("%w; the header must be the first row, with no title above it", err)
+	}
+	return cmp.Or(r.checkText(text, 1), r.errorAt(1, "in this header, %v", err))
 }
 
 func isBlank(cells []string) bool {
@@ -88,28 +85,17 @@ func isBlank(cells []string) bool {
 }
 
 func (r *csvRows) read() (more bool, err error) {
-	if r.reader == nil {
-		if err := r.findHeader(); err != nil {
+	if r.width == 0 {
+		if err := r.readHeader(); err != nil {
 			return false, err
 		}
 	}
 	for {
-		r.cells, err = r.reader.Read()
-		if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
-			r.line = r.skipped + syntax.Line
-			return false, r.errorAt(syntax.Column, "this is not CSV: %v", syntax.Err)
-		} else if err == io.EOF {
-			return false, nil
-		} else if err != nil {
+		if more, err := r.readRecord(); !more {
 			return false, err
 		}
-		line, _ := r.reader.FieldPos(0)
-		r.line = r.skipped + line
-		if isBlank(r.cells) {
-			continue
-		}
 		if len(r.cells) > r.width && !isBlank(r.cells[r.width:]) {
-			return false, r.errorAt(r.column(r.width), "this row has %d cells, but the header has %d; a cell that holds %q needs quotes", len(r.cells), r.width, r.reader.Comma)
+			return false, r.errorAt(r.column(r.width), "this row has %d cells, but the header has %d; a cell that holds ',' needs quotes", len(r.cells), r.width)
 		}
 		isInitial := r.replay && r.cells[0] == "0" && r.lacksInputs()
 		if r.replay = false; !isInitial {
@@ -147,8 +133,7 @@ func (r *csvRows) cell(i int, name string, t *types.Type) (value.Value, error) {
 	}
 	v, err := r.readCell(t, trace.CellText(r.cells[i]))
 	if err != nil || !utf8.ValidString(r.cells[i]) {
-		line, _ := r.reader.FieldPos(i)
-		r.line = r.skipped + line
+		r.line, _ = r.reader.FieldPos(i)
 		return v, cmp.Or(r.checkText(r.cells[i], r.column(i)), r.errorAt(r.column(i), "%s: %v", name, err))
 	}
 	return v, nil
@@ -181,7 +166,7 @@ func (r *csvRows) readCell(t *types.Type, text string) (value.Value, error) {
 		switch text = strings.Replace(strings.TrimPrefix(text, "+"), "−", "-", 1); {
 		case bracketedNumber.MatchString(text):
 			return value.Value{}, fmt.Errorf("%s may be an accountant's negative number; write it with a minus sign, or with no brackets", text)
-		case (t.Integer || r.reader.Comma == ';') && thousandsOrFraction.MatchString(text):
+		case t.Integer && thousandsOrFraction.MatchString(text):
 			return value.Value{}, fmt.Errorf("the point in %s may separate thousands; leave it out, or if it is a decimal point, write %[1]s0", text)
 		}
 	}

@@ -51,7 +51,7 @@ func (r *rows) next() ([]value.Value, error) {
 		if r.isJSON() {
 			r.read = (&jsonRows{rows: r}).read
 		} else {
-			r.read = (&csvRows{rows: r}).read
+			r.read = newCSVRows(r).read
 		}
 	}
 	if more, err := r.read(); errors.Is(err, errLongLine) {
@@ -67,7 +67,7 @@ func (r *rows) isJSON() bool {
 	switch strings.ToLower(filepath.Ext(r.file)) {
 	case ".jsonl", ".ndjson", ".json":
 		return true
-	case ".csv", ".tsv":
+	case ".csv":
 		return false
 	}
 	for n := 1; ; n++ {

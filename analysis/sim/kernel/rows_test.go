@@ -15,8 +15,12 @@ func TestRows(t *testing.T) {
 	const clean = "[-1 (# x := 3/2, on := TRUE #)]"
 	for _, test := range []struct{ text, want string }{
 		{"n,x,on\n-1,1.5,TRUE\n", clean},
-		{"Run 7\r\n\r\nOn;N;p.x;spare\r\n;;;\r\n1;−1; 3/2 ;é\r\n", clean},
-		{"n\tp`x\ton\n-1\t15e-1\ttrue", clean},
+		{"\r\nOn,N,p.x,spare\r\n,,,\r\n1,−1, 3/2 ,é\r\n", clean},
+		{"Run 7\nn,x,on\n", "no title above it"},
+		{"n;x;on\n1;1,5;1\n", "in:1:2: this file has ';' between its cells"},
+		{"\"n\";\"x\"\n", "not CSV with commas"},
+		{"n\tx\ton\n", `in:1:2: this file has '\t' between its cells`},
+		{"n,p`x,on\n-1,15e-1,true", clean},
 		{"n,p\n-1,\"(# x := 1.5, on := TRUE #)\"\n", clean},
 		{"\n" + `{"on": true, "skip": ["}", {}], "\u006e": -1, "x": "3/2"}` + "\r\n", clean},
 		{`{"n": -1, "p": {"x": 1.5, "on": true}}`, clean},
@@ -30,7 +34,7 @@ func TestRows(t *testing.T) {
 		{"n,x,on\n1,,1\n", "in:2:3: p.x: the cell is empty"},
 		{"n,x,on\n(25),1,1\n", "negative number"},
 		{"n,x,on\n1.000,1,1\n", "may separate thousands"},
-		{"n;x;on\n1;1,5;1\n", "decimal comma"},
+		{"n,x,on\n1,\"1,5\",1\n", "decimal comma"},
 		{"n,x,on\n1.23457E+11,1,1\n", "may have rounded"},
 		{"n,x,on\n1,\xe9,1\n", "in:2:3: this is not UTF-8"},
 		{"n,x,on\r1,1,1\r", "carriage return"},
