@@ -1,10 +1,12 @@
 package gen
 
 import (
+	"go/build"
 	"go/parser"
 	"go/token"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -17,7 +19,9 @@ func packageName(dir string) (string, error) {
 		return "", err
 	}
 	for _, entry := range entries {
-		if name := entry.Name(); strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
+		name := entry.Name()
+		// A script that is marked "ignore" may be in any package.
+		if built, _ := build.Default.MatchFile(dir, name); built && strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
 			if file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(dir, name), nil, parser.PackageClauseOnly); err == nil {
 				return file.Name.Name, nil
 			}
@@ -29,7 +33,8 @@ func packageName(dir string) (string, error) {
 		}
 		return -1
 	}, filepath.Base(dir))
-	if !token.IsIdentifier(name) || name == "main" {
+	// Go cannot import a package called main or init, and it skips the files of one called documentation.
+	if !token.IsIdentifier(name) || slices.Contains([]string{"main", "init", "documentation"}, name) {
 		name = "spec" + name
 	}
 	return name, nil

@@ -87,7 +87,7 @@ func (s *session) generate() (build.Files, error) {
 	}
 	files, err := link.Files(p, "analysis/explore/kernel", link.Source{Dir: "analysis/explore", Files: kernelSource})
 	if err == nil && !s.Plain && !s.Backward {
-		files[native.FileName], err = native.Source(&s.model.Plan, s.model.Lowered)
+		err = native.Add(files, &s.model.Plan, s.model.Lowered)
 	}
 	return files, err
 }

@@ -19,7 +19,8 @@ func IsSaved(text []byte) bool { return strings.HasPrefix(string(text), savedMar
 // TheoryName returns the name of the theory that Save writes for this file.
 func TheoryName(spec *translate.Spec, file string) string {
 	name := strings.TrimSuffix(filepath.Base(file), ".pvs")
-	if _, err := parser.ParseFile(file, fmt.Appendf(nil, "%s: THEORY BEGIN END %[1]s", name)); err != nil || name == spec.Theory.Name {
+	_, err := parser.ParseFile(file, fmt.Appendf(nil, "%s: THEORY BEGIN END %[1]s", name))
+	if err != nil || strings.ContainsAny(name, ":%") || strings.TrimSpace(name) != name || name == spec.Theory.Name { // it must be one name
 		return spec.Theory.Name + "_cases"
 	}
 	return name

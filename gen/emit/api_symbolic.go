@@ -14,21 +14,20 @@ import (
 const newContextName, typesName = "NewContext", "Types"
 
 func (e *emitter) exportGeneral(name, groundName string, f *ir.Func) {
-	w, declaration := e.exported(f, name, []string{name + " is " + groundName + " on values that may hold unknowns."})
+	w := e.writer(f)
+	w.add(e.recovery())
 	params := append([]jen.Code{e.contextParam()}, w.params(f.Body.Params)...)
 	w.add(jen.If(binary(context, "==", ident("nil")).code).Block(
 		jen.Add(context.code).Op("=").Id(newContextName).Call(e.rt("program", "DefaultOptions").Call())))
 	if len(e.bindings.calls) > 0 {
 		w.add(context.method("Reinterpret").at(0))
 	}
-	var args []expr
 	for _, param := range f.Body.Params {
-		args = append(args, w.use(param))
 		w.out = append(w.out, call(e.rt("program", "Argument"), w.use(param), e.descriptor(param.Type), e.site(f.Pos)).code)
 	}
-	result, shared := e.rt("value", "Value"), call(e.rt("program", "Shared"), e.callGeneral(f, args))
+	result, shared := e.valueType(), call(e.rt("program", "Shared"), e.callGeneral(f, w.all(f.Body.Params)))
 	w.add(jen.Return(jen.Id("c").Dot("Run").Call(jen.Func().Params(e.contextParam()).Add(result).Block(returning(shared)...))))
-	declaration.Params(params...).Params(jen.Id("_").Add(result), jen.Id("err").Error()).Block(w.out...)
+	e.documented(name + " is " + groundName + " on values that may hold unknowns.").Func().Id(name).Params(params...).Add(orError(result)).Block(w.out...)
 }
 
 // exportSymbolicAPI writes what symbolic runs need besides the functions, and the bindings.
@@ -111,13 +110,13 @@ func (e *emitter) exportTypes() {
 	var fields, values []jen.Code
 	for _, t := range e.edgeTypes() {
 		name, goType := names.fresh(edgeName(t.written)), e.goType(t.stored)
-		x, valueType := ident("x"), e.rt("value", "Value")
+		x, valueType := ident("x"), e.valueType()
 		encode, decode := jen.Nil(), jen.Nil()
 		if e.writable(t.stored) {
 			encode = jen.Func().Params(jen.Id("x").Add(goType)).Add(valueType).Block(e.validate(x, t.stored, text("")), jen.Return(e.encode(x, t.stored).code))
 			decode = jen.Func().Params(jen.Id("x").Add(valueType)).Add(goType).Block(returning(e.decodeShared(x, t.stored))...)
 		}
-		fields = append(fields, jen.Id(name).Add(e.rt("program", "Type")).Index(goType).Comment("// "+oneLine(t.written.Text)))
+		fields = append(fields, jen.Id(name).Add(e.rt("program", "Type")).Index(goType).Add(comment(t.written.Text)))
 		values = append(values, jen.Line().Id(name).Op(":").Add(e.rt("program", "NewType")).Index(goType).Call(e.descriptor(t.written).code, encode, decode))
 	}
 	set := e.globals.fresh("TypeSet")

@@ -85,7 +85,7 @@ func (e *emitter) exportAccessors(t *types.Type) {
 	if t.Notation == types.List {
 		item := e.shownField(t, 0)
 		e.method(t, l.members.fresh("Slice"), "returns the items of x, in a new slice.").Params().Params(jen.Id("items").Index().Add(e.goType(item))).Block(
-			jen.For(jen.Empty(), binary(x, "!=", ident("nil")).code, jen.Id("x").Op("=").Add(x.dot(l.fields[1]).code)).Block(
+			e.eachCell(x, t, binary(x, "!=", ident("nil"))).Block(
 				jen.Id("items").Op("=").Append(jen.Id("items"), e.restored(x.dot(l.fields[0]), t.Fields[0].Type, item).code)),
 			jen.Return(jen.Id("items")))
 	}
@@ -94,7 +94,7 @@ func (e *emitter) exportAccessors(t *types.Type) {
 // codec returns the program.Codec of t.
 func (e *emitter) codec(t *types.Type) expr {
 	return e.variable(camel(e.public[t])+"Codec", t, func() expr {
-		decode := jen.Func().Params(jen.Id("x").Add(e.rt("value", "Value"))).Add(e.goType(t)).Block(returning(e.decode(ident("x"), t))...)
+		decode := jen.Func().Params(jen.Id("x").Add(e.valueType())).Add(e.goType(t)).Block(returning(e.decode(ident("x"), t))...)
 		return atom(lines(e.rt("program", "Codec").Index(e.goType(t)), []jen.Code{
 			field("Type", e.descriptor(t).code), field("Admit", e.admitter(t).code), field("Encode", jen.Id(e.encoder(t))), field("Decode", decode),
 		}))
@@ -141,4 +141,11 @@ func (e *emitter) exportReaders(t *types.Type, ofJSON bool) {
 		e.exportFunc(name+"FromJSON", "reads a value from JSON.").Params(jen.Id("data").Index().Byte()).Add(results).
 			Block(returning(codec.method("ParseJSON", ident("data")))...)
 	}
+}
+
+// writable reports whether every value of t can be written out.
+func (e *emitter) writable(t *types.Type) bool {
+	return !t.Contains(func(part *types.Type) bool {
+		return part.Kind == types.Opaque || part.Kind == types.Func && !e.program.Tables[part]
+	})
 }

@@ -6,7 +6,6 @@ package emit
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -52,23 +51,23 @@ func (e *emitter) reserveBindings() {
 		e.globals.fresh(bindingsName)
 		e.globals.fresh("bound")
 	}
-	// A field cannot have the name of a method, and the entries that bind become methods.
-	members := newScope()
-	members.fresh(newContextName)
-	for _, f := range e.program.Entries {
-		if b.users[f] {
-			members.fresh(Exported(f.Name))
-		}
-	}
-	for _, s := range b.calls {
-		name := Exported(s.Symbol.Text)
-		if members.has(name) {
-			name += "Func"
-		}
-		b.fields[s.Symbol] = members.fresh(name)
-	}
 	e.bindings = b
 	e.bindings.taped = e.canTape()
+}
+
+// nameBindings names the fields of Bindings. None may have the name of a method, and the exports that bind are methods.
+func (e *emitter) nameBindings(exports []*ir.Func, names []exportNames) {
+	members := newScope()
+	members.fresh(newContextName)
+	for i, f := range exports {
+		if e.binds(f) {
+			members.fresh(names[i].ground)
+		}
+	}
+	for _, s := range e.bindings.calls {
+		name := Exported(s.Symbol.Text)
+		e.bindings.fields[s.Symbol] = members.either(name, name+"Func")
+	}
 }
 
 // binds reports whether the ground function f takes the bindings.
@@ -163,12 +162,9 @@ func (e *emitter) exportBindings() {
 	var fields []jen.Code
 	for _, s := range e.bindings.calls {
 		name := e.bindings.fields[s.Symbol]
-		comment := []string{name + " stands for " + s.Symbol.Text + ": " + s.Symbol.Type.Text + "."}
-		if doc := strings.TrimSpace(s.Symbol.Doc); doc != "" {
-			comment = append(comment, strings.Split(doc, "\n")...)
-		}
-		for _, line := range comment {
-			fields = append(fields, jen.Comment(commentLine(line)))
+		doc := append([]string{name + " stands for " + s.Symbol.Text + ": " + s.Symbol.Type.Text + "."}, docLines(s.Symbol.Doc)...)
+		for _, line := range doc {
+			fields = append(fields, comment(line))
 		}
 		declared, _ := e.declareParams(s)
 		_, result := signatureOf(s)
@@ -196,9 +192,9 @@ func (e *emitter) generalBinding(s *ir.Stmt) jen.Code {
 	params, result := signatureOf(s)
 	args := []expr{bound, e.site(s.Pos)}
 	for i, t := range params {
-		args = append(args, e.decode(atom(jen.Id("args").Index(jen.Lit(i))), t))
+		args = append(args, e.decode(argument(i), t))
 	}
-	code := jen.Func().Params(jen.Id("args").Index().Add(e.rt("value", "Value"))).Add(e.rt("value", "Value")).
+	code := jen.Func().Params(e.argumentsParam()).Add(e.valueType()).
 		Block(returning(e.encode(call(jen.Id(e.caller(s)), args...), result))...)
 	return e.rt("program", "Binding").Values(field("Symbol", e.symbol(s.Symbol).code), field("Call", code))
 }

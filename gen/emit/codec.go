@@ -1,8 +1,6 @@
 package emit
 
 import (
-	"slices"
-
 	"github.com/dave/jennifer/jen"
 
 	"pvsgo/runtime/types"
@@ -11,8 +9,16 @@ import (
 // Ground values become value.Values to be printed or passed to the host, and
 // arguments come back the other way.
 
+func (e *emitter) valueType() *jen.Statement { return e.rt("value", "Value") }
+
+// argumentsParam declares the parameter in which the runtime passes any number of values.
+func (e *emitter) argumentsParam() *jen.Statement { return jen.Id("args").Index().Add(e.valueType()) }
+
+// argument returns one of those values.
+func argument(i int) expr { return atom(jen.Id("args").Index(jen.Lit(i))) }
+
 func (e *emitter) valueSlice(items []expr) expr {
-	return atom(jen.Index().Add(e.rt("value", "Value")).Values(codes(items)...))
+	return atom(jen.Index().Add(e.valueType()).Values(codes(items)...))
 }
 
 // encode returns the ground x, of type t, as a value.Value.
@@ -32,11 +38,9 @@ func (e *emitter) encode(x expr, t *types.Type) expr {
 
 func (e *emitter) encoder(t *types.Type) string {
 	return e.helper("encode", t, func(f *jen.Statement) {
-		f.Params(jen.Id("x").Add(e.goType(t))).Add(e.rt("value", "Value")).Block(e.encodeBody(ident("x"), t)...)
+		f.Params(jen.Id("x").Add(e.goType(t))).Add(e.valueType()).Block(e.encodeBody(ident("x"), t)...)
 	})
 }
-
-func returning(x expr) []jen.Code { return []jen.Code{jen.Return(x.code)} }
 
 func (e *emitter) encodeBody(x expr, t *types.Type) []jen.Code {
 	described := e.descriptor(t)
@@ -52,8 +56,8 @@ func (e *emitter) encodeBody(x expr, t *types.Type) []jen.Code {
 		return returning(call(e.rt("value", "Record"), args...))
 	case t.Notation == types.List:
 		return []jen.Code{
-			jen.Var().Id("items").Index().Add(e.rt("value", "Value")),
-			jen.For(jen.Empty(), binary(x, "!=", ident("nil")).code, jen.Add(x.code).Op("=").Add(x.dot(e.layout(t).fields[1]).code)).Block(
+			jen.Var().Id("items").Index().Add(e.valueType()),
+			e.eachCell(x, t, binary(x, "!=", ident("nil"))).Block(
 				jen.Id("items").Op("=").Append(jen.Id("items"), field(0).code),
 			),
 			jen.Return(e.rt("value", "List").Call(described.code, jen.Id("items").Op("..."))),
@@ -67,7 +71,7 @@ func (e *emitter) encodeBody(x expr, t *types.Type) []jen.Code {
 			return returning(call(e.rt("value", "Construct"), args...))
 		})...)}
 	case e.program.Tables[t]:
-		cell := jen.Func().Params(jen.Id("x").Add(e.cellType(t.Result))).Add(e.rt("value", "Value")).Block(
+		cell := jen.Func().Params(jen.Id("x").Add(e.cellType(t.Result))).Add(e.valueType()).Block(
 			returning(e.encode(fromCell(x, t.Result), t.Result))...)
 		return returning(call(e.rt("program", "EncodeTable"), described, x, atom(cell)))
 	}
@@ -87,7 +91,7 @@ func (e *emitter) decode(v expr, t *types.Type) expr {
 		return convert(e.layout(t).name, v.method("Tag"))
 	}
 	return call(jen.Id(e.helper("decode", t, func(f *jen.Statement) {
-		f.Params(jen.Id("x").Add(e.rt("value", "Value"))).Add(e.goType(t)).Block(e.decodeBody(ident("x"), t)...)
+		f.Params(jen.Id("x").Add(e.valueType())).Add(e.goType(t)).Block(e.decodeBody(ident("x"), t)...)
 	})), v)
 }
 
@@ -97,7 +101,7 @@ func (e *emitter) decodeShared(v expr, t *types.Type) expr {
 		return e.decode(v, t)
 	}
 	return call(jen.Id(e.helper("decodeShared", t, func(f *jen.Statement) {
-		f.Params(jen.Id("x").Add(e.rt("value", "Value"))).Add(e.goType(t)).Block(
+		f.Params(jen.Id("x").Add(e.valueType())).Add(e.goType(t)).Block(
 			jen.Id("a").Op(":=").Add(e.decode(ident("x"), t).code), e.share(ident("a"), t), jen.Return(jen.Id("a")))
 	})), v)
 }
@@ -116,14 +120,10 @@ func (e *emitter) decodeBody(v expr, t *types.Type) []jen.Code {
 		}
 		return returning(e.record(t, fields))
 	case t.Notation == types.List:
-		item := t.Fields[0].Type
-		return slices.Concat([]jen.Code{
+		return append([]jen.Code{
 			jen.List(jen.Id("items"), jen.Id("_")).Op(":=").Add(v.method("Items").code),
 			jen.Var().Id("list").Add(e.goType(t)),
-			jen.For(jen.List(jen.Id("_"), jen.Id("x")).Op(":=").Range().Qual("slices", "Backward").Call(jen.Id("items"))).Block(
-				jen.Id("list").Op("=").Add(e.construct(t, 1, []expr{e.decodeShared(v, item), ident("list")}).code),
-			),
-		}, returning(ident("list")))
+		}, e.listOfItems(t, e.decodeShared(v, t.Fields[0].Type))...)
 	case t.Kind == types.Data:
 		return []jen.Code{jen.Switch(v.method("Tag").code).Block(e.byConstructor(t, func(c types.Constructor, tag int) []jen.Code {
 			var args []expr
@@ -133,7 +133,7 @@ func (e *emitter) decodeBody(v expr, t *types.Type) []jen.Code {
 			return returning(e.construct(t, tag, args))
 		})...)}
 	case e.program.Tables[t]:
-		cell := jen.Func().Params(jen.Id("x").Add(e.rt("value", "Value"))).Add(e.cellType(t.Result)).Block(
+		cell := jen.Func().Params(jen.Id("x").Add(e.valueType())).Add(e.cellType(t.Result)).Block(
 			returning(toCell(e.decode(v, t.Result), t.Result))...)
 		return returning(call(e.rt("program", "DecodeTable"), v, atom(cell), e.cellSharer(t.Result)))
 	}

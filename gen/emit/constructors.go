@@ -44,7 +44,7 @@ func (e *emitter) exportConstructors(t *types.Type) {
 			if len(t.Constructors) == 1 {
 				suffix = ""
 			}
-			args := w.arguments(fields)
+			args := w.all(fields)
 			for j, i := range c.Fields {
 				args[j] = e.restored(args[j], fields[j].Type, t.Fields[i].Type)
 			}
@@ -57,17 +57,17 @@ func (e *emitter) exportConstructors(t *types.Type) {
 // alias, so it has functions where another type has methods.
 func (e *emitter) exportFunctionType(t *types.Type) {
 	name := e.public[t]
-	comment := append([]string{name + " is the PVS type " + cmp.Or(t.Name, t.Text) + "."}, paragraph(e.program.API.TypeDocs[t.Name])...)
+	doc := append([]string{name + " is the PVS type " + cmp.Or(t.Name, t.Text) + "."}, paragraph(e.program.API.TypeDocs[t.Name])...)
 	if !e.program.Tables[t] {
-		e.documented(append(comment, "", "Apply one that the spec has made through "+name+"At, as a direct call panics where that fails.")...).
+		e.documented(append(doc, "", "Apply one that the spec has made through "+name+"At, as a direct call panics where that fails.")...).
 			Type().Id(name).Op("=").Add(e.closureType(t))
 		e.exportApplication(t)
 		return
 	}
 	if hasOneIndex(t) && t.Params[0].Kind == types.Number {
-		comment = append(comment, "", "Its methods At, Len and Slice read it, and With returns a changed one.")
+		doc = append(doc, "", "Its methods At, Len and Slice read it, and With returns a changed one.")
 	}
-	e.documented(comment...).Type().Id(name).Op("=").Add(e.rt("table", "Table")).Index(e.cellType(t.Result))
+	e.documented(doc...).Type().Id(name).Op("=").Add(e.rt("table", "Table")).Index(e.cellType(t.Result))
 	e.exportTableMakers(t)
 	if !hasOneIndex(t) || !t.Params[0].Word() {
 		e.exportApplication(t)
@@ -132,7 +132,7 @@ func (e *emitter) exportApplication(t *types.Type) {
 	params := w.params(vars)
 	w.add(e.recovery())
 	w.admit(vars, ir.Guard{Check: ir.None}, text(""))
-	x := call(w.use(vars[0]).code, w.arguments(vars[1:])...)
+	x := call(w.use(vars[0]).code, w.all(vars[1:])...)
 	if e.program.Tables[t] {
 		variant, key := w.key(t, vars[1:])
 		x = fromCell(w.use(vars[0]).method("Get"+variant, key, text("")), t.Result)

@@ -57,13 +57,22 @@ func (e *emitter) cellSharer(t *types.Type) expr {
 func (e *emitter) listMaker(t *types.Type) string {
 	return e.helper("make", t, func(f *jen.Statement) {
 		item := t.Fields[0].Type
-		f.Params(jen.Id("items").Op("...").Add(e.goType(item))).Params(jen.Id("list").Add(e.goType(t))).Block(
-			jen.For(jen.List(jen.Id("_"), jen.Id("x")).Op(":=").Range().Qual("slices", "Backward").Call(jen.Id("items"))).Block(
-				jen.Id("list").Op("=").Add(e.construct(t, 1, []expr{ident("x"), ident("list")}).code),
-			),
-			jen.Return(jen.Id("list")),
-		)
+		f.Params(jen.Id("items").Op("...").Add(e.goType(item))).Params(jen.Id("list").Add(e.goType(t))).Block(e.listOfItems(t, ident("x"))...)
 	})
+}
+
+// listOfItems returns the statements that put item, for each x of the slice items, in the variable list, and return that.
+func (e *emitter) listOfItems(t *types.Type, item expr) []jen.Code {
+	return []jen.Code{
+		jen.For(jen.List(jen.Id("_"), jen.Id("x")).Op(":=").Range().Qual("slices", "Backward").Call(jen.Id("items"))).Block(
+			jen.Id("list").Op("=").Add(e.construct(t, 1, []expr{item, ident("list")}).code)),
+		jen.Return(jen.Id("list")),
+	}
+}
+
+// eachCell returns the head of a loop that moves x along a list of type t while the condition holds.
+func (e *emitter) eachCell(x expr, t *types.Type, while expr) *jen.Statement {
+	return jen.For(jen.Empty(), while.code, jen.Add(x.code).Op("=").Add(x.dot(e.layout(t).fields[1]).code))
 }
 
 // equal compares two values of a type that holds no function but tables.

@@ -113,14 +113,3 @@ func (e *emitter) descriptorLiteral(t *types.Type) jen.Code {
 	}
 	return e.rt("types", "Type").Values(items...)
 }
-
-func ints(ns []int) jen.Code {
-	if len(ns) == 0 {
-		return jen.Nil()
-	}
-	return jen.Index().Int().ValuesFunc(func(g *jen.Group) {
-		for _, n := range ns {
-			g.Lit(n)
-		}
-	})
-}

@@ -8,18 +8,13 @@ package emit
 import (
 	"bytes"
 	"fmt"
-	"path/filepath"
-	"strings"
-	"unicode"
 
 	"github.com/dave/jennifer/jen"
 
 	"pvsgo/gen/build"
-	"pvsgo/parser/source"
 	"pvsgo/runtime"
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
-	"pvsgo/translate/library"
 )
 
 type emitter struct {
@@ -156,38 +151,4 @@ func (e *emitter) global(f *ir.Func) expr {
 		return e.variable(e.funcs[f]+"Value", f, func() expr { return call(compute) })
 	}
 	return call(e.variable(e.funcs[f]+"Value", f, func() expr { return call(jen.Qual("sync", "OnceValue"), atom(compute)) }).code)
-}
-
-// oneLine keeps text of the spec from ending the comment that it is in.
-func oneLine(s string) string {
-	return strings.Map(func(r rune) rune {
-		if !unicode.IsPrint(r) {
-			return ' '
-		}
-		return r
-	}, s)
-}
-
-// lineDirective attributes the next line of Go to pos, for profiles and for the chain of calls in a fault.
-func (e *emitter) lineDirective(pos source.Pos) *jen.Statement {
-	return jen.Comment(fmt.Sprintf("//line %s:%d", ir.Alias(pos), pos.Line()))
-}
-
-// site returns the place that a fault at pos reports.
-func (e *emitter) site(pos source.Pos) expr {
-	return text(e.fileName(pos.Filename()) + strings.TrimPrefix(pos.String(), pos.Filename()))
-}
-
-func (e *emitter) fileName(name string) string {
-	if e.portable && name != "" && !library.Has(name) {
-		return filepath.Base(name)
-	}
-	return name
-}
-
-// noteCall makes the Go statement being written count as the line of the call s.
-func (w *function) noteCall(s *ir.Stmt) {
-	if s.Func.Library && !w.f.Library {
-		w.calls = s.Pos
-	}
 }

@@ -98,3 +98,23 @@ func convert(goType string, e expr) expr { return call(jen.Id(goType), e) }
 func (e expr) dot(name string) expr { return atom(e.at(precAtom).Dot(name)) }
 
 func (e expr) method(name string, args ...expr) expr { return call(e.dot(name).code, args...) }
+
+func field(name string, value jen.Code) jen.Code { return jen.Id(name).Op(":").Add(value) }
+
+// lines returns a composite literal with one item to a line.
+func lines(typ *jen.Statement, items []jen.Code) *jen.Statement {
+	return typ.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, items...)
+}
+
+func returning(x expr) []jen.Code { return []jen.Code{jen.Return(x.code)} }
+
+func ints(ns []int) jen.Code {
+	if len(ns) == 0 {
+		return jen.Nil()
+	}
+	return jen.Index().Int().ValuesFunc(func(g *jen.Group) {
+		for _, n := range ns {
+			g.Lit(n)
+		}
+	})
+}

@@ -23,13 +23,6 @@ func (e *emitter) callGeneral(f *ir.Func, args []expr) expr {
 	return call(jen.Id(e.funcs[f]), append([]expr{context}, args...)...)
 }
 
-func (w *function) all(vs []*ir.Var) (xs []expr) {
-	for _, v := range vs {
-		xs = append(xs, w.use(v))
-	}
-	return xs
-}
-
 func (w *function) generalFunction() *jen.Statement {
 	f := w.f
 	params := append([]jen.Code{w.contextParam()}, w.params(f.Body.Params)...)
@@ -39,14 +32,14 @@ func (w *function) generalFunction() *jen.Statement {
 		to.leavesFrame = true
 	}
 	w.block(f.Body, to)
-	return jen.Func().Id(w.funcs[f]).Params(params...).Add(w.rt("value", "Value")).Block(w.out...)
+	return jen.Func().Id(w.funcs[f]).Params(params...).Add(w.valueType()).Block(w.out...)
 }
 
 // enter begins a recursive function: under an undecided condition, the call may stay a term.
 func (w *function) enter() {
 	f, frame := w.f, ident("frame")
 	args := w.all(f.Body.Params)
-	again := jen.Func().Params().Add(w.rt("value", "Value")).Block(returning(w.callGeneral(f, args))...)
+	again := jen.Func().Params().Add(w.valueType()).Block(returning(w.callGeneral(f, args))...)
 	w.add(jen.If(context.method("TooDeep").code).Block(
 		returning(call(w.rt("sym", "Deeper"), context, w.site(f.Pos), text(f.Name), atom(again)))...))
 	described := w.variable(w.funcs[f]+"Function", f, func() expr {
@@ -80,9 +73,9 @@ func (w *function) leave(result expr) {
 		}
 		var args []expr
 		for i := range g.Body.Params {
-			args = append(args, atom(jen.Id("args").Index(jen.Lit(i))))
+			args = append(args, argument(i))
 		}
-		return atom(jen.Func().Params(jen.Id("args").Index().Add(w.rt("value", "Value"))).Add(w.rt("value", "Value")).Block(returning(w.callGeneral(g, args))...))
+		return atom(jen.Func().Params(w.argumentsParam()).Add(w.valueType()).Block(returning(w.callGeneral(g, args))...))
 	}
 	if f.Body.Has(func(s *ir.Stmt) bool { return s.Deferred }) {
 		resumed := context.method("Resume", frame, result, body(f), body(f.Measure))
@@ -299,12 +292,12 @@ func (w *function) generalLambda(s *ir.Stmt) expr {
 			return
 		}
 		args := w.newLocal("args")
-		params = append(params, jen.Id(args.name).Index().Add(w.rt("value", "Value")))
+		params = append(params, jen.Id(args.name).Index().Add(w.valueType()))
 		for i, v := range vars {
 			w.values[v] = atom(jen.Id(args.name).Index(jen.Lit(i)))
 		}
 	})
-	code := atom(jen.Func().Params(params...).Add(w.rt("value", "Value")).Block(body...))
+	code := atom(jen.Func().Params(params...).Add(w.valueType()).Block(body...))
 	switch {
 	case len(s.Args) == 2:
 		return call(w.rt("sym", "LambdaIn"), signature, w.use(s.Args[0]), w.use(s.Args[1]), code)

@@ -2,11 +2,9 @@ package emit
 
 import (
 	"cmp"
-	"go/token"
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -28,103 +26,6 @@ type layout struct {
 
 	members *scope // the names of its fields and methods
 	marked  bool   // each cell has the field made set, which tells it from a new one
-}
-
-func (e *emitter) goType(t *types.Type) *jen.Statement {
-	switch t.Kind {
-	case types.Number:
-		switch storageOf(t) {
-		case inInt64:
-			return jen.Int64()
-		case inUint64:
-			return jen.Uint64()
-		}
-		return e.rt("num", "Num")
-	case types.Bool:
-		return jen.Bool()
-	case types.Enum, types.Record:
-		return jen.Id(e.layout(t).name)
-	case types.Data:
-		if ir.Unboxed(t) {
-			return jen.Id(e.layout(t).name)
-		}
-		return jen.Op("*").Id(e.layout(t).name)
-	case types.Func:
-		switch {
-		case !e.program.Tables[t]:
-			return e.closureType(t)
-		case e.public[t] != "":
-			return jen.Op("*").Id(e.public[t])
-		}
-		return jen.Op("*").Add(e.rt("table", "Table")).Index(e.cellType(t.Result))
-	}
-	return e.rt("value", "Value") // a cell or a box; no other opaque type has ground values
-}
-
-func (e *emitter) closureType(t *types.Type) *jen.Statement {
-	var params []jen.Code
-	for _, param := range t.Params {
-		params = append(params, e.goType(param))
-	}
-	return jen.Func().Params(params...).Add(e.goType(t.Result))
-}
-
-// narrowCell names the Go type, smaller than int64, in which a table stores t; "" if there is none.
-func narrowCell(t *types.Type) string {
-	if !t.Word() || t.Lo.Sign() < 0 {
-		return ""
-	}
-	switch hi := t.Hi.Int64(); {
-	case hi <= math.MaxUint8:
-		return "uint8"
-	case hi <= math.MaxUint16:
-		return "uint16"
-	case hi <= math.MaxUint32:
-		return "uint32"
-	}
-	return ""
-}
-
-func (e *emitter) cellType(t *types.Type) *jen.Statement {
-	if narrow := narrowCell(t); narrow != "" {
-		return jen.Id(narrow)
-	}
-	return e.goType(t)
-}
-
-func toCell(x expr, t *types.Type) expr {
-	if narrow := narrowCell(t); narrow != "" && !x.untyped {
-		return convert(narrow, x)
-	}
-	return x
-}
-
-func fromCell(x expr, t *types.Type) expr {
-	if narrowCell(t) != "" {
-		return convert("int64", x)
-	}
-	return x
-}
-
-// typeName suggests a name for t.
-func typeName(t *types.Type) string {
-	switch {
-	case t.Notation == types.List && (t.Name == "" || t.Name == "list"):
-		// The item's own slot may be wider than was written.
-		if item := strings.TrimSuffix(strings.TrimPrefix(t.Text, "list["), "]"); token.IsIdentifier(item) {
-			return Exported(item) + "List"
-		}
-		return typeName(t.Fields[0].Type) + "List"
-	case t.Notation == types.String && (t.Name == "" || t.Name == "finseq"):
-		return "String"
-	case t.Name != "":
-		return Exported(t.Name)
-	case t.Notation == types.Tuple:
-		return "Tuple"
-	case t.Kind == types.Func:
-		return typeName(t.Result) + "Array"
-	}
-	return kindNames[t.Kind]
 }
 
 // layout declares the Go type of t when it is first needed.
@@ -182,7 +83,7 @@ func (e *emitter) layout(t *types.Type) *layout {
 	for i, f := range t.Fields {
 		declared := jen.Id(l.fields[i]).Add(e.goType(f.Type))
 		if public && f.Type.Kind == types.Number {
-			declared.Comment("// " + oneLine(f.Type.Text))
+			declared.Add(comment(f.Type.Text))
 		}
 		fields = append(fields, declared)
 	}
@@ -212,14 +113,14 @@ func (e *emitter) typeComment(name string, t *types.Type) []string {
 	if t.Notation == types.List || t.Notation == types.String {
 		written = t.Text
 	}
-	comment := []string{name + " is the PVS type " + written + "."}
+	doc := []string{name + " is the PVS type " + written + "."}
 	if e.public[t] == "" {
-		return comment
+		return doc
 	}
 	if t.Kind == types.Data && nilTag(t) >= 0 {
-		comment[0] += " A nil pointer is " + t.Constructors[nilTag(t)].Name + "."
+		doc[0] += " A nil pointer is " + t.Constructors[nilTag(t)].Name + "."
 	}
-	return append(comment, paragraph(e.program.API.TypeDocs[t.Name])...)
+	return append(doc, paragraph(e.program.API.TypeDocs[t.Name])...)
 }
 
 // nilTag returns the constructor of the datatype t that nil stands for, or -1.
@@ -276,14 +177,12 @@ func (e *emitter) is(x expr, t *types.Type, tag int) expr {
 	switch l := e.layout(t); {
 	case t.Kind == types.Enum:
 		return binary(x, "==", l.tag(tag))
-	case ir.Unboxed(t):
+	case ir.Unboxed(t), l.tagged && tag != l.nilTag:
 		return binary(x.method("Tag"), "==", l.tag(tag))
 	case tag == l.nilTag:
 		return binary(x, "==", ident("nil"))
-	case !l.tagged:
-		return binary(x, "!=", ident("nil"))
 	default:
-		return binary(x.method("Tag"), "==", l.tag(tag))
+		return binary(x, "!=", ident("nil"))
 	}
 }
 
@@ -320,7 +219,7 @@ func (e *emitter) record(t *types.Type, args []expr) expr {
 	for i, arg := range args {
 		items = append(items, jen.Id(l.fields[i]).Op(":").Add(arg.code))
 	}
-	return expr{code: jen.Id(l.name).Values(items...), prec: precAtom}
+	return atom(jen.Id(l.name).Values(items...))
 }
 
 // ordinal returns the tag of x as an int64.

@@ -112,7 +112,7 @@ func (m *stepper) declareTypes(code string) {
 func (m *stepper) declare(name string, doc ...string) *jen.Statement {
 	name = m.methods.either(name, name+"Field")
 	doc[0] = name + " " + doc[0]
-	return m.documented(doc...).Func().Params(jen.Id(m.receiver).Op("*").Id(machineName)).Id(name)
+	return m.documented(doc...).Func().Params(m.self()).Id(name)
 }
 
 // methodWriter returns a writer that has the inputs as its parameters.
@@ -130,7 +130,7 @@ func (m *stepper) declareMethods() {
 		doc = "takes n steps with the same inputs, or as many as succeed."
 	}
 	core := m.core()
-	m.declare("Run", doc).Params(params...).Error().Block(m.unthreaded(jen.Return(core.method("Run", w.use(count), m.packed(w.arguments(m.inputs))).code))...)
+	m.declare("Run", doc).Params(params...).Error().Block(m.unthreaded(jen.Return(core.method("Run", w.use(count), m.packed(w.all(m.inputs))).code))...)
 	m.declare("Steps", "returns how many steps have led to the state.").Params().Int64().Block(returning(core.dot("Steps"))...)
 	m.declare("Snapshot", "records the state. It copies no array: the steps that follow keep their writes apart.").
 		Params().Id(snapshotName).Block(m.unthreaded(jen.Return(jen.Id(snapshotName).Values(core.method("Snapshot").code)))...)

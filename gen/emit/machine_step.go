@@ -64,7 +64,7 @@ func (m *stepper) unthreaded(body ...jen.Code) []jen.Code {
 // declareStep writes Step, and returns the constants that the quick steps read.
 func (m *stepper) declareStep() (constants []*ir.Func) {
 	w, params := m.methodWriter(m.inputs)
-	args := append([]expr{ident(m.receiver)}, w.arguments(m.inputs)...)
+	args := append([]expr{ident(m.receiver)}, w.all(m.inputs)...)
 	var full string
 	var resume []jen.Code // what lets leaf steps follow a quick one
 	if m.leaf != nil {
@@ -76,7 +76,7 @@ func (m *stepper) declareStep() (constants []*ir.Func) {
 			resume = append(resume, call(jen.Id(m.declareThreads(args)), args...).code)
 		}
 	}
-	body := returning(m.core().method("Run", integer(1), m.packed(w.arguments(m.inputs))))
+	body := returning(m.core().method("Run", integer(1), m.packed(w.all(m.inputs))))
 	if whole := m.newQuickStep(m.wordsBody(), false); whole != nil && (m.leaf == nil || m.leaf.cut > whole.cut || resume != nil) {
 		name := m.globals.fresh("quickStep")
 		whole.declare(name, jen.False(), m.ready("Quick")...)

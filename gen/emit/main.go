@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"path"
+
 	"github.com/dave/jennifer/jen"
 
 	"pvsgo/gen/build"
@@ -14,6 +16,7 @@ func Main(p *ir.Program) (build.Files, error) { return MainFor(p, runtime.Prefix
 // MainFor writes p as a main package that hands it to the function Main of the package with this import path.
 func MainFor(p *ir.Program, driver string) (build.Files, error) {
 	e := newEmitter(p, "main")
+	e.globals.fresh(path.Base(driver))
 	e.functions()
 	var entries []jen.Code
 	for _, f := range p.Entries {
@@ -28,13 +31,6 @@ func MainFor(p *ir.Program, driver string) (build.Files, error) {
 	return e.render("main")
 }
 
-func field(name string, value jen.Code) jen.Code { return jen.Id(name).Op(":").Add(value) }
-
-// lines returns a composite literal with one item to a line.
-func lines(typ *jen.Statement, items []jen.Code) *jen.Statement {
-	return typ.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, items...)
-}
-
 func (e *emitter) entry(f *ir.Func) jen.Code {
 	fields := []jen.Code{field("Name", jen.Lit(f.Name))}
 	if len(f.Body.Params) > 0 {
@@ -46,9 +42,9 @@ func (e *emitter) entry(f *ir.Func) jen.Code {
 	}
 	var body []jen.Code
 	if f.Words != nil {
-		body = append(body, e.attempt(e.rt("value", "Value"), e.callOnValues(f.Words), func(x expr) jen.Code { return jen.Return(x.code) }))
+		body = append(body, e.attempt(e.valueType(), e.callOnValues(f.Words), func(x expr) jen.Code { return jen.Return(x.code) }))
 	}
-	run := jen.Func().Params(e.contextParam(), jen.Id("args").Index().Add(e.rt("value", "Value"))).Add(e.rt("value", "Value"))
+	run := jen.Func().Params(e.contextParam(), e.argumentsParam()).Add(e.valueType())
 	return lines(jen.Null(), append(fields, field("Run", run.Block(append(body, jen.Return(e.callOnValues(f).code))...))))
 }
 
@@ -56,7 +52,7 @@ func (e *emitter) entry(f *ir.Func) jen.Code {
 func (e *emitter) callOnValues(f *ir.Func) expr {
 	var args []expr
 	for i, param := range f.Body.Params {
-		arg := atom(jen.Id("args").Index(jen.Lit(i)))
+		arg := argument(i)
 		if !f.General {
 			arg = e.decode(arg, param.Type)
 		}
@@ -72,4 +68,12 @@ func (e *emitter) callOnValues(f *ir.Func) expr {
 func (e *emitter) attempt(goType jen.Code, x expr, use func(expr) jen.Code) jen.Code {
 	try := e.rt("fault", "Attempt").Call(jen.Func().Params().Add(goType).Block(jen.Return(x.code)))
 	return jen.If(jen.List(jen.Id("result"), jen.Id("fits")).Op(":=").Add(try), jen.Id("fits")).Block(use(ident("result")))
+}
+
+func (e *emitter) formulas(formulas []ir.Formula) jen.Code {
+	var items []jen.Code
+	for _, formula := range formulas {
+		items = append(items, jen.Values(field("Name", jen.Lit(formula.Name)), field("Compute", jen.Id(e.funcs[formula.Func]))))
+	}
+	return lines(jen.Index().Add(e.rt("program", "Formula")), items)
 }

@@ -8,8 +8,11 @@ import (
 	"unicode"
 )
 
-// Names that generated code uses for itself, besides Go's own.
-var reserved = strings.Fields("big fault host machine num program sym sync table types value decide main init c depth frame err way fork slices args fits")
+// Names that generated code uses for itself, besides Go's own: the packages that it may import, and
+// the variables that are in scope where it calls a function of the spec or reads one of its variables.
+var reserved = strings.Fields(`
+	bits fault host machine num program rope slices sym sync table types value
+	main init args c depth err fits fork frame way`)
 
 var operatorNames = map[string]string{
 	"+": "plus", "-": "minus", "*": "times", "/": "divide", "^": "power", "=": "equal", "/=": "differ",

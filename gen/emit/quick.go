@@ -223,7 +223,7 @@ func (q *quickStep) commit(v *ir.Var) {
 		w.add(jen.List(targets...).Op("=").List(values...))
 	}
 	if q.m.logs() {
-		entry := w.rt("machine", "Entry").Index(jen.Id(q.m.inputsType)).Values(field("Inputs", q.m.packed(w.arguments(q.m.inputs)).code), field("Count", jen.Lit(1)))
+		entry := w.rt("machine", "Entry").Index(jen.Id(q.m.inputsType)).Values(field("Inputs", q.m.packed(w.all(q.m.inputs)).code), field("Count", jen.Lit(1)))
 		log := core.dot("Log").code // it has room
 		w.add(jen.Add(log).Op("=").Add(log).Index(jen.Empty(), jen.Len(log).Op("+").Lit(1)))
 		w.add(jen.Add(log).Index(jen.Len(log).Op("-").Lit(1)).Op("=").Add(entry))

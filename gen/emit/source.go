@@ -1,9 +1,17 @@
 package emit
 
+// This file ties generated code to the lines of the spec, for faults and profiles.
+
 import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
 	"github.com/dave/jennifer/jen"
 
+	"pvsgo/parser/source"
 	"pvsgo/translate/ir"
+	"pvsgo/translate/library"
 )
 
 // source returns the lines of the user's spec that a fault may have to show.
@@ -19,10 +27,30 @@ func (e *emitter) source() jen.Code {
 	return lines(e.rt("fault", "Source"), items)
 }
 
-func (e *emitter) formulas(formulas []ir.Formula) jen.Code {
-	var items []jen.Code
-	for _, formula := range formulas {
-		items = append(items, jen.Values(field("Name", jen.Lit(formula.Name)), field("Compute", jen.Id(e.funcs[formula.Func]))))
+// lineDirective attributes the next line of Go to pos, for profiles and for the chain of calls in a fault.
+func (e *emitter) lineDirective(pos source.Pos) *jen.Statement {
+	return jen.Comment(fmt.Sprintf("//line %s:%d", ir.Alias(pos), pos.Line()))
+}
+
+// site returns the place that a fault at pos reports.
+func (e *emitter) site(pos source.Pos) expr {
+	return text(e.fileName(pos.Filename()) + strings.TrimPrefix(pos.String(), pos.Filename()))
+}
+
+func (e *emitter) fileName(name string) string {
+	if e.portable && name != "" && !library.Has(name) {
+		return filepath.Base(name)
 	}
-	return lines(jen.Index().Add(e.rt("program", "Formula")), items)
+	return name
+}
+
+// noteCall makes the Go statement being written count as the line of the call s.
+func (w *function) noteCall(s *ir.Stmt) {
+	if s.Func.Library && !w.f.Library {
+		w.calls = s.Pos
+	}
+}
+
+func (e *emitter) sourceName() string {
+	return e.once("source", "specSource", func(string) jen.Code { return jen.Null() })
 }

@@ -24,7 +24,7 @@ func (w *function) admit(params []*ir.Var, guard ir.Guard, site expr) {
 		w.noteLimit(earlier, param.Name, x, t)
 	}
 	if guard.Check != ir.None {
-		w.add(jen.Id("_").Op("=").Add(w.callGround(nil, w.program.Entries[guard.Check], w.arguments(params)).code))
+		w.add(jen.Id("_").Op("=").Add(w.callGround(nil, w.program.Entries[guard.Check], w.all(params)).code))
 	}
 }
 
@@ -144,7 +144,7 @@ func (e *emitter) validateBody(x expr, t *types.Type, site expr) (body []jen.Cod
 		}
 		return body
 	case t.Notation == types.List:
-		return []jen.Code{jen.For(jen.Empty(), e.unseen(x, t).code, jen.Add(x.code).Op("=").Add(x.dot(e.layout(t).fields[1]).code)).Block(field(0)...)}
+		return []jen.Code{e.eachCell(x, t, e.unseen(x, t)).Block(field(0)...)}
 	}
 	if nilTag(t) < 0 && !ir.Unboxed(t) {
 		body = append(body, e.refuseNil(x, t, site))

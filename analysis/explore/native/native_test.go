@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"maps"
 	"math/bits"
 	"os"
 	"os/exec"
@@ -90,8 +91,8 @@ func compare(t *testing.T, file string, properties []string) (counts map[string]
 	}
 	addInstances(p, pre.Argument(0))
 
-	source, err := native.Source(p, program)
-	check(err)
+	packed := build.Files{}
+	check(native.Add(packed, p, program))
 	options := passes.Options{Native: true}
 	if pre.Argument(1).Contains(func(t *types.Type) bool { return len(t.Params) > 1 }) {
 		options.Mode = passes.General // a ground entry takes no such function
@@ -104,7 +105,7 @@ func compare(t *testing.T, file string, properties []string) (counts map[string]
 	}
 	files, err := link.Files(program, kernel, sources...)
 	check(err)
-	files[native.FileName] = source
+	maps.Copy(files, packed)
 	built, err := build.Executable(t.Context(), files)
 	check(err)
 	defer built.Close()
@@ -120,7 +121,7 @@ func compare(t *testing.T, file string, properties []string) (counts map[string]
 		t.Fatalf("%v: %s", err, output)
 	}
 	check(json.Unmarshal(output, &counts))
-	t.Logf("%v, with %d lines", counts, bytes.Count(source, []byte("\n")))
+	t.Logf("%v, with %d lines", counts, bytes.Count(packed["packed/packed.go"], []byte("\n")))
 	return counts
 }
 
