@@ -7,12 +7,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 
 	"pvsgo/gen"
-	"pvsgo/gen/build"
+	"pvsgo/runtime/child"
 	"pvsgo/runtime/host"
 	"pvsgo/runtime/program"
 	"pvsgo/translate"
@@ -82,21 +81,13 @@ func (j Job) Run(ctx context.Context, engine Engine) error {
 	return cmp.Or(stopped, err)
 }
 
-func buildProgram(ctx context.Context, p *ir.Program) (*build.Program, error) {
-	executable, err := gen.Executable(ctx, p)
-	if err == nil && executable.Uncached != nil {
-		fmt.Fprintln(os.Stderr, "pvsgo: the build is not cached:", executable.Uncached)
-	}
-	return executable, err
-}
-
 func (j Job) native(ctx context.Context) error {
 	j.Compile.Native = true
 	p, err := j.Spec.Expressions(j.Exprs, j.Assume, j.Compile)
 	if err != nil {
 		return err
 	}
-	executable, err := buildProgram(ctx, p)
+	executable, err := gen.Executable(ctx, p)
 	if err != nil {
 		return err
 	}
@@ -108,7 +99,7 @@ func (j Job) native(ctx context.Context) error {
 	command := exec.CommandContext(ctx, executable.Path, program.OptionsFlag, string(options))
 	command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, os.Stderr
 	var exit *exec.ExitError
-	if err = command.Run(); errors.As(err, &exit) && exit.Exited() {
+	if err = child.Run(command); errors.As(err, &exit) && exit.Exited() {
 		return program.Status(exit.ExitCode())
 	}
 	return err

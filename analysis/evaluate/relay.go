@@ -10,6 +10,8 @@ import (
 	"slices"
 	"time"
 
+	"pvsgo/gen"
+	"pvsgo/runtime/child"
 	"pvsgo/runtime/host"
 	"pvsgo/runtime/program"
 	"pvsgo/runtime/value"
@@ -39,7 +41,7 @@ func (s *Session) native(text string, o program.Options, how form, n needs) (ans
 	if request.Globals, err = host.ExportGlobals(func(name string) bool { return slices.Contains(n.globals, name) }); err != nil {
 		return answer, err
 	}
-	executable, err := buildProgram(ctx, p)
+	executable, err := gen.Executable(ctx, p)
 	if err != nil {
 		return answer, err
 	}
@@ -68,14 +70,15 @@ func serve(command *exec.Cmd, request program.Request) (last program.Event, err 
 	if err != nil {
 		return last, err
 	}
-	if err := command.Start(); err != nil {
+	process, err := child.Start(command)
+	if err != nil {
 		return last, err
 	}
 	if last, err = relay(json.NewEncoder(in), json.NewDecoder(out), request); err != nil {
-		_ = command.Process.Kill() // it may be gone already
-		return last, fmt.Errorf("the native program stopped: %w", cmp.Or(command.Wait(), err))
+		process.Kill()
+		return last, fmt.Errorf("the native program stopped: %w", cmp.Or(process.Wait(), err))
 	}
-	return last, command.Wait()
+	return last, process.Wait()
 }
 
 // relay does with the standard streams what a program asks, until it has an answer.

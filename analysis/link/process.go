@@ -11,13 +11,14 @@ import (
 	"time"
 
 	"pvsgo/gen/build"
+	"pvsgo/runtime/child"
 )
 
 // A Process is a running kernel that reads its work from In, and answers in JSON on Out.
 type Process struct {
 	In      io.WriteCloser
 	Out     *json.Decoder
-	command *exec.Cmd
+	process *child.Process
 }
 
 // Start runs executable until ctx ends. It is then killed or, if grace is not 0,
@@ -33,13 +34,14 @@ func Start(ctx context.Context, executable *build.Program, grace time.Duration) 
 	if grace > 0 {
 		command.Cancel, command.WaitDelay = in.Close, grace
 	}
-	return &Process{in, json.NewDecoder(out), command}, command.Start()
+	process, err := child.Start(command)
+	return &Process{in, json.NewDecoder(out), process}, err
 }
 
 // Finish closes In and waits for the process. If failure, which the pipes gave, is not nil, it returns the cause.
 func (p *Process) Finish(ctx context.Context, failure error) error {
 	p.In.Close()
-	ended := p.command.Wait()
+	ended := p.process.Wait()
 	switch {
 	case failure == nil:
 		return nil
@@ -51,6 +53,6 @@ func (p *Process) Finish(ctx context.Context, failure error) error {
 
 // Kill ends a process from which no more answers are wanted.
 func (p *Process) Kill() {
-	_ = p.command.Process.Kill()
-	_ = p.command.Wait()
+	p.process.Kill()
+	_ = p.process.Wait()
 }

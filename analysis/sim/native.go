@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"encoding/json"
@@ -8,11 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"strconv"
 	"time"
-
-	"golang.org/x/term"
 
 	"pvsgo/analysis/link"
 	"pvsgo/analysis/outfile"
@@ -20,6 +17,7 @@ import (
 	"pvsgo/analysis/trace"
 	"pvsgo/gen/build"
 	"pvsgo/gen/progress"
+	"pvsgo/runtime/child"
 )
 
 //go:embed kernel/*.go
@@ -50,20 +48,17 @@ func (s *session) runNative(ctx context.Context, native nativeRun, in *inputs, o
 		return report, err
 	}
 	defer executable.Close()
-	scratch, err := os.MkdirTemp("", "pvsgo-")
+	messages, theirs, err := os.Pipe()
 	if err != nil {
 		return report, err
 	}
-	defer os.RemoveAll(scratch)
+	defer messages.Close()
+	defer theirs.Close()
 
-	job := native.job
-	job.ReportFile = filepath.Join(scratch, "report")
-	if term.IsTerminal(int(os.Stderr.Fd())) {
-		job.ProgressFile = filepath.Join(scratch, "progress")
-		defer s.followProgress(job.ProgressFile)()
-	}
-	argument, _ := json.Marshal(job) // it is plain data
-	command := exec.CommandContext(ctx, executable.Path, string(argument))
+	command := exec.CommandContext(ctx, executable.Path)
+	native.job.Messages = child.Pass(command, theirs)
+	argument, _ := json.Marshal(native.job) // it is plain data
+	command.Args = append(command.Args, string(argument))
 	command.Stdout, command.Stderr, command.WaitDelay = out.File, os.Stderr, finishTime
 	command.Cancel = func() error { // Windows cannot send this, but its console has done so
 		_ = command.Process.Signal(os.Interrupt)
@@ -74,19 +69,31 @@ func (s *session) runNative(ctx context.Context, native nativeRun, in *inputs, o
 	} else if err := feed(command, in.reader()); err != nil {
 		return report, err
 	}
-	if err := command.Run(); ctx.Err() != nil && err != nil {
+	process, err := child.Start(command)
+	if err != nil {
+		return report, err
+	}
+	theirs.Close()
+	report, err = s.follow(json.NewDecoder(messages))
+	if err = cmp.Or(process.Wait(), err); ctx.Err() != nil && err != nil {
 		return report, ctx.Err()
 	} else if err != nil {
 		return report, fmt.Errorf("the run ended abruptly: %w", err)
 	}
-	if err := in.failure(); err != nil {
-		return report, err
+	return report, in.failure()
+}
+
+// follow shows the progress of a program until it reports.
+func (s *session) follow(messages *json.Decoder) (kernel.Report, error) {
+	task := s.startProgress()
+	defer task.Done()
+	var message kernel.Message
+	for ; message.Report == nil; task.Set(message.Steps) {
+		if err := messages.Decode(&message); err != nil {
+			return kernel.Report{}, err
+		}
 	}
-	text, err := os.ReadFile(job.ReportFile)
-	if err == nil {
-		err = json.Unmarshal(text, &report)
-	}
-	return report, err
+	return *message.Report, nil
 }
 
 // feed gives command its standard input. Unlike command.Stdin, it does not make the end of the run wait for in.
@@ -118,25 +125,4 @@ func (s *session) startProgress() meter {
 		return noMeter{}
 	}
 	return progress.Start("steps", s.Steps%kernel.MaxSteps)
-}
-
-func (s *session) followProgress(file string) (stop func()) {
-	task, done := s.startProgress(), make(chan struct{})
-	go func() {
-		for ticks := time.Tick(time.Second / 4); ; {
-			select {
-			case <-done:
-				return
-			case <-ticks:
-				text, _ := os.ReadFile(file) // it may be absent, or being written
-				if steps, err := strconv.ParseInt(string(text), 10, 64); err == nil {
-					task.Set(steps)
-				}
-			}
-		}
-	}()
-	return func() {
-		close(done)
-		task.Done()
-	}
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"pvsgo/analysis/test/kernel"
+	"pvsgo/runtime/child"
 	"pvsgo/translate"
 )
 
@@ -95,9 +96,10 @@ func (r *runner) do(ctx context.Context, job kernel.Job) (report kernel.Report) 
 	defer cancel()
 	input, _ := json.Marshal(job) // it is plain data
 	command := exec.CommandContext(ctx, r.path)
-	command.Stdin, command.Stderr = bytes.NewReader(input), os.Stderr
-	output, err := command.Output()
-	if err = cmp.Or(err, json.Unmarshal(output, &report)); err != nil {
+	var output bytes.Buffer
+	command.Stdin, command.Stdout, command.Stderr = bytes.NewReader(input), &output, os.Stderr
+	err := child.Run(command)
+	if err = cmp.Or(err, json.Unmarshal(output.Bytes(), &report)); err != nil {
 		return kernel.Report{Stopped: fmt.Sprintf("ended abruptly (%v)", err)}
 	}
 	return report

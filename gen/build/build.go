@@ -10,12 +10,14 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"pvsgo/gen/whole"
 	"pvsgo/runtime"
 )
 
@@ -45,26 +47,33 @@ func (files Files) relocate(prefix string) (moved Files, packages []string, err 
 
 // A Program is a built executable. Close it when it has been run or copied.
 type Program struct {
-	Path   string
-	Reused bool // it was found in the cache
-	// Uncached, if not nil, says why the cache could not keep the program,
-	// so that the next run will build it again.
-	Uncached error
+	Path string
 
-	scratch string // the folder to remove, for an uncached program
+	uncached *scratch // its folder, if the cache could not keep it
 }
 
 // Close removes p if it is not in the cache.
-func (p *Program) Close() error { return os.RemoveAll(p.scratch) }
+func (p *Program) Close() error {
+	if p.uncached == nil {
+		return nil
+	}
+	return p.uncached.close()
+}
 
 // CopyTo puts a copy of p at path, in one step.
 func (p *Program) CopyTo(path string) error {
 	content, err := os.ReadFile(p.Path)
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(path), 0o777)
+	}
 	if err != nil {
 		return err
 	}
-	return replaceFiles(Files{path: content}, 0o777)
+	return whole.Write(path, content, whole.Executable)
 }
+
+// warnings is told of faults that a build has worked around, as they make the next one slow too.
+var warnings io.Writer = os.Stderr
 
 // Executable builds a program with the go command on PATH, or finds it in the
 // cache without starting any process. The files lie at the root of a module
@@ -76,22 +85,27 @@ func Executable(ctx context.Context, files Files) (*Program, error) {
 		return nil, err
 	}
 	buildIn := func(dir string) error { return tool.build(ctx, dir, files) }
-	program, cacheErr := cached(ctx, contentKey(tool, files), buildIn)
-	if _, final := errors.AsType[*GoError](cacheErr); final || cacheErr == nil {
-		return program, cacheErr
-	}
-	if ctx.Err() != nil {
+	path, cacheErr := cached(ctx, contentKey(tool, files), buildIn)
+	switch _, final := errors.AsType[*GoError](cacheErr); {
+	case cacheErr == nil:
+		return &Program{Path: path}, nil
+	case ctx.Err() != nil:
 		return nil, ctx.Err()
+	case final:
+		return nil, cacheErr
 	}
-	scratch, err := os.MkdirTemp("", "pvsgo-")
-	if err != nil {
-		return nil, fmt.Errorf("there is nowhere to build the program: %w", errors.Join(cacheErr, err))
+	folder, err := newScratch(os.TempDir())
+	if err == nil {
+		if err = buildIn(folder.dir); err == nil {
+			fmt.Fprintln(warnings, "pvsgo: the build is not cached:", cacheErr)
+			return &Program{filepath.Join(folder.dir, programName()), folder}, nil
+		}
+		_ = folder.close() // the failure of the build matters more
 	}
-	program = &Program{Path: filepath.Join(scratch, programName()), Uncached: cacheErr, scratch: scratch}
-	if err := buildIn(scratch); err != nil {
-		return nil, errors.Join(err, program.Close())
+	if _, final := errors.AsType[*GoError](err); final || ctx.Err() != nil {
+		return nil, err
 	}
-	return program, nil
+	return nil, fmt.Errorf("there is nowhere to build the program; set PVSGO_CACHE to a folder with room\n  the cache: %w\n  the temporary folder: %w", cacheErr, err)
 }
 
 // contentKey hashes everything that decides what is built.

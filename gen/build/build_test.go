@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -28,7 +29,15 @@ func writeFile(t *testing.T, path, content string) {
 	must(t, os.WriteFile(path, []byte(content), 0o700))
 }
 
+// warned returns what has been said of faults since it was last called.
+func warned() string {
+	said := warnings.(*strings.Builder)
+	defer said.Reset()
+	return said.String()
+}
+
 func newCache(t *testing.T) cache {
+	warnings = &strings.Builder{}
 	t.Setenv("PVSGO_CACHE", t.TempDir())
 	c, err := openCache()
 	must(t, err)
@@ -36,15 +45,18 @@ func newCache(t *testing.T) cache {
 }
 
 // fakeGo puts first on PATH a go command whose programs print "fake", and
-// returns how often it has run. It waits while the file hold exists beside it.
+// returns how often it has run. It waits while the file hold exists beside it,
+// and fails with the text of the file fault, if its cache has one.
 func fakeGo(t *testing.T) (dir string, runs func() int) {
 	dir = t.TempDir()
 	writeFile(t, filepath.Join(dir, "go"), `#!/bin/sh
 echo >> "${0%/*}/runs"
+[ -s "$GOCACHE/fault" ] && { cat "$GOCACHE/fault"; exit 1; }
 while [ -e "${0%/*}/hold" ]; do sleep 0.01; done
 while [ "$1" != -o ]; do shift; done
 printf '#!/bin/sh\necho fake\n' > "$2" && chmod 700 "$2"
 `)
+	t.Setenv("GOCACHE", filepath.Join(dir, "cache"))
 	t.Setenv("PATH", dir+string(filepath.ListSeparator)+os.Getenv("PATH"))
 	return dir, func() int {
 		log, _ := os.ReadFile(filepath.Join(dir, "runs"))
@@ -86,8 +98,8 @@ func main() {
 	println(num.MustParse(kernel.Text).String(), e.Calls[0].File, e.Calls[0].Line)
 }`)}
 	program := buildAndRun(t, files, "1/3 /specs/a.pvs 7\n")
-	if program.Reused || program.Uncached != nil {
-		t.Errorf("got %+v from an empty cache", program)
+	if said := warned(); said != "" {
+		t.Errorf("a sound cache gave %q", said)
 	}
 	copied := filepath.Join(t.TempDir(), "bin", "copy")
 	must(t, program.CopyTo(copied))
@@ -110,22 +122,19 @@ func TestBuildsOncePerContent(t *testing.T) {
 	newCache(t)
 	dir, runs := fakeGo(t)
 	var group sync.WaitGroup
-	for range 20 {
+	for i := range 40 { // twenty of one program, and twenty others
 		group.Go(func() {
-			if program, err := Executable(t.Context(), trivial(0)); err != nil || program.Uncached != nil {
+			if program, err := Executable(t.Context(), trivial(i%2*i)); err != nil || program.uncached != nil {
 				t.Errorf("got %+v, %v", program, err)
 			}
 		})
 	}
 	group.Wait()
-	if !buildAndRun(t, trivial(0), "fake\n").Reused || runs() != 1 {
-		t.Errorf("go ran %d times for one program", runs())
-	}
-	if buildAndRun(t, trivial(1), "fake\n").Reused {
-		t.Error("another source reused the program")
+	if buildAndRun(t, trivial(0), "fake\n"); runs() != 21 {
+		t.Errorf("go ran %d times for 21 programs", runs())
 	}
 	must(t, os.Chtimes(filepath.Join(dir, "go"), time.Time{}, time.Unix(1, 0)))
-	if buildAndRun(t, trivial(1), "fake\n").Reused {
+	if buildAndRun(t, trivial(0), "fake\n"); runs() != 22 {
 		t.Error("another go command reused the program")
 	}
 }
@@ -133,19 +142,50 @@ func TestBuildsOncePerContent(t *testing.T) {
 func TestDamageIsRepaired(t *testing.T) {
 	c := newCache(t)
 	fakeGo(t)
-	replaceByFile := func(path string) error { return errors.Join(os.RemoveAll(path), os.WriteFile(path, nil, 0o600)) }
 	path := buildAndRun(t, trivial(0), "fake\n").Path
-	for name, damage := range map[string]func() error{
-		"truncated":      func() error { return os.Truncate(path, 5) },
-		"not executable": func() error { return os.Chmod(path, 0o600) },
-		"no checksum":    func() error { return os.Remove(filepath.Join(filepath.Dir(path), checksumName)) },
-		"entry a file":   func() error { return replaceByFile(filepath.Dir(path)) },
-		"entries a file": func() error { return replaceByFile(filepath.Join(c.dir, "entries")) },
-		"all gone":       func() error { return os.RemoveAll(c.dir) },
+	entry := filepath.Dir(path)
+	lock := filepath.Join(c.part("locks"), filepath.Base(entry)[:2])
+	for _, part := range []string{path, filepath.Join(entry, checksumName), entry, lock, c.part("entries"), c.part("drafts"), c.part("locks")} {
+		for name, replace := range map[string]func() error{
+			"nothing":       func() error { return nil },
+			"an empty file": func() error { return os.WriteFile(part, nil, 0o700) },
+			"other text":    func() error { return os.WriteFile(part, []byte("#!/bin/sh\necho fakf\n"), 0o700) },
+			"a folder":      func() error { return os.MkdirAll(filepath.Join(part, "full"), 0o700) },
+		} {
+			if !strings.HasPrefix(part, entry) { // only a build looks at the rest
+				must(t, os.RemoveAll(entry))
+			}
+			must(t, errors.Join(os.RemoveAll(part), replace()))
+			if program := buildAndRun(t, trivial(0), "fake\n"); program.Path != path {
+				t.Errorf("%s in place of %s: got %+v", name, part, program)
+			}
+		}
+	}
+	must(t, os.Chmod(path, 0o600))
+	buildAndRun(t, trivial(0), "fake\n")
+	must(t, os.RemoveAll(c.dir))
+	buildAndRun(t, trivial(0), "fake\n")
+}
+
+func TestAFaultOfGosCacheIsBypassed(t *testing.T) {
+	for _, test := range []struct {
+		output string
+		runs   int // 1 if the cache is not suspected
+	}{
+		{"./main.go:3:8: could not import fmt (not the start of an archive file)", 3},
+		{"link: cannot open file: not an object file", 3},
+		{"write 00-d: no space left on device", 3},
+		{"./main.go:2:15: undefined: absent", 1},
+		{"compile: signal: killed", 1},
 	} {
-		must(t, damage())
-		if program := buildAndRun(t, trivial(0), "fake\n"); program.Reused || program.Path != path {
-			t.Errorf("%s: got %+v", name, program)
+		c := newCache(t)
+		_, runs := fakeGo(t)
+		writeFile(t, filepath.Join(os.Getenv("GOCACHE"), "fault"), test.output)
+		writeFile(t, filepath.Join(c.part(goCachePart), "fault"), test.output)
+		_, err := Executable(t.Context(), trivial(0))
+		_, gone := os.Stat(c.part(goCachePart))
+		if bypassed := test.runs > 1; runs() != test.runs || (err == nil) != bypassed || (gone != nil) != bypassed || strings.Contains(warned(), "go clean -cache") != bypassed {
+			t.Errorf("%s: got %v after %d runs", test.output, err, runs())
 		}
 	}
 }
@@ -154,19 +194,65 @@ func TestUnusableCacheIsBypassed(t *testing.T) {
 	fakeGo(t)
 	spoilers := map[string]func(c cache) error{
 		"a file":         func(c cache) error { return errors.Join(os.Remove(c.dir), os.WriteFile(c.dir, nil, 0o600)) },
+		"a link":         func(c cache) error { return errors.Join(os.Remove(c.dir), os.Symlink(t.TempDir(), c.dir)) },
 		"open to others": func(c cache) error { return os.Chmod(c.dir, 0o777) },
 		"open above":     func(c cache) error { return os.Chmod(filepath.Dir(c.dir), 0o777) },
+		"open far above": func(c cache) error {
+			t.Setenv("PVSGO_CACHE", filepath.Join(c.dir, "a", "b"))
+			return os.Chmod(c.dir, 0o777)
+		},
 	}
-	if os.Geteuid() != 0 { // modes do not bind the superuser
-		spoilers["read-only"] = func(c cache) error { return os.Chmod(c.dir, 0o500) }
+	if os.Geteuid() == 0 { // only the superuser can give a folder away
+		spoilers["another's"] = func(c cache) error { return os.Chown(c.dir, nobody, nobody) }
 	}
 	for name, spoil := range spoilers {
 		must(t, spoil(newCache(t)))
 		program := buildAndRun(t, trivial(0), "fake\n")
 		must(t, program.Close())
-		if _, err := os.Stat(program.Path); program.Uncached == nil || err == nil {
+		if _, err := os.Stat(program.Path); err == nil || !strings.Contains(warned(), "the build is not cached") {
 			t.Errorf("%s: got %+v, which should be temporary", name, program)
 		}
+	}
+}
+
+func TestASharedFolderHoldsAPrivateCache(t *testing.T) {
+	c := newCache(t)
+	fakeGo(t)
+	must(t, errors.Join(os.Chmod(filepath.Dir(c.dir), 0o777|os.ModeSticky), os.Chmod(c.dir, 0o755)))
+	buildAndRun(t, trivial(0), "fake\n")
+	if info, err := os.Stat(c.dir); err != nil || info.Mode().Perm() != 0o700 || warned() != "" {
+		t.Errorf("got %v, %v", info.Mode(), err)
+	}
+}
+
+const nobody = 65534
+
+func TestReadOnlyCache(t *testing.T) {
+	if os.Geteuid() == 0 { // modes do not bind the superuser, so a copy of this program runs as another
+		self, err := os.Executable()
+		must(t, err)
+		dir, err := os.MkdirTemp("", "read-only")
+		must(t, err)
+		defer os.RemoveAll(dir)
+		must(t, errors.Join((&Program{Path: self}).CopyTo(dir+"/test"), os.Chmod(dir+"/test", 0o755), os.Chown(dir, nobody, nobody)))
+		again := exec.Command(dir+"/test", "-test.run=^"+t.Name()+"$")
+		again.Dir, again.Env = dir, []string{"PATH=/usr/bin:/bin", "TMPDIR=" + dir}
+		again.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
+		if output, err := again.CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, output)
+		}
+		return
+	}
+	c := newCache(t)
+	_, runs := fakeGo(t)
+	buildAndRun(t, trivial(0), "fake\n")
+	must(t, exec.Command("chmod", "-R", "a-w", c.dir, os.Getenv("GOCACHE")).Run())
+	defer exec.Command("chmod", "-R", "u+w", c.dir, os.Getenv("GOCACHE")).Run()
+	if buildAndRun(t, trivial(0), "fake\n"); runs() != 1 || warned() != "" {
+		t.Error("it should serve what it has")
+	}
+	if buildAndRun(t, trivial(1), "fake\n"); !strings.Contains(warned(), "permission denied") {
+		t.Error("it should say why a new program is not kept")
 	}
 }
 
@@ -205,13 +291,17 @@ func TestTrim(t *testing.T) {
 		writeFile(t, filepath.Join(c.dir, e.path, programName()), "0123456789")
 		must(t, os.Chtimes(filepath.Join(c.dir, e.path), time.Time{}, time.Now().Add(-e.age)))
 	}
+	writeFile(t, filepath.Join(c.part(goCachePart), "00", "a"), "01234")
 	c.trim(25)
 	for _, e := range cases {
 		if _, err := os.Stat(filepath.Join(c.dir, e.path)); (err == nil) != e.kept {
 			t.Errorf("%s: kept should be %v", e.path, e.kept)
 		}
 	}
-	if c.trim(0); len(c.newestFirst("entries")) != 1 {
+	if c.trim(24); len(c.newestFirst("entries")) != 1 || bytesUnder(c.part(goCachePart)) != 5 {
+		t.Error("Go's cache should count, and stay while it is small")
+	}
+	if c.trim(0); len(c.newestFirst("entries")) != 1 || bytesUnder(c.part(goCachePart)) != 0 {
 		t.Error("only the entry in use should outlast a full cache")
 	}
 }

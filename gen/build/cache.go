@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,12 +13,12 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// The cache is a folder that only its user can write:
+// The cache is a folder that only its user can open:
 //
 //	entries/KEY/    a program and its checksum; the folder's time is its last use
-//	drafts/RANDOM/  an entry being built, or left by a run that was killed
+//	drafts/RANDOM/  an entry being built, or left by a crash of the system
 //	locks/KK        held while building any key that starts with KK
-//	go-build/       Go's own cache, if its usual place cannot be written
+//	go-build/       Go's own cache, if the usual one cannot be used
 //
 // An entry appears by one rename, and is checked on every use, so readers take
 // no lock. Locks only spare concurrent runs from building the same program.
@@ -29,8 +30,11 @@ const (
 	inUseFor = time.Minute
 	// A draft older than abandonedAfter belongs to no live run.
 	abandonedAfter = time.Hour
-	lockPoll       = 20 * time.Millisecond
-	checksumName   = "sha256"
+	// A run that holds a lock for lockPatience may have been suspended.
+	lockPatience = 2 * time.Minute
+	lockPoll     = 20 * time.Millisecond
+	checksumName = "sha256"
+	goCachePart  = "go-build"
 )
 
 // openCache makes the cache under $PVSGO_CACHE, or else the user's cache folder.
@@ -44,19 +48,20 @@ func openCache() (cache, error) {
 		}
 		root = filepath.Join(user, "pvsgo")
 	}
-	dir, err := filepath.Abs(filepath.Join(root, "built-programs"))
+	root, err := filepath.Abs(root)
+	if err == nil {
+		err = os.MkdirAll(root, 0o700)
+	}
 	if err != nil {
 		return cache{}, err
 	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return cache{}, err
-	}
-	return cache{dir}, checkPrivate(dir)
+	dir, err := privateFolder(root, "built-programs")
+	return cache{dir}, err
 }
 
-func (c cache) goCacheDir() string { return filepath.Join(c.dir, "go-build") }
+func (c cache) part(name string) string { return filepath.Join(c.dir, name) }
 
-func (c cache) entry(key string) string { return filepath.Join(c.dir, "entries", key) }
+func (c cache) entry(key string) string { return filepath.Join(c.part("entries"), key) }
 
 // IsBuilt reports whether the cache seems to have the program, so that Executable will be quick.
 func IsBuilt(files Files) bool {
@@ -71,41 +76,46 @@ func IsBuilt(files Files) bool {
 	return err == nil
 }
 
-// cached returns the program with that key, calling buildIn if the cache lacks it.
-func cached(ctx context.Context, key string, buildIn func(dir string) error) (*Program, error) {
+// cached returns the path of the program with that key, calling buildIn if the cache lacks it.
+func cached(ctx context.Context, key string, buildIn func(dir string) error) (string, error) {
 	c, err := openCache()
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	entry := c.entry(key)
-	program := &Program{Path: filepath.Join(entry, programName()), Reused: true}
+	path := filepath.Join(entry, programName())
 	if use(entry) {
-		return program, nil
+		return path, nil
 	}
 	for _, part := range []string{"entries", "drafts", "locks"} {
 		if err := c.repair(part); err != nil {
-			return nil, err
+			return "", err
 		}
 	}
-	lock := flock.New(filepath.Join(c.dir, "locks", key[:2]))
-	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
-		return nil, err
-	}
-	defer lock.Close()
+	defer c.lock(ctx, key)()
 	if use(entry) {
-		return program, nil
+		return path, nil
 	}
-	if err := c.add(entry, buildIn); err != nil {
-		return nil, err
+	defer c.trim(maxCacheBytes)
+	return path, c.add(entry, buildIn)
+}
+
+// lock waits for any other run that is building key. If it gets no lock, the program is at worst built twice.
+func (c cache) lock(ctx context.Context, key string) (unlock func()) {
+	path := filepath.Join(c.part("locks"), key[:2])
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		os.RemoveAll(path)
 	}
-	c.trim(maxCacheBytes)
-	program.Reused = false
-	return program, nil
+	ctx, cancel := context.WithTimeout(ctx, lockPatience)
+	defer cancel()
+	lock := flock.New(path)
+	_, _ = lock.TryLockContext(ctx, lockPoll)
+	return func() { lock.Close() }
 }
 
 // repair makes one of the cache's folders, in place of anything else of that name.
 func (c cache) repair(part string) error {
-	dir := filepath.Join(c.dir, part)
+	dir := c.part(part)
 	if info, err := os.Lstat(dir); err == nil && !info.IsDir() {
 		os.Remove(dir) // if this fails, so does the next step
 	}
@@ -119,60 +129,80 @@ func use(entry string) bool {
 	if err != nil {
 		return false
 	}
-	got, err := checksum(entry)
+	got, err := checksum(filepath.Base(entry), entry)
 	return err == nil && got == string(want)
 }
 
-// checksum covers the content of the program in entry, and whether it may be run.
-func checksum(entry string) (string, error) {
-	path := filepath.Join(entry, programName())
+// checksum covers the key of the program in dir, its content, and whether it may be run.
+func checksum(key, dir string) (string, error) {
+	path := filepath.Join(dir, programName())
 	info, err := os.Stat(path)
 	if err != nil {
 		return "", err
 	}
 	content, err := os.ReadFile(path)
-	return fmt.Sprintf("%x %o\n", sha256.Sum256(content), info.Mode()&0o100), err
+	return fmt.Sprintf("%s %x %o\n", key, sha256.Sum256(content), info.Mode()&0o100), err
 }
 
 func (c cache) add(entry string, buildIn func(dir string) error) error {
-	draft, err := os.MkdirTemp(filepath.Join(c.dir, "drafts"), "")
+	draft, err := newScratch(c.part("drafts"))
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(draft)
-	if err := buildIn(draft); err != nil {
+	defer draft.close()
+	if err := buildIn(draft.dir); err != nil {
 		return err
 	}
-	sum, err := checksum(draft)
+	sum, err := checksum(filepath.Base(entry), draft.dir)
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile(filepath.Join(draft, checksumName), []byte(sum), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(draft.dir, checksumName), []byte(sum), 0o600); err != nil {
 		return err
+	}
+	if os.Rename(draft.dir, entry) == nil || use(entry) { // a run that had no lock may have come first
+		return nil
 	}
 	if err := os.RemoveAll(entry); err != nil {
 		return err
 	}
-	return os.Rename(draft, entry)
+	return os.Rename(draft.dir, entry)
 }
 
-// trim removes abandoned drafts, and the least recently used entries beyond a
-// size. What it cannot remove now is left for the next time.
+// trim removes abandoned drafts, Go's cache if it takes over half of a size, and the least
+// recently used entries beyond that size. What it cannot remove now is left for the next time.
 func (c cache) trim(maxBytes int64) {
 	for _, draft := range c.newestFirst("drafts") {
-		if time.Since(draft.used) > abandonedAfter {
+		if time.Since(draft.used).Abs() > abandonedAfter {
 			os.RemoveAll(draft.path)
 		}
 	}
-	var total int64
+	total := bytesUnder(c.part(goCachePart))
+	if total > maxBytes/2 {
+		os.RemoveAll(c.part(goCachePart)) // a build that is using it starts again with another
+		total = 0
+	}
 	for _, entry := range c.newestFirst("entries") {
-		if info, err := os.Stat(filepath.Join(entry.path, programName())); err == nil {
+		info, err := os.Stat(filepath.Join(entry.path, programName()))
+		if err == nil {
 			total += info.Size()
 		}
-		if total > maxBytes && time.Since(entry.used).Abs() > inUseFor {
+		if (err != nil || total > maxBytes) && time.Since(entry.used).Abs() > inUseFor {
 			os.RemoveAll(entry.path)
 		}
 	}
+}
+
+func bytesUnder(dir string) (total int64) {
+	_ = filepath.WalkDir(dir, func(_ string, file fs.DirEntry, err error) error {
+		if err == nil && file.Type().IsRegular() {
+			if info, err := file.Info(); err == nil {
+				total += info.Size()
+			}
+		}
+		return nil
+	})
+	return total
 }
 
 type dated struct {

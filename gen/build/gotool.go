@@ -1,6 +1,7 @@
 package build
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 
 	"pvsgo/gen/progress"
 	"pvsgo/runtime"
+	"pvsgo/runtime/child"
 )
 
 // ErrNoGo means that there is no go command to build with.
@@ -76,31 +78,47 @@ func programName() string {
 	return "program"
 }
 
-// build leaves the program, and nothing else, in the empty folder dir.
+// build leaves the program, and nothing else, in the empty folder dir, whose path is absolute.
 func (tool goTool) build(ctx context.Context, dir string, files Files) error {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return err
-	}
-	scratch := filepath.Join(dir, "scratch")
-	defer os.RemoveAll(scratch)
-	module := filepath.Join(scratch, "module")
+	work := filepath.Join(dir, "work")
+	defer os.RemoveAll(work)
+	module := filepath.Join(work, "module")
 	if err := writeModule(module, files); err != nil {
 		return err
 	}
-	args := slices.Concat([]string{"build"}, buildFlags, []string{"-o", filepath.Join(dir, programName()), "."})
-	cmd := exec.CommandContext(ctx, tool.path, args...)
-	cmd.Dir = module
-	cmd.Env = slices.Concat(slices.DeleteFunc(cmd.Environ(), isGoSetting), buildSettings,
-		[]string{"GOTMPDIR=" + scratch, "GOCACHE=" + goCache(scratch)})
-	cmd.WaitDelay = time.Second // a cancelled go command's children may hold its output open
 	defer progress.Start("compiling", 0).Done()
-	if output, err := cmd.CombinedOutput(); ctx.Err() != nil {
-		return ctx.Err()
-	} else if err != nil {
-		return &GoError{string(output), err}
+	return withGoCache(work, func(goCache string) error {
+		args := slices.Concat([]string{"build"}, buildFlags, []string{"-o", filepath.Join(dir, programName()), "."})
+		cmd := exec.CommandContext(ctx, tool.path, args...)
+		cmd.Dir = module
+		cmd.Env = slices.Concat(slices.DeleteFunc(cmd.Environ(), isGoSetting), buildSettings, []string{"GOTMPDIR=" + work, "GOCACHE=" + goCache})
+		return runGo(ctx, cmd)
+	})
+}
+
+// noRoom finds a write that failed for want of space in the output of the go command.
+var noRoom = regexp.MustCompile(`(?i)no space left on device|file too large|disk quota exceeded|not enough space on the disk`)
+
+// errNoRoom is no GoError, as the build may succeed somewhere else.
+var errNoRoom = errors.New("go build could not write its files")
+
+func runGo(ctx context.Context, cmd *exec.Cmd) error {
+	var output bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &output, &output
+	cmd.WaitDelay = time.Second // the children of one that was killed may hold its output open
+	process, err := child.StartGroup(cmd)
+	if err == nil {
+		err = process.Wait()
 	}
-	return nil
+	switch cause := noRoom.Find(output.Bytes()); {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case err == nil:
+		return nil
+	case cause != nil:
+		return fmt.Errorf("%w: %s", errNoRoom, cause)
+	}
+	return &GoError{output.String(), err}
 }
 
 func writeModule(dir string, files Files) error {
@@ -141,22 +159,4 @@ func isGoSetting(entry string) bool {
 		return !filepath.IsAbs(value)
 	}
 	return goVariable.MatchString(name)
-}
-
-// goCache chooses the folder for Go's own build cache, without which it will
-// not run: the usual one if that can be written, then one in our cache, then scratch.
-func goCache(scratch string) string {
-	candidates := []string{os.Getenv("GOCACHE")}
-	if dir, err := os.UserCacheDir(); err == nil {
-		candidates = append(candidates, filepath.Join(dir, "go-build"))
-	}
-	for _, dir := range candidates {
-		if filepath.IsAbs(dir) && isWritable(dir) {
-			return dir
-		}
-	}
-	if c, err := openCache(); err == nil && isWritable(c.goCacheDir()) {
-		return c.goCacheDir()
-	}
-	return filepath.Join(scratch, "go-build")
 }

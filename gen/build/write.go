@@ -10,6 +10,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/gofrs/flock"
+
+	"pvsgo/gen/whole"
 	"pvsgo/runtime"
 )
 
@@ -36,6 +39,11 @@ func (d *Destination) Check(files Files) (*Report, error) {
 // they need. It brings the parts that other packages put there up to date too.
 // It touches only files that differ, and none at all if one that lacks Mark is in the way.
 func (d *Destination) Write(files Files) (*Report, error) {
+	// Runs into one module take turns, where the system can lock a folder.
+	turn := flock.New(d.Package.module.dir, flock.SetFlag(os.O_RDONLY))
+	if turn.Lock() == nil {
+		defer turn.Close()
+	}
 	wanted, report, err := d.compare(files)
 	if err != nil {
 		return nil, err
@@ -44,13 +52,10 @@ func (d *Destination) Write(files Files) (*Report, error) {
 	for _, file := range report.Written {
 		changed[file] = wanted[file]
 	}
-	if err := replaceFiles(changed, 0o666); err != nil {
+	if err := whole.WriteAll(changed, report.Removed...); err != nil {
 		return nil, err
 	}
 	for _, file := range report.Removed {
-		if err := os.Remove(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
 		os.Remove(filepath.Dir(file)) // succeeds once the folder is empty
 	}
 	removeDrafts(d.Package.Dir)
@@ -133,7 +138,7 @@ func (d *Destination) contents(files Files, oldRuntime []string) (Files, error) 
 }
 
 // interlocked returns the files of a package with a line that keeps each from compiling with those
-// of another generation. No system renames several files in one step, and a merge may mix them too.
+// of another generation. A merge may mix them, and so may a power cut.
 func interlocked(files Files) Files {
 	if len(files) < 2 {
 		return files

@@ -3,14 +3,17 @@
 package build
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
+	"pvsgo/gen/whole"
 	"pvsgo/runtime"
 )
 
@@ -85,7 +88,7 @@ func TestUpgradeOfTheRuntime(t *testing.T) {
 	}
 }
 
-func TestAKilledRunLeavesNothingThatLasts(t *testing.T) {
+func TestAPowerCutLeavesNothingThatLasts(t *testing.T) {
 	t.Chdir(newModule(t, "1.26"))
 	version := func(n string) Files {
 		return Files{"a.go": []byte("package a\nconst A = " + n), "b.go": []byte("package a\nconst B = " + n)}
@@ -93,7 +96,7 @@ func TestAKilledRunLeavesNothingThatLasts(t *testing.T) {
 	write(t, "a", "", version("1"))
 	old, err := os.ReadFile("a/b.go")
 	must(t, err)
-	draft := "a/" + draftPrefix + "X"
+	draft := "a/" + whole.DraftPrefix + "X"
 	writeFile(t, draft, string(old))
 	must(t, os.Chtimes(draft, time.Time{}, time.Unix(1, 0)))
 	write(t, "a", "", version("2"))
@@ -103,6 +106,26 @@ func TestAKilledRunLeavesNothingThatLasts(t *testing.T) {
 	writeFile(t, "a/b.go", string(old))
 	if output, _ := exec.Command("go", "build", "./a").CombinedOutput(); !strings.Contains(string(output), "undefined: generatedTogether") {
 		t.Errorf("building a mixed package gave %q", output)
+	}
+}
+
+func TestTwentyRunsIntoOneModule(t *testing.T) {
+	t.Chdir(newModule(t, "1.26"))
+	var group sync.WaitGroup
+	for i := range 20 {
+		group.Go(func() { // each has a file of its own, which the next run into its folder removes
+			destination, err := Locate(fmt.Sprint("p", i%2), "")
+			if err == nil {
+				_, err = destination.Write(Files{"spec.go": usingFault["spec.go"], fmt.Sprint("own", i, ".go"): fmt.Appendf(nil, "package b // %d\n", i)})
+			}
+			if err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	group.Wait()
+	if output, err := exec.Command("go", "build", "-trimpath", "./...").CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, output)
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"pvsgo/runtime/child"
 	"pvsgo/runtime/num"
 	"pvsgo/runtime/value"
 )
@@ -104,12 +105,13 @@ func combinedOutput(command *exec.Cmd) ([]byte, error) {
 		return nil, err
 	}
 	command.Stderr = command.Stdout
-	if err := command.Start(); err != nil {
+	process, err := child.StartGroup(command)
+	if err != nil {
 		return nil, err
 	}
 	defer context.AfterFunc(Context(), func() { pipe.Close() })()
 	output, err := io.ReadAll(pipe)
-	return output, cmp.Or(command.Wait(), err)
+	return output, cmp.Or(process.Wait(), err)
 }
 
 func shell(op *Op, args []value.Value) value.Value {

@@ -7,9 +7,11 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"runtime"
 	"strings"
+	"sync"
 	"time"
+
+	"pvsgo/runtime/child"
 )
 
 // An answer is a solver's reply to one check.
@@ -28,11 +30,11 @@ const endMark = "pvsgo-end"
 
 // A process is a running solver that reads SMT-LIB on its standard input.
 type process struct {
-	cmd     *exec.Cmd
+	child   *child.Process
 	input   *os.File
 	output  *os.File
 	replies *bufio.Scanner
-	exited  chan struct{}
+	reap    sync.Once
 	unwatch func() bool // set by the Solver
 }
 
@@ -51,29 +53,13 @@ func startProcess(command []string) (*process, error) {
 
 	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Stdin, cmd.Stdout = childInput, childOutput
-	tieToParent(cmd)
-	p := &process{cmd: cmd, input: input, output: output, replies: bufio.NewScanner(output), exited: make(chan struct{})}
-	started := make(chan error)
-	go p.supervise(started)
-	if err := <-started; err != nil {
+	started, err := child.StartGroup(cmd) // the solver may be behind a wrapper script
+	if err != nil {
 		input.Close()
 		output.Close()
 		return nil, err
 	}
-	return p, nil
-}
-
-// supervise starts the solver and reaps it. It holds on to its thread, since Linux
-// ties a child's life to the thread that started it.
-func (p *process) supervise(started chan<- error) {
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	defer close(p.exited)
-	err := p.cmd.Start()
-	started <- err
-	if err == nil {
-		_ = p.cmd.Wait() // how it ended shows in its replies
-	}
+	return &process{child: started, input: input, output: output, replies: bufio.NewScanner(output)}, nil
 }
 
 // ask sends a script in one write, and returns the answers to its checks.
@@ -112,11 +98,7 @@ func (p *process) exchange(script string, checks int) ([]answer, error) {
 
 // interrupt kills the solver and wakes whoever waits on its pipes.
 func (p *process) interrupt() {
-	select {
-	case <-p.exited:
-	default:
-		kill(p.cmd.Process)
-	}
+	p.child.Kill()
 	p.input.Close()
 	p.output.Close()
 }
@@ -124,5 +106,5 @@ func (p *process) interrupt() {
 // stop returns once the solver is gone.
 func (p *process) stop() {
 	p.interrupt()
-	<-p.exited
+	p.reap.Do(func() { _ = p.child.Wait() }) // how it ended shows in its replies
 }

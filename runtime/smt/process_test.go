@@ -138,29 +138,3 @@ func TestTextIsLinearAndHoldsNoNames(t *testing.T) {
 		t.Errorf("sent %d bytes:\n%.2000s", len(sent), sent)
 	}
 }
-
-func TestSolverEndsWithItsParent(t *testing.T) {
-	const logVariable = "SMT_TEST_PID_FILE"
-	if pidFile := os.Getenv(logVariable); pidFile != "" {
-		p, err := startProcess([]string{"sleep", "600"})
-		if err != nil || os.WriteFile(pidFile, fmt.Append(nil, p.cmd.Process.Pid), 0o600) != nil {
-			os.Exit(1)
-		}
-		return
-	}
-	if runtime.GOOS != "linux" {
-		t.Skip("only Linux kills a solver that does not read its input")
-	}
-	pidFile := filepath.Join(t.TempDir(), "pid")
-	parent := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
-	parent.Env = append(os.Environ(), logVariable+"="+pidFile)
-	if err := parent.Run(); err != nil {
-		t.Fatal(err)
-	}
-	for tries := 0; running(contents(pidFile)); tries++ {
-		if tries == 1000 {
-			t.Fatal("the solver is still running")
-		}
-		time.Sleep(10 * time.Millisecond)
-	}
-}

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
-	"pvsgo/analysis/outfile"
+	"pvsgo/gen/whole"
 	"pvsgo/parser/source"
 )
 
@@ -129,5 +129,5 @@ func (d *document) save(text draft) error {
 	if err != nil {
 		return err
 	}
-	return outfile.Rewrite(d.path, data)
+	return whole.Write(d.path, data, whole.Plain)
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"pvsgo/analysis/explore"
 	"pvsgo/analysis/outfile"
 	"pvsgo/analysis/trace"
+	"pvsgo/gen/whole"
 	"pvsgo/translate"
 )
 
@@ -29,7 +31,7 @@ func (r *Report) WriteTests(folder string, format Format, spec *translate.Spec) 
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
-	var files []*outfile.File
+	files := map[string][]byte{}
 	taken := map[string]bool{}
 	for _, test := range cover(r.Tests) {
 		name := strings.ReplaceAll(test.Protocol, "?", "")
@@ -38,22 +40,16 @@ func (r *Report) WriteTests(folder string, format Format, spec *translate.Spec) 
 		}
 		taken[strings.ToLower(name)] = true
 		written := TestFile{filepath.Join(folder, name+format.ending()), len(test.Steps), protocolsOf(test), test.Start.String(), constantsOf(test.Trace)}
-		file, err := outfile.Create(written.Path, spec)
-		if err != nil {
+		if err := outfile.Check(written.Path, spec); err != nil {
 			return err
 		}
-		defer file.Discard()
-		if err := r.writeTrace(file, format, test.Trace, trace.Outcome{Message: "covers " + strings.Join(written.Covers, ", ")}); err != nil {
+		var text bytes.Buffer
+		if err := r.writeTrace(&text, format, test.Trace, trace.Outcome{Message: "covers " + strings.Join(written.Covers, ", ")}); err != nil {
 			return fmt.Errorf("writing %s: %w", written.Path, err)
 		}
-		files, r.Written = append(files, file), append(r.Written, written)
+		files[written.Path], r.Written = text.Bytes(), append(r.Written, written)
 	}
-	for _, file := range files {
-		if err := file.Keep(); err != nil {
-			return err
-		}
-	}
-	return nil
+	return whole.WriteAll(files)
 }
 
 func (f Format) ending() string {

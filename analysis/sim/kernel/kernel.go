@@ -23,6 +23,7 @@ import (
 	"time"
 
 	"pvsgo/analysis/trace"
+	"pvsgo/runtime/child"
 	"pvsgo/runtime/decide"
 	"pvsgo/runtime/fault"
 	"pvsgo/runtime/host"
@@ -55,8 +56,7 @@ type Job struct {
 	Counters   [][]int // of a swept run: for each program counter, the fields that lead to it from the state
 	Repeatable bool    // the run has no effects and no inputs, so it may start again
 
-	// The files through which a built program reports.
-	ReportFile, ProgressFile string
+	Messages uintptr // the pipe on which a built program reports, as its standard streams are the run's own
 }
 
 // An End is why a run ended.
@@ -114,6 +114,12 @@ type run struct {
 	writeErr error
 }
 
+// A Message is one line that a built program sends. The last has the report.
+type Message struct {
+	Steps  int64
+	Report *Report `json:",omitempty"`
+}
+
 // Main does the job that is the command line's argument, and exits.
 func Main(p *program.Program) {
 	var job Job
@@ -123,12 +129,9 @@ func Main(p *program.Program) {
 		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 		defer stop()
 		program.RelaxCollector()
-		report, _ := json.Marshal(Run(ctx, p, job, os.Stdin, os.Stdout, func(steps int64) { // it is plain data
-			if job.ProgressFile != "" {
-				_ = os.WriteFile(job.ProgressFile, fmt.Append(nil, steps), 0o600) // the run does not depend on it
-			}
-		}))
-		err = os.WriteFile(job.ReportFile, report, 0o600)
+		messages := json.NewEncoder(child.Inherited(job.Messages))
+		report := Run(ctx, p, job, os.Stdin, os.Stdout, func(steps int64) { _ = messages.Encode(Message{Steps: steps}) })
+		err = messages.Encode(Message{report.Steps, &report})
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "pvsgo:", err)
