@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/peterh/liner"
+
+	"pvsgo/gen/whole"
 )
 
 // A history is the path of a file with one input a line, or "" for none. Each input is appended
@@ -29,27 +31,16 @@ func (h history) entries() []string {
 	all := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
 	latest := all[max(0, len(all)-liner.HistoryLimit):]
 	if len(all) > 2*liner.HistoryLimit {
-		h.replace(strings.Join(latest, "\n") + "\n")
+		_ = whole.Write(string(h), []byte(strings.Join(latest, "\n")+"\n"), whole.Private)
 	}
 	return latest
-}
-
-func (h history) replace(text string) {
-	file, err := os.CreateTemp(filepath.Dir(string(h)), "history")
-	if err != nil {
-		return
-	}
-	defer os.Remove(file.Name())
-	if _, err = file.WriteString(text); file.Close() == nil && err == nil {
-		_ = os.Rename(file.Name(), string(h))
-	}
 }
 
 func (h history) add(entry string) {
 	if h == "" || os.MkdirAll(filepath.Dir(string(h)), 0o700) != nil {
 		return
 	}
-	if file, err := os.OpenFile(string(h), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600); err == nil {
+	if file, err := os.OpenFile(string(h), os.O_WRONLY|os.O_CREATE|os.O_APPEND, whole.Private); err == nil {
 		defer file.Close()
 		_, _ = file.WriteString(entry + "\n")
 	}

@@ -3,9 +3,11 @@ package main
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"pvsgo/gen"
+	"pvsgo/gen/whole"
 	"pvsgo/translate/passes"
 )
 
@@ -24,7 +26,7 @@ func (*buildCommand) Help() string {
 }
 
 func (c *buildCommand) Run(ctx context.Context) error {
-	if strings.HasSuffix(c.Output, ".pvs") {
+	if strings.EqualFold(filepath.Ext(whole.Target(c.Output)), ".pvs") {
 		return fmt.Errorf("-o %s would put a program in the place of a spec", c.Output)
 	}
 	spec, err := c.open()

@@ -133,14 +133,14 @@ func (c *designCommand) draw(report *design.Report) error {
 
 func (r designResult) print() {
 	for _, applied := range r.Applied {
-		fmt.Println(applied)
+		fmt.Fprintln(stdout, applied)
 	}
-	fmt.Print(r.Diff)
+	fmt.Fprint(stdout, r.Diff)
 	for _, run := range r.Runs {
 		if run.Fault != "" {
-			fmt.Printf("%s stops: %s\n", run.Input, run.Fault)
+			fmt.Fprintf(stdout, "%s stops: %s\n", run.Input, run.Fault)
 		} else {
-			fmt.Printf("%s = %s\n", run.Input, run.Result)
+			fmt.Fprintf(stdout, "%s = %s\n", run.Input, run.Result)
 		}
 	}
 	for _, d := range r.Difficulties {
@@ -149,20 +149,20 @@ func (r designResult) print() {
 	for _, d := range r.Undecided {
 		printDifficulty(d, "undecided "+string(d.Kind))
 	}
-	fmt.Printf("%s: definitions %d, conditions proved %d, difficulties %d, undecided %d\n",
+	fmt.Fprintf(stdout, "%s: definitions %d, conditions proved %d, difficulties %d, undecided %d\n",
 		r.Theory, r.Definitions, r.Proved, len(r.Difficulties), len(r.Undecided))
 }
 
 func printDifficulty(d design.Difficulty, label string) {
-	fmt.Printf("%s: %s: %s\n", d.Pos, label, d.Message)
+	fmt.Fprintf(stdout, "%s: %s: %s\n", d.Pos, label, d.Message)
 	var values []string
 	for _, b := range d.Example {
 		values = append(values, b.Name+" = "+b.Value)
 	}
 	if len(values) > 0 {
-		fmt.Println("  example:", strings.Join(values, ", "))
+		fmt.Fprintln(stdout, "  example:", strings.Join(values, ", "))
 	}
 	for _, text := range d.Repairs {
-		fmt.Println("  repair:", text)
+		fmt.Fprintln(stdout, "  repair:", text)
 	}
 }

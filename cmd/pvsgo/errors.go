@@ -11,7 +11,11 @@ import (
 	"pvsgo/runtime/fault"
 )
 
-const exitInterrupted = 130
+// A shell gives these statuses to a program that SIGINT or SIGPIPE ends.
+const (
+	exitInterrupted = 130
+	exitClosedPipe  = 141
+)
 
 // interrupted gives a build or a native run a moment to clean up. An interpreted run has nothing to.
 func interrupted(done <-chan error) int {

@@ -47,7 +47,7 @@ func (c *genCommand) Run() error {
 	}
 	if c.Explain {
 		for _, cost := range explain.Costs(p) {
-			fmt.Println(cost)
+			fmt.Fprintln(stdout, cost)
 		}
 	}
 	generate := gen.Package

@@ -68,6 +68,9 @@ func run(args []string) int {
 		return program.ExitUsage
 	}
 	signals := []os.Signal{syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
 	if _, ok := command.Selected().Target.Addr().Interface().(interactive); !ok {
 		signals = append(signals, os.Interrupt)
 	}
@@ -83,6 +86,10 @@ func run(args []string) int {
 	}
 	var status program.Status
 	switch {
+	case err != nil && ctx.Err() != nil:
+		return exitInterrupted
+	case stdout.failure != nil:
+		err = stdout.failure
 	case err == nil:
 		return 0
 	case errors.As(err, &status): // already reported

@@ -102,6 +102,6 @@ func (c *pathsCommand) report(ctx context.Context, listing *paths.Listing) error
 	if err := listing.WriteText(os.Stdout, report.Drawn); err != nil {
 		return err
 	}
-	printDraw(os.Stdout, report)
+	printDraw(stdout, report)
 	return nil
 }

@@ -106,8 +106,10 @@ func (c *simCommand) Run(ctx context.Context) error {
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return program.Status(exitInterrupted)
-	case err != nil || result.End == kernel.EndClosed:
+	case err != nil:
 		return err
+	case result.End == kernel.EndClosed:
+		return program.Status(exitClosedPipe)
 	}
 	if err := c.print(result); err != nil {
 		return err

@@ -59,8 +59,8 @@ func TestSimOverPipes(t *testing.T) {
 			for err := error(nil); err == nil; {
 				_, err = fmt.Fprintln(in, `{"k": 1}`)
 			}
-			if _ = command.Wait(); stderr.Len() > 0 {
-				t.Errorf("a closed pipe gave %q", stderr.String())
+			if _ = command.Wait(); stderr.Len() > 0 || command.ProcessState.Success() {
+				t.Errorf("a closed pipe gave %q and %v", stderr.String(), command.ProcessState)
 			}
 		})
 	}

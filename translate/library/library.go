@@ -9,8 +9,9 @@ package library
 import (
 	"embed"
 	"io/fs"
-	"os"
+	"maps"
 	"path"
+	"slices"
 )
 
 //go:embed prelude finite_sets bitvectors chance design
@@ -60,5 +61,11 @@ func Has(name string) bool {
 	return err == nil
 }
 
-// Write copies the embedded files to dir. It overwrites none.
-func Write(dir string) error { return os.CopyFS(dir, sources) }
+// All returns every embedded file.
+func All() []File {
+	all := slices.Clone(Prelude)
+	for _, name := range slices.Sorted(maps.Keys(Libraries)) {
+		all = append(all, Libraries[name]...)
+	}
+	return all
+}
