@@ -78,11 +78,11 @@ func (t *turn) condition() (conds []value.Value) {
 type search struct {
 	*Listing
 	Options
-	context   *sym.Context
-	space     *region.Space
-	waiting   []*turn
-	uncounted bool              // some condition could not be counted
-	decides   map[*ir.Func]bool // whether it may reach a decision
+	context *sym.Context
+	space   *region.Space
+	waiting []*turn
+	decides map[*ir.Func]bool // whether it may reach a decision
+	refuter
 	walk
 }
 
@@ -162,33 +162,6 @@ func (s *search) follow(machine *interp.Machine) (p *Path) {
 func (s *search) end(how Ending, reason string) *Path {
 	return &Path{Branches: slices.Clip(s.taken), Condition: s.last.condition(), Ending: how, Reason: reason}
 }
-
-// refutes reports whether cond is shown to fail on the path of c. Counting is quicker than the solver, so it comes
-// first until it has once failed. From then on it is the last resort of a thorough question, or serves for lack of a solver.
-func (s *search) refutes(c *sym.Context, cond value.Value, thorough bool) bool {
-	if verdict := c.Decide(cond); verdict == sym.False || verdict == sym.True && !thorough {
-		return verdict == sym.False
-	}
-	count := func() region.Count {
-		conds := conjuncts(cond)
-		for _, fact := range c.Facts() {
-			conds = append(conds, conjuncts(fact.Cond)...)
-		}
-		return s.space.Region(conds, nil).Count()
-	}
-	if !s.uncounted {
-		n := count()
-		if s.uncounted = n.Exact == nil && !n.Infinite; !s.uncounted {
-			return isEmpty(n)
-		}
-	}
-	if s.Solver != nil && s.Solver.Refutes(c, cond) {
-		return true
-	}
-	return (thorough || s.Solver == nil || s.Solver.Err() != nil) && isEmpty(count())
-}
-
-func isEmpty(n region.Count) bool { return n.Exact != nil && n.Exact.Sign() == 0 }
 
 // Begin implements interp.Guide, as do Choose, Enter and Leave.
 func (s *search) Begin(c *sym.Context) {

@@ -15,7 +15,6 @@ const (
 	pilotHits    = 4
 	drawTrials   = 200
 	maxStretched = 256 // variables, as stretches is quadratic in them
-	maxRows      = 200 // of a projection; those beyond are left to the trial
 )
 
 // pilot reports how many of some trials succeed, up to pilotHits, and calls found after each that does.
@@ -45,7 +44,7 @@ func (s *solver) guess(p problem) *plan {
 		return found
 	}
 	linear, others := p.splitLinear()
-	shadows, ok := project(linear)
+	shadows, ok := s.project(linear)
 	if !ok {
 		return impossible
 	}
@@ -53,11 +52,11 @@ func (s *solver) guess(p problem) *plan {
 		for i, x := range others.vars {
 			x.value = spread(random, anyScale(random, others.box[i]), x.whole)
 		}
-		return propose(linear, shadows, random) && s.satisfied(p.facts)
+		return s.propose(shadows, random) && s.satisfied(p.facts)
 	}
 	// A rational polyhedron that is unbounded and has one solution has infinitely many.
 	open := !slices.ContainsFunc(p.facts, func(fact *expr) bool { return !fact.op.compares() || !fact.args[0].straight() }) &&
-		slices.ContainsFunc(shadows, func(s shadow) bool { return s.exact && (len(s.lower) == 0 || len(s.upper) == 0) })
+		slices.ContainsFunc(shadows, shadow.endless)
 	found := &plan{extent: unknown}
 	hits := pilot(try, func() {
 		if found.extent != infinite {
@@ -123,60 +122,23 @@ func (s *solver) stretches(p problem) bool {
 	return false
 }
 
-// A shadow holds the bounds that the linear facts put on a variable, given those before it.
-type shadow struct {
-	x            int
-	lower, upper []row
-	exact        bool // no constraint was dropped on the way to it
-}
-
-// project eliminates the variables by Fourier and Motzkin's method, the rationals first, as they can
-// fill any gap that the integers leave. It fails if that shows p to have no solution.
-func project(p problem) (shadows []shadow, ok bool) {
-	rows, exact := p.rows(), true
-	for _, whole := range []bool{false, true} {
-		for x, v := range slices.Backward(p.vars) {
-			if v.whole != whole {
-				continue
-			}
-			if rows, ok = tidy(rows, p.vars); !ok {
-				return nil, false
-			}
-			lower, upper, rest := bounds(rows, x)
-			shadows, rows = append(shadows, shadow{x, lower, upper, exact}), rest
-			for _, lo := range lower {
-				for _, hi := range upper {
-					if len(rows) < maxRows {
-						rows = append(rows, lo.plus(minusOne, hi, 0))
-					} else {
-						exact = false
-					}
-				}
-			}
-		}
-	}
-	slices.Reverse(shadows)
-	_, ok = tidy(rows, p.vars)
-	return shadows, ok
-}
-
 // propose gives each variable a value within its shadow.
-func propose(p problem, shadows []shadow, random *rand.Rand) bool {
+func (a *algebra) propose(shadows []shadow, random *rand.Rand) bool {
+	// Shadows include their ends, which a strict comparison of rationals excludes.
+	// Half the trials keep off them, as a long chain would otherwise hit one each time.
+	const redraws = 16
+	inside := random.IntN(2) == 0
 	for _, s := range shadows {
-		x, r := p.vars[s.x], p.box[s.x]
-		for _, lo := range s.lower {
-			r = r.Meet(from(lo.at(p.vars)))
-		}
-		for _, hi := range s.upper {
-			r = r.Meet(upTo(hi.at(p.vars)))
-		}
-		if x.whole {
-			r = r.Integers()
-		}
+		r := a.within(s)
 		if r.Empty() {
 			return false
 		}
-		x.value = spread(random, anyScale(random, r), x.whole)
+		for range redraws {
+			x := spread(random, anyScale(random, r), s.x.whole)
+			if s.x.value = x; s.x.whole || !inside || !(r.HasLo && num.Equal(x, r.Lo) || r.HasHi && num.Equal(x, r.Hi)) {
+				break
+			}
+		}
 	}
 	return true
 }

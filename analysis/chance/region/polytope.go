@@ -166,6 +166,9 @@ func (s *solver) polyhedron(p problem) *plan {
 		}
 	}
 	if len(p.vars) > 3 {
+		if found := s.asTree(p); found != nil {
+			return found
+		}
 		if found := s.atJoint(p); found != nil {
 			return found
 		}

@@ -230,7 +230,8 @@ func (a *algebra) simplified(p problem) (_ problem, ok bool) {
 // narrow tightens p's box, which is loaded, by a comparison, and reports whether that changed it.
 func (a *algebra) narrow(p problem, fact *expr) (changed bool) {
 	k, coefs, atoms := fact.args[0].linear()
-	after := make([]interval, len(atoms)+1)
+	var few [4]interval // spares the usual fact an allocation
+	after := slices.Grow(few[:0], len(atoms)+1)[:len(atoms)+1]
 	after[len(atoms)] = value.Only(k)
 	for i, atom := range slices.Backward(atoms) {
 		after[i] = after[i+1].Plus(a.spanOf(atom).Scaled(coefs[i]))

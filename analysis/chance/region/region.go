@@ -3,7 +3,7 @@
 // The unknowns are spelt out as numeric variables (layout.go) and the condition as facts about them
 // (translate.go). Each independent part of that problem is solved once for a whole space (solve.go),
 // into a plan that knows its count and how to draw (plan.go). Linear parts are summed in closed form
-// (polytope.go); what cannot be counted within a budget of steps is drawn by trial (guess.go).
+// (polytope.go, tree.go); what cannot be counted within a budget of steps is drawn by trial (guess.go).
 //
 // A count is exact or is not given, and a draw always meets the condition. Division by zero
 // gives 0 here, so a condition that must exclude it has to say so.
