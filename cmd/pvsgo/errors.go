@@ -37,7 +37,7 @@ func describe(err error) string {
 
 // describeUsage returns the text of a wrong command line, and where to look next.
 func describeUsage(err error) string {
-	text := "pvsgo: " + err.Error() + "\n"
+	text := describe(err) + "\n"
 	if parse, ok := errors.AsType[*kong.ParseError](err); ok && parse.Context.Selected() != nil {
 		text += "Run pvsgo " + parse.Context.Selected().Name + " --help for its arguments."
 	} else {

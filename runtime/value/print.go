@@ -133,7 +133,7 @@ func (p *printer) data(v Value) {
 	t := v.p.typ
 	if t.Notation == types.Char {
 		if r, ok := v.character(); ok && unicode.IsPrint(r) {
-			p.write(quote(string(r), '\''))
+			p.write(Quote(string(r), '\''))
 			return
 		}
 	}
@@ -169,7 +169,7 @@ func (p *printer) record(v Value) {
 		return
 	case types.String:
 		if text, ok := v.Text(); ok {
-			p.write(quote(text, '"'))
+			p.write(Quote(text, '"'))
 			return
 		}
 	}
@@ -187,7 +187,8 @@ func (p *printer) record(v Value) {
 // The letters that may follow a backslash, and what they stand for.
 const escapeLetters, escapeMeanings = `abefnrtv\"'`, "\a\b\x1b\f\n\r\t\v\\\"'"
 
-func quote(text string, mark rune) string {
+// Quote returns text as a PVS literal between two marks, on one line and with no control character.
+func Quote(text string, mark rune) string {
 	out := []rune{mark}
 	for _, r := range text {
 		at := strings.IndexRune(escapeMeanings, r)

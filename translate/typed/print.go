@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"pvsgo/parser/operator"
+	"pvsgo/runtime/value"
 )
 
 // ExprString returns e as PVS text. The actuals of constants are left out.
@@ -255,7 +256,7 @@ func (p *printer) expr(e Expr, level operator.Level) {
 	case *Number:
 		p.print(numeral(e.Value))
 	case *String:
-		p.print(`"`, stringEscapes.Replace(e.Value), `"`)
+		p.print(value.Quote(e.Value, '"'))
 	case *Apply:
 		p.application(e)
 	case *Tuple:
@@ -304,8 +305,6 @@ func (p *printer) expr(e Expr, level operator.Level) {
 		p.print(fmt.Sprintf("IN_%d[", e.Index+1), e.T, "](", e.X, ")")
 	}
 }
-
-var stringEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`)
 
 func numeral(value *big.Rat) string {
 	if digits, exact := value.FloatPrec(); exact {
