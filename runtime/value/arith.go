@@ -131,10 +131,8 @@ func Primitive(op Op, a, b Value) Value {
 		case op == OpMod && b == Int(1) && whole(a):
 			return Int(0)
 		case op == OpFloorDiv || op == OpMod:
-			if q, ok := knownQuotient(a, b); ok && op == OpMod {
-				return Sub(a, Mul(b, q))
-			} else if ok {
-				return q
+			if v, ok := knownDivision(op, a, b); ok {
+				return v
 			}
 		}
 	}
@@ -168,6 +166,40 @@ func knownQuotient(a, b Value) (Value, bool) {
 		return q, true
 	}
 	return Bounds(q).Floor().point()
+}
+
+// splitDigits writes the sum a as b*high + low, for a known b, where high has each summand that b divides.
+// It takes apart a number that was put together from bits or fields.
+func splitDigits(a, b Value) (high, low Value) {
+	high = Int(0)
+	highs, lows := []Value{Int(0)}, []Value{a.p.parts[0]}
+	for pairs := a.p.parts[1:]; len(pairs) > 0; pairs = pairs[2:] {
+		if scale, atom := Mul(reciprocal(b), pairs[0]), pairs[1]; whole(scale) && whole(atom) {
+			highs = append(highs, scale, atom)
+		} else if digit := Mul(scale, atom); whole(digit) { // the rest of the factor is in the leaves of an IF
+			high = Add(high, digit)
+		} else {
+			lows = append(lows, pairs[0], atom)
+		}
+	}
+	return Add(sum(highs), high), sum(lows)
+}
+
+// knownDivision returns floor(a / b) or mod(a, b), as op says, if knownQuotient finds that of a or of its low digits.
+func knownDivision(op Op, a, b Value) (Value, bool) {
+	high := Int(0)
+	q, ok := knownQuotient(a, b)
+	if !ok && a.Op() == OpSum {
+		high, a = splitDigits(a, b)
+		q, ok = knownQuotient(a, b)
+	}
+	switch {
+	case !ok:
+		return a, false
+	case op == OpMod:
+		return Sub(a, Mul(b, q)), true
+	}
+	return Add(high, q), true
 }
 
 // Binary applies a primitive for which exact gives the value on numbers, and false if there is none.
