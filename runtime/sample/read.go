@@ -13,18 +13,20 @@ import (
 type Reader struct {
 	model    *smt.Model
 	reads    map[*value.Term][]*value.Term // the applications of each function in the condition
+	named    map[value.Value]bool          // the parts of the condition
+	ranges   bool                          // it reads a function at a bound variable, so at cells that it does not name
 	elements []value.Value                 // of uninterpreted types, all different in the model
 	asked    int
 	// Small asks for numbers near zero, and for what a function gives far from the points that are read.
 	Small bool
-	// Sparse reads only the first cells of a long array and those that the condition names. That may miss the condition.
+	// Sparse reads only the parts that the condition names and, for its quantifiers, the first cells of an array. That may miss the condition.
 	Sparse bool
 }
 
 // NewReader returns a reader of a model of cond.
 func NewReader(model *smt.Model, cond value.Value) *Reader {
-	r := &Reader{model: model, reads: map[*value.Term][]*value.Term{}}
-	r.collect(cond, map[value.Value]bool{})
+	r := &Reader{model: model, reads: map[*value.Term][]*value.Term{}, named: map[value.Value]bool{}}
+	r.collect(cond)
 	return r
 }
 
@@ -38,23 +40,25 @@ const (
 	firstCells    = 8 // are read of any other array, for the quantifiers that range over it
 )
 
-func (r *Reader) collect(v value.Value, seen map[value.Value]bool) {
-	if v.Known() || seen[v] {
+func (r *Reader) collect(v value.Value) {
+	if v.Known() || r.named[v] {
 		return
 	}
-	seen[v] = true
+	r.named[v] = true
 	var parts []value.Value
 	switch v.Kind() {
 	case value.KindTerm:
 		t := v.Term()
 		if parts = t.Args(); t.Op() == value.OpApply && t.Closed() {
 			r.reads[parts[0].Term()] = append(r.reads[parts[0].Term()], t)
+		} else if t.Op() == value.OpApply {
+			r.ranges = true
 		}
 	case value.KindRecord, value.KindData:
 		parts = v.Parts()
 	}
 	for _, part := range parts {
-		r.collect(part, seen)
+		r.collect(part)
 	}
 }
 
@@ -112,6 +116,7 @@ func (r *Reader) Read(t *types.Type, v value.Value) *Sample {
 	var parts []*Sample
 	switch {
 	case v.IsAbsent() || r.asked > maxQuestions:
+	case r.Sparse && !r.ranges && v.IsTerm() && !r.named[v]:
 	case t.Kind == types.Number:
 		return r.number(t, v)
 	case t.Kind == types.Opaque:
