@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
@@ -144,6 +145,8 @@ func (l *Lowerer) callee(ref *typed.Ref, want *types.Type) callee {
 		})
 	case d.Theory != nil && d.Is("exponentiation", "^"):
 		return strict(2, func(b *builder, x []*ir.Var) *ir.Var { return b.power(x[0], x[1]) })
+	case d.Theory != nil && d.Is("finite_sets", "is_finite") && !math.IsInf(l.size(ref.Actuals[0].Type, nil), 0):
+		return strict(1, func(b *builder, _ []*ir.Var) *ir.Var { return b.truth(true) })
 	case runnable(d) && d.Macro:
 		return l.macro(ref)
 	case runnable(d) && !l.opaque[d]:
