@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"pvsgo/parser/source"
 	"pvsgo/translate/load"
 )
@@ -31,5 +33,10 @@ func (c *checkCommand) Run() error {
 			problems.Add(err)
 		}
 	}
-	return problems.Err()
+	reported := map[string]bool{} // a fault in an import comes back for each file that imports it
+	return slices.DeleteFunc(problems, func(e *source.Error) bool {
+		again := reported[e.Error()]
+		reported[e.Error()] = true
+		return again
+	}).Err()
 }

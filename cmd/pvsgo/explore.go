@@ -147,6 +147,9 @@ func (c *exploreCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer out.Discard()
+	for _, message := range spec.Unset() {
+		fmt.Fprintf(os.Stderr, "pvsgo: %s, or the search is for every value, which is slower\n", message)
+	}
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()
 	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) }) // if finishing hangs, another Ctrl-C ends the command

@@ -80,7 +80,7 @@ func (c *testCommand) Run(ctx context.Context) error {
 		return err
 	}
 	if len(formulas) == 0 {
-		fmt.Fprintf(os.Stderr, "pvsgo: theory %s has no formulas of its own to test\n", spec.Theory.Name)
+		fmt.Fprintf(os.Stderr, "pvsgo: theory %s has no formulas of its own to test; to test one that it imports, name that\n", spec.Theory.Name)
 	}
 	task, judged := progress.Start("testing", int64(len(formulas))), int64(0)
 	verdicts, err := test.Run(ctx, spec, formulas, c.options, func(v test.Verdict) {

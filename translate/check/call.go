@@ -11,7 +11,8 @@ import (
 func (e *env) buildCall(t *term, r *reading, goal typed.Type) typed.Expr {
 	cand := r.cand
 	if cand.free && !e.freeVars {
-		fail(t.pos, "%s is a VAR, and a definition may use only the VARs that it binds", t.name)
+		panic(source.Errorf(t.pos, "%s is a VAR, and a definition may use only the VARs that it binds", t.name).
+			Notef(source.Pos{}, "make it a parameter, as in LAMBDA %s: ...; an unknown is a constant with no definition", t.name))
 	}
 	if len(cand.open) > 0 {
 		return e.buildGeneric(t, r, goal)

@@ -16,7 +16,11 @@ func (e *env) failUnknown(name *ast.Name, wanted class) {
 	id := name.ID
 	if name.Theory != "" {
 		if len(e.abbreviations(name.Theory)) == 0 && e.knownUnit(name.Theory) == nil && !e.unit.answersTo(name.Theory) {
-			fail(name.Pos(), "theory %s is not imported here", name.Theory)
+			fault := source.Errorf(name.Pos(), "theory %s is not imported here", name.Theory)
+			if e.unit.bindings[name.Theory] > 0 || len(e.entries(name.Theory, valueClass)) > 0 {
+				fault.Notef(source.Pos{}, "a field is selected with a backquote, as in %s`%s", name.Theory, id)
+			}
+			panic(fault)
 		}
 		id = name.Theory + "." + id
 	}

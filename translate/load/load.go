@@ -88,6 +88,8 @@ func (l *Loader) module(spec string) (ast.Decl, error) {
 		if module = moduleNamed(file, strings.TrimSuffix(filepath.Base(path), extension)); module == nil {
 			module = file.Modules[len(file.Modules)-1]
 		}
+	} else if generic, _, ok := strings.Cut(name, "["); ok && moduleNamed(file, generic) != nil {
+		return nil, fmt.Errorf("%s: name just the theory %s, and give each of its parameters with --with NAME=VALUE", spec, generic)
 	} else if module == nil {
 		var names []string
 		for _, m := range file.Modules {

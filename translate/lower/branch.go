@@ -15,6 +15,11 @@ func (b *builder) conditional(e *typed.If, want *types.Type) *ir.Var {
 	return b.merge(s, e.T, want)
 }
 
+// isExtraction reports whether e is written OUT_i(x), where it has no variable of its own.
+func isExtraction(e *typed.Cases) bool {
+	return e.Else == nil && len(e.Branches) == 1 && len(e.Branches[0].Vars) == 1 && e.Branches[0].Vars[0].Pos == e.Pos()
+}
+
 func (b *builder) cases(e *typed.Cases, want *types.Type) *ir.Var {
 	x := b.expr(e.Subject, nil)
 	if x.Type.Kind == types.Opaque {
@@ -46,7 +51,9 @@ func (b *builder) cases(e *typed.Cases, want *types.Type) *ir.Var {
 	if len(others) > 0 {
 		s.Cases, bodies = append(s.Cases, others), append(bodies, e.Else)
 		s.Blocks = append(s.Blocks, b.nested(func() *ir.Var {
-			if e.Else == nil {
+			if isExtraction(e) {
+				return b.fail(b.slot(e.T), "OUT_%d is applied to %s", e.Branches[0].Index+1, strings.Join(names, " or "))
+			} else if e.Else == nil {
 				return b.fail(b.slot(e.T), "this CASES has no branch for %s", strings.Join(names, " or "))
 			}
 			return b.expr(e.Else, want)
