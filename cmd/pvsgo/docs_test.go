@@ -57,7 +57,7 @@ func followPage(t *testing.T, page, dir string, variables ...string) {
 
 func copyOfSpecs(t *testing.T) string {
 	dir := t.TempDir()
-	for _, folder := range []string{"examples", "examples/design", "examples/protocols", "examples/stackmachine", "benchmarks/workloads", "testdata/conformance"} {
+	for _, folder := range []string{"examples", "examples/design", "examples/protocols", "examples/stackmachine", "examples/uart", "benchmarks/workloads", "testdata/conformance"} {
 		if err := copyFiles(filepath.Join(dir, folder), filepath.Join(checkout, folder)); err != nil {
 			t.Fatal(err)
 		}
