@@ -20,7 +20,7 @@ func (x *execution) postObligations() error {
 		if !x.seeks(kind) || !x.covers(o.Decl) || !x.isDesigned(o) {
 			continue
 		}
-		site := Site{o.Subject, o.Context, o.Expected, def.ports[o.Subject].call}
+		site := Site{o.Subject, o.Context, o.Expected}
 		switch answer := x.prover.Ask(o.Context, o.Goal); answer.Verdict {
 		case prove.Holds:
 			x.Proved++

@@ -41,7 +41,7 @@ func newDefinition(loader *load.Loader, d *typed.Decl) (*definition, error) {
 	for _, s := range sites {
 		if unseen[s.Expr] { // the others are in types, or shared
 			delete(unseen, s.Expr)
-			def.sites = append(def.sites, Site{s.Expr, s.Context, s.Expected, def.ports[s.Expr].call})
+			def.sites = append(def.sites, Site{s.Expr, s.Context, s.Expected})
 		}
 	}
 	return def, err

@@ -56,7 +56,6 @@ type Site struct {
 	Expr     typed.Expr
 	Context  []typed.Premise // the variables and conditions, outermost first
 	Expected typed.Type      // what its place asks for, with the other arguments put in; for a hole, see also Expr.Type
-	Call     *typed.Apply    // the component whose port it is linked to, or nil
 }
 
 // A Report is what one run has found. Each list is in the order of the text.

@@ -5,7 +5,6 @@ package explore
 import (
 	"context"
 	"errors"
-	"time"
 
 	"pvsgo/analysis/explore/kernel/plan"
 	"pvsgo/analysis/explore/model"
@@ -38,12 +37,8 @@ type Options struct {
 type Report struct {
 	plan.Report[value.Value]
 	Attributes    []plan.Attribute // the split
-	Protocols     []string
-	Instances     int
 	State, Action *types.Type
 	ActionName    string // of the parameter of post
-	HasMessages   bool
-	CompileTime   time.Duration // all the time but that of the search
 }
 
 // The parts of a Report.
@@ -57,7 +52,6 @@ type (
 // Run searches a model, and shows its progress on a terminal. If ctx ends during the search,
 // the report has what was known by then. A refused split is a source.ErrorList.
 func Run(ctx context.Context, o Options) (*Report, error) {
-	began := time.Now()
 	m, err := model.Build(o.Spec, o.Request, o.Backward)
 	if err != nil {
 		return nil, err
@@ -68,11 +62,7 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	} else if found.Error != "" {
 		return nil, errors.New(found.Error)
 	}
-	r := &Report{
-		Attributes: m.Plan.Attributes, Protocols: m.Plan.Protocols, Instances: len(m.Plan.Instances),
-		State: m.State, Action: m.Action, ActionName: m.ActionName, HasMessages: m.Plan.HasMessages,
-		CompileTime: time.Since(began) - found.SearchTime,
-	}
+	r := &Report{Attributes: m.Plan.Attributes, State: m.State, Action: m.Action, ActionName: m.ActionName}
 	r.Summary = found.Summary
 	for _, f := range found.Findings {
 		r.Findings = append(r.Findings, Finding{Kind: f.Kind, Property: f.Property, Detail: f.Detail, Trace: r.values(f.Trace)})

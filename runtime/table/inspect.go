@@ -23,14 +23,6 @@ type Rule[T any] struct {
 // At returns the value of r at an index of its domain.
 func (r *Rule[T]) At(i int64) T { return r.at(i) }
 
-// AtKey returns the value of r at a key of its domain.
-func (r *Rule[T]) AtKey(k Key) T {
-	if i, ok := asIndex(k); ok {
-		return r.at(i)
-	}
-	return r.atKey(k)
-}
-
 // Rule returns the rule under the writes of t, or nil if t holds all its cells.
 // Unless KeepLazy was called, any read or write of t may tabulate it.
 func (t *Table[T]) Rule() *Rule[T] {

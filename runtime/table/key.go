@@ -34,11 +34,6 @@ func Sparse[T any](f func(Key) T, share func(T)) *Table[T] {
 	return sparse(&Rule[T]{at: func(i int64) T { return f(Number{num.Int(i)}) }, atKey: f}, share)
 }
 
-// SparseInts is Sparse for a domain of indexes alone, which it reads without allocating.
-func SparseInts[T any](f func(int64) T, share func(T)) *Table[T] {
-	return sparse(&Rule[T]{at: f}, share)
-}
-
 // SparseNumbers is Sparse for a domain of numbers, such as nat, whose keys are
 // all of type Number. It reads an index without allocating.
 func SparseNumbers[T any](f func(num.Num) T, share func(T)) *Table[T] {

@@ -198,7 +198,7 @@ func TestNestedAgainstMaps(t *testing.T) {
 		}
 		states := []state{{Lazy(0, rows-1, newRow, (*Table[int64]).Share), map[[2]int64]int64{}}}
 		if r.IntN(4) == 0 {
-			states[0].grid = SparseInts(newRow, (*Table[int64]).Share)
+			states[0].grid = sparseInts(newRow, (*Table[int64]).Share)
 		}
 		for step := range int64(500) {
 			s := &states[r.IntN(len(states))]
@@ -230,7 +230,7 @@ func TestSharedBetweenGoroutines(t *testing.T) {
 			shared.Share()
 			shared = shared.Set(1, row(1), site)
 		} else if round%3 == 2 {
-			shared = SparseInts(row, (*Table[int64]).Share).Set(1, row(1), site)
+			shared = sparseInts(row, (*Table[int64]).Share).Set(1, row(1), site)
 		}
 		shared.Share()
 		var group sync.WaitGroup
@@ -254,4 +254,9 @@ func TestSharedBetweenGoroutines(t *testing.T) {
 		}
 		group.Wait()
 	}
+}
+
+// sparseInts is Sparse for a domain of indexes alone, which it reads without allocating.
+func sparseInts[T any](f func(int64) T, share func(T)) *Table[T] {
+	return sparse(&Rule[T]{at: f}, share)
 }

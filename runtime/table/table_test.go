@@ -19,7 +19,7 @@ func TestFaults(t *testing.T) {
 		"index 0 is out of range: the domain is empty":      func() { Of[int64](nil).Get(0, site) },
 		"index 5 is not in the domain":                      func() { four().Extend(6, 0).Get(5, site) },
 		"index 18446744073709551616 is out of range 0 to 3": func() { four().GetKey(huge, site) },
-		"index w is not in the domain":                      func() { SparseInts(initial, nil).SetKey(word("w"), 0, site) },
+		"index w is not in the domain":                      func() { sparseInts(initial, nil).SetKey(word("w"), 0, site) },
 	} {
 		if err := fault.Catch(run); err == nil || err.Error() != site+": "+want {
 			t.Errorf("got %v, want %s", err, want)
@@ -32,9 +32,9 @@ func TestNumbersAsKeys(t *testing.T) {
 	table := SparseNumbers(num.Neg, nil).SetKey(Number{num.Int(2)}, third, site).SetKey(Number{third}, num.Int(5), site)
 	got := []string{
 		table.Get(2, site).String(), table.Get(3, site).String(),
-		table.GetKey(Number{num.MustParse("2/6")}, site).String(), table.Rule().AtKey(Number{third}).String(),
+		table.GetKey(Number{num.MustParse("2/6")}, site).String(),
 	}
-	if want := []string{"1/3", "-3", "5", "-1/3"}; !slices.Equal(got, want) {
+	if want := []string{"1/3", "-3", "5"}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -96,7 +96,7 @@ func TestFaultInACellNobodyAskedFor(t *testing.T) {
 }
 
 func TestDifferencesAreFewBetweenCloseVersions(t *testing.T) {
-	for _, parent := range []*Table[int64]{Of(nil, make([]int64, 5000)...), SparseInts(initial, nil).Set(9, 9, site)} {
+	for _, parent := range []*Table[int64]{Of(nil, make([]int64, 5000)...), sparseInts(initial, nil).Set(9, 9, site)} {
 		parent.Share()
 		indexes, _, ok := Differences(parent.Set(4000, 1, site), parent.Set(3, 1, site))
 		if !ok || !slices.Equal(indexes, []int64{3, 4000}) {
@@ -119,7 +119,7 @@ func TestBytesPerWrite(t *testing.T) {
 		{"in place", zeros(1024), func(t *Table[num.Num], i int64) *Table[num.Num] {
 			return t.Set(i%1024, num.Int(i), site)
 		}, 0},
-		{"sparse, in place", SparseInts(num.Int, nil), func(t *Table[num.Num], i int64) *Table[num.Num] {
+		{"sparse, in place", sparseInts(num.Int, nil), func(t *Table[num.Num], i int64) *Table[num.Num] {
 			return t.Set(i%16<<40, t.Get(i, site), site)
 		}, 0},
 		{"every version kept", zeros(1024), func(t *Table[num.Num], i int64) *Table[num.Num] {
@@ -186,7 +186,7 @@ func BenchmarkSharedAtEveryStep(b *testing.B) {
 }
 
 func BenchmarkSparseInPlace(b *testing.B) {
-	t := SparseInts(initial, nil)
+	t := sparseInts(initial, nil)
 	for i := range int64(b.N) {
 		t = t.Set(i&65535<<20, t.Get(i*7&65535<<20, site), site)
 	}

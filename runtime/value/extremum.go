@@ -32,9 +32,6 @@ func extremumOf(cond, a, b Value) extremum {
 	return neither
 }
 
-// Extremum returns -1 if t is an IF that picks the lesser of its branches, 1 if the greater, and otherwise 0.
-func (t *Term) Extremum() int { return int(t.picks) }
-
 func picksOf(v Value) extremum {
 	if v.Op() != OpIf {
 		return neither

@@ -49,9 +49,6 @@ type Instance struct {
 	Actuals []Actual
 }
 
-// Generic reports whether the theory has formals that the instance leaves open.
-func (i Instance) Generic() bool { return len(i.Actuals) < len(i.Theory.Formals) }
-
 // An Actual is the value of a formal: either Type or Expr is set.
 type Actual struct {
 	Type Type

@@ -194,9 +194,6 @@ func (b *builder) layOut() {
 		for _, field := range a.Path {
 			attribute.Path = append(attribute.Path, int(field))
 		}
-		if b.objections[i] != nil {
-			attribute.Reason = b.objections[i][0].text
-		}
 		p.Attributes, p.Symbolic = append(p.Attributes, attribute), p.Symbolic || !attribute.Concrete
 	}
 	slotOf := b.packSlots()

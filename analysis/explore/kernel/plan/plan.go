@@ -57,7 +57,6 @@ type Attribute struct {
 	Name     string // such as seats`at; "state" if the state is no record
 	Path     []int  // the fields that lead to it
 	Concrete bool
-	Reason   string // why it is symbolic, or ""
 }
 
 // A Slot holds a part of a concrete attribute.

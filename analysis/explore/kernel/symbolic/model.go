@@ -118,7 +118,6 @@ type Constant struct{ Symbol, Value value.Value }
 
 // Stats counts the work of a System.
 type Stats struct {
-	Formulas, Questions int     // interned, and put to the solver
-	Seconds             float64 // spent waiting for the solver
-	Advice              string  // if Z3 was missed or gave trouble
+	Formulas, Questions int    // interned, and put to the solver
+	Advice              string // if Z3 was missed or gave trouble
 }

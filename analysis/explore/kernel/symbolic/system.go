@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os/exec"
 	"sync"
-	"time"
 
 	"pvsgo/runtime/decide"
 	"pvsgo/runtime/fault"
@@ -137,26 +136,24 @@ func (s *System) refuted(cond value.Value) bool {
 	case s.solver == nil:
 		s.stats.Advice = "some conditions stayed undecided, and Z3 might have decided them, but " + s.whyNoSolver()
 	default:
-		defer s.ask()()
+		s.ask()
 		refuted = s.solver.Refutes(s.plain, cond)
 	}
 	s.answers[cond] = refuted
 	return refuted
 }
 
-// ask counts a question, and returns what to call when it is answered.
-func (s *System) ask() (answered func()) {
+// ask counts a question, or refuses it for lack of a solver.
+func (s *System) ask() {
 	if s.solver == nil {
 		panic(refusal{errors.New("this model has symbolic data, which needs Z3, and " + s.whyNoSolver())})
 	}
 	s.stats.Questions++
-	began := time.Now()
-	return func() { s.stats.Seconds += time.Since(began).Seconds() }
 }
 
 // someNumber returns a value of x for which cond may hold.
 func (s *System) someNumber(cond, x value.Value) (n num.Num, ok bool) {
-	defer s.ask()()
+	s.ask()
 	if model := s.solver.Satisfy(s.plain, cond); model != nil {
 		return model.Number(x)
 	}

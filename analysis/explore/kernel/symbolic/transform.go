@@ -37,9 +37,8 @@ func (s *System) startDraft() *draft {
 func (s *System) MayStart() (bool, error) {
 	return turn(s, func() bool {
 		if s.solver != nil && len(s.model.Axioms) > 0 {
-			answered := s.ask()
+			s.ask()
 			s.solver.Refutes(s.plain, value.True) // only for the fault that it may raise
-			answered()
 		}
 		return s.feasible(s.thaw(s.start()))
 	})

@@ -98,7 +98,7 @@ func (s *System) solveFor(d *draft, initial, actions []value.Value) *Witness {
 	cond = value.And(cond, instancesAt(d.c, d.conds, unknowns))
 	w, values := &Witness{}, logic.Bindings{}
 	if len(unknowns) > 0 {
-		defer s.ask()()
+		s.ask()
 		for _, x := range unknowns {
 			s.solver.Introduce(s.plain, x.Term().Expanded())
 		}
