@@ -134,7 +134,7 @@ func restsOnHole(context []typed.Premise, e typed.Expr) bool {
 	open := map[*typed.Var]bool{}
 	isOpen := func(e typed.Expr) bool {
 		local, ok := e.(*typed.Local)
-		return IsHole(e) || ok && open[local.Var]
+		return prove.IsHole(e) || ok && open[local.Var]
 	}
 	for _, p := range context {
 		if prove.Contains(p.Value, isOpen) {

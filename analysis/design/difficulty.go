@@ -80,6 +80,3 @@ type TestRun struct {
 	Fault  string `json:"fault,omitempty"`
 	MadeUp bool   `json:"made_up,omitempty"`
 }
-
-// IsHole reports whether e is an open port.
-func IsHole(e typed.Expr) bool { return prove.IsHole(e) }

@@ -149,7 +149,7 @@ func (x *execution) postOpenPorts() {
 			if link := loader.MislinkAt(site.Expr); link != nil {
 				posted[link] = true
 				x.post(newDifficulty(IllTyped, def.Decl, link.Syntax.Pos(), site, "%s", link.Fault.Message))
-			} else if IsHole(site.Expr) {
+			} else if prove.IsHole(site.Expr) {
 				x.post(newDifficulty(OpenPort, def.Decl, site.Expr.Pos(), site, "nothing is linked to %s, of type %s", def.place(site.Expr), site.Expr.Type()))
 			}
 		}

@@ -137,7 +137,7 @@ func simplerCandidates(context []typed.Premise, call *typed.Apply) (candidates [
 		typed.IsBool(call.Type()) || !isData(call.Type()) {
 		return nil
 	}
-	read, _ := typed.Free(typed.Actual{Expr: call})
+	read := typed.FreeVars(call)
 	if len(read) == 0 {
 		return nil // a constant expression says where its value comes from
 	}
@@ -157,7 +157,7 @@ func simplerCandidates(context []typed.Premise, call *typed.Apply) (candidates [
 			}
 		}
 		if isRead && p.Value != nil {
-			more, _ := typed.Free(typed.Actual{Expr: p.Value})
+			more := typed.FreeVars(p.Value)
 			read = append(read, more...)
 		}
 	}

@@ -98,6 +98,6 @@ func Check(spec *translate.Spec, v *typed.Var, origin, text string, expected typ
 }
 
 func mentionsAny(e typed.Expr, vars []*typed.Var) bool {
-	free, _ := typed.Free(typed.Actual{Expr: e})
+	free := typed.FreeVars(e)
 	return slices.ContainsFunc(free, func(v *typed.Var) bool { return slices.Contains(vars, v) })
 }

@@ -35,3 +35,15 @@ func Escape(text string) string {
 	_ = xml.EscapeText(&out, []byte(text)) // a Builder cannot fail
 	return out.String()
 }
+
+// Wrap breaks text at spaces, into lines of at most so many columns where its words allow.
+func Wrap(text string, columns int) (lines []string) {
+	for word := range strings.FieldsSeq(text) {
+		if last := len(lines) - 1; last >= 0 && len(lines[last])+1+len(word) <= columns {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pvsgo/analysis/test/kernel"
+	"pvsgo/parser/source"
 	"pvsgo/runtime/sample"
 )
 
@@ -44,13 +45,6 @@ type Binding struct {
 	Constant bool   `json:"constant,omitempty"`
 }
 
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // judge goes from the cheapest way to a verdict to the dearest. Cases come before
 // the symbolic run, which would leave out a path that faults.
 func (r *runner) judge(ctx context.Context, p *plan) Verdict {
@@ -71,7 +65,7 @@ func (r *runner) judge(ctx context.Context, p *plan) Verdict {
 	case cases.Failure != nil:
 		return r.refuted(v, p, cases.Failure)
 	case exhausted && len(p.inputs) > 0:
-		return r.proved(v, p, "exhaustion", " of "+plural(cases.Passed, "case"), p.code.Axioms, cases.Passed == 0)
+		return r.proved(v, p, "exhaustion", " of "+source.Plural(cases.Passed, "case"), p.code.Axioms, cases.Passed == 0)
 	case exhausted && cases.Reasoned:
 		return r.proved(v, p, "symbolic run", "", nil, cases.Passed == 0)
 	case exhausted:
@@ -104,12 +98,12 @@ func (r *runner) judge(ctx context.Context, p *plan) Verdict {
 	case cases.Open > cases.Passed || !random && cases.Open > 0:
 		why = "its cases cannot be evaluated to TRUE or FALSE"
 	case cases.Passed == 0 || cases.Passed < wanted/10:
-		why = fmt.Sprintf("only %d of %s met the hypotheses", cases.Passed, plural(wanted, kind))
+		why = fmt.Sprintf("only %d of %s met the hypotheses", cases.Passed, source.Plural(wanted, kind))
 	}
 	if why != "" {
 		return v.with(Undecided, ": "+why+", and the symbolic run "+symbolic)
 	}
-	detail := " " + plural(cases.Passed, kind)
+	detail := " " + source.Plural(cases.Passed, kind)
 	if small {
 		detail += fmt.Sprintf(", with numbers up to %d", shortReach)
 	}

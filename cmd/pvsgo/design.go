@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -13,6 +12,7 @@ import (
 	"pvsgo/analysis/design/bound"
 	"pvsgo/analysis/design/graph"
 	"pvsgo/analysis/design/repair"
+	"pvsgo/analysis/jsonline"
 	"pvsgo/analysis/outfile"
 	"pvsgo/gen/progress"
 	"pvsgo/runtime/program"
@@ -75,9 +75,7 @@ func (c *designCommand) Run(ctx context.Context) error {
 		}
 	}
 	if c.JSON {
-		out := json.NewEncoder(os.Stdout)
-		out.SetEscapeHTML(false)
-		err = out.Encode(result)
+		err = jsonline.Write(os.Stdout, result)
 	} else {
 		result.print()
 	}

@@ -2,13 +2,13 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
 	"time"
 
+	"pvsgo/analysis/jsonline"
 	"pvsgo/analysis/sim"
 	"pvsgo/analysis/sim/kernel"
 	"pvsgo/analysis/trace"
@@ -132,9 +132,7 @@ func (c *simCommand) traceIsAlone() bool { return c.Format != "" && c.Output == 
 // print gives the final result: the observed values, or else the state. A state that breaks an invariant is always shown.
 func (c *simCommand) print(r sim.Result) (err error) {
 	if c.JSON {
-		out := json.NewEncoder(os.Stdout)
-		out.SetEscapeHTML(false)
-		return out.Encode(struct {
+		return jsonline.Write(os.Stdout, struct {
 			Steps     int64          `json:"steps"`
 			End       kernel.End     `json:"end"`
 			Message   string         `json:"message"`

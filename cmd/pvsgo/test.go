@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -11,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"pvsgo/analysis/jsonline"
 	"pvsgo/analysis/test"
 	"pvsgo/gen/progress"
 	"pvsgo/runtime/decide"
@@ -117,9 +117,7 @@ func anyIs(verdicts []test.Verdict, status test.Status) bool {
 // write gives each report that the flags ask for.
 func (c *testCommand) write(spec *translate.Spec, formulas []test.Formula, verdicts []test.Verdict) (err error) {
 	if c.JSON {
-		out := json.NewEncoder(os.Stdout)
-		out.SetEscapeHTML(false)
-		err = out.Encode(map[string]any{"seed": c.Seed, "results": append([]test.Verdict{}, verdicts...)})
+		err = jsonline.Write(os.Stdout, map[string]any{"seed": c.Seed, "results": append([]test.Verdict{}, verdicts...)})
 	}
 	if c.JUnit != "" {
 		report, failure := test.JUnit(spec.Theory.Name, verdicts)

@@ -269,7 +269,7 @@ func (e *env) failApplication(pos source.Pos, fun, arg *term) {
 		}
 		if want != have && !isHole(shapeOf(head.inf.approximate(domain))) {
 			e.suspect(e.surveying)
-			panic(source.Errorf(pos, "%s takes %s here, not %d", name, plural(want, "argument"), have).
+			panic(source.Errorf(pos, "%s takes %s here, not %d", name, source.Plural(want, "argument"), have).
 				Notef(source.Pos{}, "it has type %s", describe(head.typ)))
 		}
 		pairs, _ := head.inf.split(nil, domain, arg)

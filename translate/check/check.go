@@ -16,7 +16,6 @@ package check
 import (
 	"errors"
 	"slices"
-	"strconv"
 
 	"pvsgo/parser/ast"
 	"pvsgo/parser/source"
@@ -230,12 +229,4 @@ func attempt(work func()) (fault *source.Error) {
 
 func fail(pos source.Pos, format string, args ...any) {
 	panic(source.Errorf(pos, format, args...))
-}
-
-// plural returns "1 argument" or "2 arguments".
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }

@@ -195,7 +195,7 @@ func listCandidates(fault *source.Error, found []*candidate) *source.Error {
 		}
 	}
 	if more := len(found) - noteLimit; more > 0 {
-		fault.Notef(source.Pos{}, "and %s", plural(more, "more candidate"))
+		fault.Notef(source.Pos{}, "and %s", source.Plural(more, "more candidate"))
 	}
 	return fault
 }

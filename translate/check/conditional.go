@@ -232,7 +232,7 @@ func (e *env) cases(syntax *ast.Cases) *term {
 		case seen[index]:
 			fail(s.Pos(), "this CASES already has a branch for %s", name)
 		case len(fields) != len(s.Bindings):
-			fail(s.Pos(), "%s has %s, but this pattern has %d", name, plural(len(fields), "field"), len(s.Bindings))
+			fail(s.Pos(), "%s has %s, but this pattern has %d", name, source.Plural(len(fields), "field"), len(s.Bindings))
 		}
 		seen[index] = true
 		vars := variablesOf(fields, s.Pos())

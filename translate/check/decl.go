@@ -291,7 +291,7 @@ func (e *env) measure(syntax *ast.ConstDecl, d *typed.Decl, params [][]*typed.Va
 	}
 	measure := t.build(goal)
 	result, arity := measure.Type(), 0
-	if vars, _ := typed.Free(typed.Actual{Expr: measure}); goal != asFunction || len(vars) > 0 {
+	if vars := typed.FreeVars(measure); goal != asFunction || len(vars) > 0 {
 		measure, arity = curried(params, measure), len(params)
 	}
 	for arity == 0 || !ordered(result) {
@@ -319,6 +319,6 @@ func (e *env) formula(syntax ast.Expr) typed.Expr {
 
 // closure quantifies over the VARs that are free in body.
 func (e *env) closure(body typed.Expr) typed.Expr {
-	vars, _ := typed.Free(typed.Actual{Expr: body})
+	vars := typed.FreeVars(body)
 	return forall(slices.DeleteFunc(vars, func(v *typed.Var) bool { return !slices.Contains(e.declaredVars(v.Name), v) }), body)
 }

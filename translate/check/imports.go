@@ -147,7 +147,7 @@ func (e *env) instanceWith(name *ast.Name, fresh bool) *instance {
 	if len(name.Actuals) > 0 {
 		formals := inst.unit.theory.Formals
 		if want := countWritten(formals); want != len(name.Actuals) {
-			fail(name.Pos(), "theory %s takes %s, not %d", name.ID, plural(want, "parameter"), len(name.Actuals))
+			fail(name.Pos(), "theory %s takes %s, not %d", name.ID, source.Plural(want, "parameter"), len(name.Actuals))
 		}
 		inst = &instance{unit: inst.unit, actuals: e.actuals(formals, nil, e.arguments(name.Actuals)), mapping: inst.mapping}
 	}

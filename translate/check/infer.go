@@ -270,7 +270,7 @@ func (p *pairing) captures(vars []*typed.Var) bool {
 }
 
 func (inf inference) recordExpr(i int, x typed.Expr, p *pairing) bool {
-	if vars, _ := typed.Free(typed.Actual{Expr: x}); p.captures(vars) {
+	if vars := typed.FreeVars(x); p.captures(vars) {
 		return false
 	}
 	slot := &inf.slots[i]

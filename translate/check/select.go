@@ -53,7 +53,7 @@ func (s selector) missing(pos source.Pos, t typed.Type) *source.Error {
 	if s.name != "" {
 		return noSuchField(pos, t, s.name)
 	} else if tuple, ok := shapeOf(t).(*typed.TupleType); ok {
-		return source.Errorf(pos, "%s has %s, so there is no `%d", describe(t), plural(len(tuple.Fields), "component"), s.index)
+		return source.Errorf(pos, "%s has %s, so there is no `%d", describe(t), source.Plural(len(tuple.Fields), "component"), s.index)
 	}
 	return source.Errorf(pos, "`%d needs a tuple, but this has type %s", s.index, describe(t))
 }
@@ -203,7 +203,7 @@ func (e *env) indexedCall(name *ast.Name, arg *term) *term {
 func (e *env) side(name *ast.Name, t typed.Type, index int) typed.Type {
 	cotuple, ok := typed.Base(t).(*typed.Cotuple)
 	if !ok || index > len(cotuple.Types) {
-		fail(name.Pos(), "%s needs a cotuple of at least %s, not %s", name.ID, plural(index, "type"), describe(t))
+		fail(name.Pos(), "%s needs a cotuple of at least %s, not %s", name.ID, source.Plural(index, "type"), describe(t))
 	}
 	return cotuple.Types[index-1]
 }

@@ -172,7 +172,7 @@ func (e *env) typeName(syntax *ast.TypeName) typed.Type {
 	}
 	found := filter(all, func(cand *candidate) bool { return (len(cand.ref().Decl.TypeArgs) > 0) == (len(syntax.Args) > 0) })
 	if len(found) == 0 {
-		fail(name.Pos(), "the type %s takes %s", name.ID, plural(len(all[0].ref().Decl.TypeArgs), "argument"))
+		fail(name.Pos(), "the type %s takes %s", name.ID, source.Plural(len(all[0].ref().Decl.TypeArgs), "argument"))
 	}
 	if len(syntax.Args) > 0 {
 		return e.typeApplication(syntax.Pos(), found, e.argumentList(syntax.Pos(), syntax.Args))

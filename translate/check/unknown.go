@@ -28,7 +28,7 @@ func (e *env) failUnknown(name *ast.Name, wanted class) {
 		fault := source.Errorf(name.Pos(), "no %s takes these actual parameters", id)
 		for _, m := range members {
 			d := m.entry.decl
-			fault.Notef(d.Pos, "%s takes %s", d.QualifiedName(), plural(countWritten(d.Params), "parameter"))
+			fault.Notef(d.Pos, "%s takes %s", d.QualifiedName(), source.Plural(countWritten(d.Params), "parameter"))
 		}
 		panic(fault)
 	}

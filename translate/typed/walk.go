@@ -63,6 +63,12 @@ func Mentions(t Type, v *Var) bool { return slices.Contains(freeIn(t), any(v)) }
 // MentionsFormal reports whether a formal occurs in t.
 func MentionsFormal(t Type, formal *Decl) bool { return slices.Contains(freeIn(t), any(formal)) }
 
+// FreeVars lists the variables that are free in e.
+func FreeVars(e Expr) []*Var {
+	vars, _ := Free(Actual{Expr: e})
+	return vars
+}
+
 // Free returns the variables and formals that occur free in a type or an
 // expression, including in the types and actuals inside it, in order of appearance.
 func Free(a Actual) (vars []*Var, formals []*Decl) {

@@ -2,13 +2,14 @@ package paths
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
 	"math/big"
 	"slices"
 	"strings"
 
+	"pvsgo/analysis/jsonline"
+	"pvsgo/parser/source"
 	"pvsgo/runtime/logic"
 	"pvsgo/runtime/sample"
 	"pvsgo/runtime/sym"
@@ -125,7 +126,7 @@ func (l *Listing) WriteText(w io.Writer, drawn []int64) error {
 func (p *Path) headline() string {
 	size := "inputs not counted"
 	if p.Count.Exact != nil {
-		size = counted(p.Count.Exact, "input")
+		size = source.Plural(p.Count.Exact, "input")
 	} else if p.Count.Infinite {
 		size = "infinitely many inputs"
 	}
@@ -154,23 +155,16 @@ func (l *Listing) summary() string {
 	for _, p := range l.Paths {
 		tally[p.Status()]++
 	}
-	text := l.Name + ": " + counted(big.NewInt(tally["feasible"]), "feasible path")
+	text := l.Name + ": " + source.Plural(tally["feasible"], "feasible path")
 	for _, status := range []string{"fault", "cut", "unexplored", "undecided"} {
 		if n := tally[status]; n > 0 {
 			text += fmt.Sprintf(", %d %s", n, strings.Replace(status, "fault", "ending in a fault", 1))
 		}
 	}
 	if total := l.Total(); total != nil {
-		text += "; " + counted(total, "input") + " in all"
+		text += "; " + source.Plural(total, "input") + " in all"
 	}
 	return text
-}
-
-func counted(n *big.Int, noun string) string {
-	if digits := n.String(); digits != "1" {
-		return digits + " " + noun + "s"
-	}
-	return "1 " + noun
 }
 
 type pathJSON struct {
@@ -208,9 +202,7 @@ func (l *Listing) WriteJSON(w io.Writer, drawn []int64, draw any) error {
 			entry.Drawn = &drawn[i]
 		}
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(struct {
+	return jsonline.Write(w, struct {
 		Function string     `json:"function"`
 		Domain   string     `json:"domain"`
 		Complete bool       `json:"complete"`

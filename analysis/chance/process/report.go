@@ -2,7 +2,6 @@ package process
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
 	"math"
@@ -11,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"pvsgo/analysis/chance/process/kernel"
+	"pvsgo/analysis/jsonline"
 )
 
 // A Report is the result of Run.
@@ -71,14 +71,12 @@ func (r Report) WriteJSON(w io.Writer) error {
 			object[name] = r.row("", share)
 		}
 	}
-	out := json.NewEncoder(w)
-	out.SetEscapeHTML(false)
-	return out.Encode(object)
+	return jsonline.Write(w, object)
 }
 
 // WriteLabelJSON writes the labelled values, which are in PVS syntax, as one object.
 func (r Report) WriteLabelJSON(w io.Writer, label string, values []string) error {
-	return json.NewEncoder(w).Encode(map[string]any{"label": label, "values": append([]string{}, values...), "seed": r.Seed, "complete": !r.Incomplete})
+	return jsonline.Write(w, map[string]any{"label": label, "values": append([]string{}, values...), "seed": r.Seed, "complete": !r.Incomplete})
 }
 
 const (

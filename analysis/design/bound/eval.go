@@ -141,7 +141,7 @@ func (a *analyzer) eval(e typed.Expr, in *scope) *value {
 		before := len(a.sites)
 		bound := a.eval(e.Value, in)
 		if sites := a.sites[before:]; len(sites) > 0 {
-			used, _ := typed.Free(typed.Actual{Expr: e.Body})
+			used := typed.FreeVars(e.Body)
 			for _, s := range sites { // a value that is never used is not computed
 				s.doubtful = s.doubtful || slices.ContainsFunc(e.Vars, func(v *typed.Var) bool { return !slices.Contains(used, v) })
 			}

@@ -88,6 +88,6 @@ func (in *Input) typeOf(i int) typed.Type {
 }
 
 func (in *Input) grows(arg typed.Expr) bool {
-	vars, _ := typed.Free(typed.Actual{Expr: arg})
+	vars := typed.FreeVars(arg)
 	return slices.Contains(vars, in.size)
 }

@@ -2,13 +2,13 @@ package cost
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
 	"text/tabwriter"
 
 	"pvsgo/analysis/design/bound"
+	"pvsgo/analysis/jsonline"
 	"pvsgo/translate"
 	"pvsgo/translate/typed"
 )
@@ -80,9 +80,7 @@ func describe(b bound.Bound) Derived {
 
 // WriteJSON prints r as one object.
 func (r *Report) WriteJSON(w io.Writer) error {
-	out := json.NewEncoder(w)
-	out.SetEscapeHTML(false)
-	return out.Encode(r)
+	return jsonline.Write(w, r)
 }
 
 // WriteText prints r for a reader.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pvsgo/analysis/design"
+	"pvsgo/analysis/design/prove"
 	"pvsgo/parser/operator"
 	"pvsgo/parser/source"
 	"pvsgo/translate/typed"
@@ -143,9 +144,9 @@ func (b *builder) plain(e typed.Expr) bool {
 	switch e := e.(type) {
 	case *typed.If, *typed.Cases, *typed.Let:
 	case *typed.Ref:
-		plain = !design.IsHole(e)
+		plain = !prove.IsHole(e)
 	case *typed.Lambda, *typed.Quant:
-		plain = !contains(e, func(ref *typed.Ref) bool { return design.IsHole(ref) || ref.Decl == b.decl })
+		plain = !contains(e, func(ref *typed.Ref) bool { return prove.IsHole(ref) || ref.Decl == b.decl })
 	default:
 		call, applies := e.(*typed.Apply)
 		plain = !applies || b.isOperation(call.Fun)

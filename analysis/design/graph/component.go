@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"pvsgo/analysis/design"
+	"pvsgo/analysis/design/prove"
 	"pvsgo/translate/typed"
 )
 
@@ -17,7 +17,7 @@ func (b *builder) apply(e *typed.Apply) flow {
 	n := &node{shape: component, label: "apply"}
 	var labels []string
 	switch ref, named := fun.(*typed.Ref); {
-	case !named || design.IsHole(ref):
+	case !named || prove.IsHole(ref):
 		labels, args = []string{"function"}, slices.Insert(args, 0, fun)
 	case ref.Decl.Is("design", "loop") && len(args) == loopArguments:
 		return b.loop(e, args)
@@ -45,7 +45,7 @@ func (b *builder) loop(e *typed.Apply, args []typed.Expr) flow {
 		n.ports = append(n.ports, uses)
 	}
 	for _, arg := range args[1:5] {
-		part := &port{label: partText(unrestricted(arg)), open: design.IsHole(arg)}
+		part := &port{label: partText(unrestricted(arg)), open: prove.IsHole(arg)}
 		n.parts = append(n.parts, part)
 		b.noteAll(b.onNode, arg, &part.marks)
 	}
@@ -57,7 +57,7 @@ func partText(e typed.Expr) string {
 	case *typed.Lambda:
 		return typed.ExprString(e.Body)
 	case *typed.Ref:
-		if design.IsHole(e) {
+		if prove.IsHole(e) {
 			return ""
 		} else if e.Decl.Is("design", "no_step") || e.Decl.Is("design", "no_repetition") {
 			return "(empty)"
@@ -102,7 +102,7 @@ func portNames(d *typed.Decl, arguments int) (names []string) {
 // feed gives n a port for each argument. A constant is written in its port.
 func (b *builder) feed(n *node, labels []string, args []typed.Expr) {
 	for i, arg := range args {
-		p := &port{open: design.IsHole(arg)}
+		p := &port{open: prove.IsHole(arg)}
 		if i < len(labels) {
 			p.label = labels[i]
 		}

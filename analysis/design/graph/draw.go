@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"pvsgo/analysis/svgtext"
 )
@@ -155,23 +154,12 @@ func (p *page) section(c *configuration) {
 		if m.undecided {
 			verdict = "undecided " + verdict
 		}
-		for _, line := range wrap(fmt.Sprintf("%s, line %d: %s", verdict, m.Line, m.Message)) {
+		for _, line := range svgtext.Wrap(fmt.Sprintf("%s, line %d: %s", verdict, m.Line, m.Message), messageColumns) {
 			p.y += lineHeight
 			p.text("message", margin+3*pad, p.y, line, messageColumns)
 			p.width = max(p.width, margin+3*pad+extent(line, messageColumns))
 		}
 	}
-}
-
-func wrap(text string) (lines []string) {
-	for word := range strings.FieldsSeq(text) {
-		if last := len(lines) - 1; last >= 0 && len(lines[last])+1+len(word) <= messageColumns {
-			lines[last] += " " + word
-		} else {
-			lines = append(lines, word)
-		}
-	}
-	return lines
 }
 
 func (p *page) configuration(c *configuration) {

@@ -39,11 +39,6 @@ func Unconditional(context []typed.Premise) []typed.Premise {
 	return slices.DeleteFunc(slices.Clone(context), func(p typed.Premise) bool { return p.Cond != nil })
 }
 
-func freeVars(e typed.Expr) []*typed.Var {
-	vars, _ := typed.Free(typed.Actual{Expr: e})
-	return vars
-}
-
 // newClaim leaves out the LETs that nothing uses, and makes each open port a variable.
 func newClaim(context []typed.Premise, goal typed.Expr) claim {
 	var witnesses []*typed.Var
@@ -86,7 +81,7 @@ func newClaim(context []typed.Premise, goal typed.Expr) claim {
 func (c claim) withoutIdleVariables() claim {
 	var used []*typed.Var
 	for _, e := range c.expressions() {
-		used = append(used, freeVars(e)...)
+		used = append(used, typed.FreeVars(e)...)
 	}
 	for _, p := range c.premises {
 		for _, v := range p.Vars {
@@ -115,7 +110,7 @@ func (c claim) lift(chosen func(typed.Expr) bool, declare func(typed.Expr) (*typ
 			return e
 		}
 		return (&typed.Subst{Replace: func(part typed.Expr) typed.Expr {
-			if !chosen(part) || slices.ContainsFunc(freeVars(part), func(v *typed.Var) bool { return !scope[v] }) {
+			if !chosen(part) || slices.ContainsFunc(typed.FreeVars(part), func(v *typed.Var) bool { return !scope[v] }) {
 				return nil
 			}
 			if call, ok := part.(*typed.Apply); ok {
@@ -190,7 +185,7 @@ func (p *Prover) facts(e typed.Expr, fact func(call *typed.Apply, ref *typed.Ref
 		plain(e.Subject)
 	case *typed.Quant:
 		within(e.Body, func(f typed.Expr) typed.Expr {
-			if !slices.ContainsFunc(freeVars(f), func(v *typed.Var) bool { return slices.Contains(e.Vars, v) }) {
+			if !slices.ContainsFunc(typed.FreeVars(f), func(v *typed.Var) bool { return slices.Contains(e.Vars, v) }) {
 				return f
 			}
 			return &typed.Quant{At: e.At, Vars: e.Vars, Body: f}

@@ -63,7 +63,7 @@ func (p *Prover) withRemainders(goal typed.Expr) typed.Expr {
 	}
 	mod := loader.Builtin("integers", "pvsgo_mod")
 	return (&typed.Subst{Replace: func(e typed.Expr) typed.Expr {
-		if !isQuotient(e) || slices.ContainsFunc(freeVars(e), func(v *typed.Var) bool { return !slices.Contains(freeVars(goal), v) }) {
+		if !isQuotient(e) || slices.ContainsFunc(typed.FreeVars(e), func(v *typed.Var) bool { return !slices.Contains(typed.FreeVars(goal), v) }) {
 			return nil
 		}
 		quotient := e.(*typed.Apply).Arg.(*typed.Apply)

@@ -90,7 +90,7 @@ func (at *place) isTested(leading bool) bool {
 		if !ok || !leading && (holdsPlace(test.Then) || holdsPlace(test.Else)) {
 			return false
 		}
-		used, _ := typed.Free(typed.Actual{Expr: test.Cond})
+		used := typed.FreeVars(test.Cond)
 		if slices.ContainsFunc(used, func(v *typed.Var) bool { return !slices.Contains(at.vars, v) }) {
 			return false
 		}

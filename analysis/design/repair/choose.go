@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pvsgo/analysis/design"
+	"pvsgo/analysis/design/prove"
 	"pvsgo/parser"
 	"pvsgo/parser/ast"
 )
@@ -168,7 +169,7 @@ func improves(before, after *design.Report, targets []*design.Difficulty) bool {
 			return false
 		}
 		// What lies beyond an open port can be asked only once that is linked, so new doubts are then no step back.
-		mustSettle[d.Definition] = !design.IsHole(d.Expr)
+		mustSettle[d.Definition] = !prove.IsHole(d.Expr)
 	}
 	for _, more := range found {
 		if more > 0 {

@@ -2,6 +2,7 @@ package repair
 
 import (
 	"pvsgo/analysis/design"
+	"pvsgo/analysis/design/prove"
 	"pvsgo/parser/ast"
 	"pvsgo/translate/typed"
 )
@@ -72,7 +73,7 @@ func (at *place) means(text string, x typed.Expr) bool {
 	if read == nil || typed.ExprString(read) != typed.ExprString(x) {
 		return false
 	}
-	used, _ := typed.Free(typed.Actual{Expr: x})
+	used := typed.FreeVars(x)
 	return typed.EqualExpr(read, x) || !at.hides(used) // the actuals, which are not printed, may differ
 }
 
@@ -99,7 +100,7 @@ func (at *place) dead() bool { return at.proves(at.report.Prover.Logic("FALSE"))
 
 // wanted returns the types that a link here must have.
 func (at *place) wanted() (types []typed.Type) {
-	if design.IsHole(at.Expr) { // an open port, or what stands for an ill-typed link
+	if prove.IsHole(at.Expr) { // an open port, or what stands for an ill-typed link
 		types = append(types, at.Expr.Type())
 	}
 	if at.Expected != nil {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"pvsgo/analysis/design"
+	"pvsgo/analysis/design/prove"
 	"pvsgo/parser"
 	"pvsgo/parser/ast"
 	"pvsgo/parser/printer"
@@ -63,7 +63,7 @@ func (at *place) locate(root ast.Node, x typed.Expr) []ast.Expr {
 		return path[:i+1]
 	}
 	for i := len(path) - 1; i >= max(0, len(path)-mostLevels); i-- {
-		if name, ok := path[i].(*ast.Name); ok && name.ID == "hole" && design.IsHole(x) || at.means(at.textOf(path[i]), x) {
+		if name, ok := path[i].(*ast.Name); ok && name.ID == "hole" && prove.IsHole(x) || at.means(at.textOf(path[i]), x) {
 			return path[:i+1]
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"pvsgo/analysis/design"
+	"pvsgo/analysis/design/prove"
 	"pvsgo/translate/typed"
 )
 
@@ -107,7 +107,7 @@ func (at *place) declarations() (found []*typed.Decl) {
 			decls = slices.Concat(own.Formals, decls[:max(0, slices.Index(decls, at.Decl))])
 		}
 		for _, d := range decls {
-			if !d.IsType() && d.Kind != typed.Formula && d.Kind != typed.Judgement && d.Type != nil && !design.IsHole(&typed.Ref{Decl: d}) {
+			if !d.IsType() && d.Kind != typed.Formula && d.Kind != typed.Judgement && d.Type != nil && !prove.IsHole(&typed.Ref{Decl: d}) {
 				found = append(found, d)
 			}
 		}
@@ -120,7 +120,7 @@ func (at *place) declarations() (found []*typed.Decl) {
 func usesComponents(theory, library *typed.Theory) (uses bool) {
 	var visit func(typed.Expr)
 	visit = func(e typed.Expr) {
-		if ref, ok := e.(*typed.Ref); ok && ref.Decl.Theory == library && !design.IsHole(ref) {
+		if ref, ok := e.(*typed.Ref); ok && ref.Decl.Theory == library && !prove.IsHole(ref) {
 			uses = true
 		}
 		typed.Children(e, visit)

@@ -54,7 +54,7 @@ func find(spec *translate.Spec, r Request) (*texts, error) {
 		}
 		return having(t.applied(f, t.state), typed.IsBool)
 	}))
-	t.initIsPredicate = t.init != nil && slices.Contains(freeVars(t.init), t.state)
+	t.initIsPredicate = t.init != nil && slices.Contains(typed.FreeVars(t.init), t.state)
 	t.messages = note(t.findMessages(r.Names.Messages))
 
 	for _, flag := range []struct {
@@ -76,11 +76,6 @@ func (r Request) formulas() []string {
 		return nil
 	}
 	return []string{r.Formula}
-}
-
-func freeVars(e typed.Expr) []*typed.Var {
-	vars, _ := typed.Free(typed.Actual{Expr: e})
-	return vars
 }
 
 func having(e typed.Expr, test func(typed.Type) bool) typed.Expr {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pvsgo/analysis/explore"
+	"pvsgo/analysis/svgtext"
 	"pvsgo/analysis/trace"
 	"pvsgo/runtime/value"
 )
@@ -83,7 +84,7 @@ func changes(name string, path []int, states []value.Value) (lines [][]string) {
 		var own []string
 		for line := range strings.Lines(text.String()) {
 			if change, indented := strings.CutPrefix(line, "  "); indented {
-				own = append(own, wrapped(change)...)
+				own = append(own, svgtext.Wrap(change, wrapColumns)...)
 			}
 		}
 		lines = append(lines, own)
@@ -93,14 +94,3 @@ func changes(name string, path []int, states []value.Value) (lines [][]string) {
 
 // wrapColumns keeps one long value from making the whole chart wide.
 const wrapColumns = 44
-
-func wrapped(text string) (lines []string) {
-	for _, word := range strings.Fields(text) {
-		if last := len(lines) - 1; last >= 0 && len(lines[last])+len(word) < wrapColumns {
-			lines[last] += " " + word
-		} else {
-			lines = append(lines, word)
-		}
-	}
-	return lines
-}

@@ -1,11 +1,11 @@
 package report
 
 import (
-	"encoding/json"
 	"io"
 
 	"pvsgo/analysis/explore"
 	"pvsgo/analysis/explore/kernel/plan"
+	"pvsgo/analysis/jsonline"
 	"pvsgo/runtime/value"
 )
 
@@ -70,18 +70,12 @@ func (r *Report) WriteJSON(w io.Writer) error {
 			object.Others = append(object.Others, r.jsonFinding(f))
 		}
 	}
-	return encode(w, object)
+	return jsonline.Write(w, object)
 }
 
 // WriteTransformerJSON writes the object for a run that shows a transformer, and so has no verdict.
 func (r *Report) WriteTransformerJSON(w io.Writer) error {
-	return encode(w, map[string]string{"transformer": r.Transformer})
-}
-
-func encode(w io.Writer, object any) error {
-	out := json.NewEncoder(w)
-	out.SetEscapeHTML(false)
-	return out.Encode(object)
+	return jsonline.Write(w, map[string]string{"transformer": r.Transformer})
 }
 
 func (r *Report) jsonFinding(f explore.Finding) jsonFinding {

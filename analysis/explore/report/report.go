@@ -8,6 +8,7 @@ import (
 
 	"pvsgo/analysis/explore"
 	"pvsgo/analysis/explore/kernel/plan"
+	"pvsgo/parser/source"
 )
 
 // A Report is the outcome of a search, with what is needed to present it.
@@ -66,12 +67,9 @@ func headline(f explore.Finding) string {
 
 // counted returns such as "1 step" and "1,200 steps".
 func counted(n int64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
 	digits := strconv.FormatInt(n, 10)
 	for at := len(digits) - 3; at > 0; at -= 3 {
 		digits = digits[:at] + "," + digits[at:]
 	}
-	return digits + " " + noun
+	return source.Plural(digits, noun)
 }
