@@ -158,6 +158,9 @@ func (w *function) generalExpr(s *ir.Stmt) expr {
 	case ir.String:
 		return w.variable("literalGeneral", [2]any{t, s.Text}, func() expr { return call(w.rt("program", "Shared"), build("String", text(s.Text))) })
 	case ir.Unknown:
+		if s.Symbol.Endless {
+			return context.method("Endless", w.symbol(s.Symbol), w.site(s.Pos))
+		}
 		return context.method("Unknown", w.symbol(s.Symbol), w.site(s.Pos))
 	case ir.List:
 		return build("List")

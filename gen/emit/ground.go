@@ -78,7 +78,11 @@ func (w *function) groundStatement(s *ir.Stmt) {
 	case ir.Fail:
 		w.addAt(s.Pos, w.raise(s.Pos, "%s", w.message(s)))
 	case ir.Unknown:
-		w.addAt(s.Pos, jen.Panic(call(w.rt("fault", "Undefined"), w.site(s.Pos), text(s.Symbol.Text)).code))
+		if s.Symbol.Endless {
+			w.addAt(s.Pos, jen.Panic(call(w.rt("fault", "Unlisted"), w.site(s.Pos)).code))
+		} else {
+			w.addAt(s.Pos, jen.Panic(call(w.rt("fault", "Undefined"), w.site(s.Pos), text(s.Symbol.Text)).code))
+		}
 	case ir.Share:
 		w.add(jen.Add(w.share(w.use(s.Args[0]), s.Args[0].Type)))
 	case ir.Construct:

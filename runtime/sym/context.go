@@ -137,6 +137,14 @@ func (c *Context) fixSymbols(cond value.Value) {
 	}
 }
 
+// Endless is Unknown for a function that has a definition, but one that would list too many values.
+func (c *Context) Endless(symbol value.Value, site string) value.Value {
+	if c.options.Ground && c.options.Interpret == nil {
+		panic(fault.Unlisted(site))
+	}
+	return c.Unknown(symbol, site)
+}
+
 // Unknown returns a symbol, which value.Symbol has made, as the run reaches it.
 func (c *Context) Unknown(symbol value.Value, site string) value.Value {
 	if c.options.Interpret != nil {

@@ -52,6 +52,9 @@ func (a activation) value(in *instruction, site string) value.Value {
 	c, s, x, y := a.c, in.stmt, a.slots[in.a], a.slots[in.b]
 	switch in.op {
 	case ir.Unknown:
+		if s.Symbol.Endless {
+			return c.Endless(in.constant, site)
+		}
 		return c.Unknown(in.constant, site)
 	case ir.Global:
 		m := a.m

@@ -137,6 +137,9 @@ type Symbol struct {
 	Text string // PVS syntax that denotes it in the user's theory
 	Type *types.Type
 
+	// Endless is set on a function of the library, such as card, that would list a type with too many values.
+	Endless bool
+
 	// Bindable is set, in a Go package, on an uninterpreted constant of the spec. Doc is
 	// then its comment, and Params has the names of its parameters, if they are written.
 	Bindable bool

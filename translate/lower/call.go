@@ -128,6 +128,7 @@ func (l *Lowerer) callee(ref *typed.Ref, want *types.Type) callee {
 	if c, ok := l.attachment(ref); ok {
 		return c
 	}
+	endless := false
 	switch {
 	case d.Data != nil && !d.Data.Co && d.Kind == typed.Constructor:
 		return l.constructor(ref, want)
@@ -153,12 +154,13 @@ func (l *Lowerer) callee(ref *typed.Ref, want *types.Type) callee {
 		if inst, captured := l.definition(ref); !inst.endless || isInternal(d) {
 			return inst.callee(captured)
 		}
+		endless = d.Theory.Builtin
 	case d.Theory != nil && d.Theory.Builtin:
 		if c, ok := l.primitive(ref); ok {
 			return c
 		}
 	}
-	return callee{strict: func(b *builder, _ []*ir.Var) *ir.Var { return b.unknown(ref) }}
+	return callee{strict: func(b *builder, _ []*ir.Var) *ir.Var { return b.unknown(ref, endless) }}
 }
 
 func (l *Lowerer) constructor(ref *typed.Ref, want *types.Type) callee {

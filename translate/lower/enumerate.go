@@ -185,7 +185,7 @@ func (b *builder) elementsOf(ref *typed.Ref) *ir.Var {
 	t := ref.Actuals[0].Type
 	if b.size(t, nil) > listLimit {
 		b.endless = true
-		return b.unknown(ref)
+		return b.unknown(ref, true)
 	}
 	return sweep{b, ir.List}.members("x", t, b.emptyList(t), b.cons)
 }

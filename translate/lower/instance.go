@@ -362,7 +362,7 @@ func helperDecl(name string) *typed.Decl {
 }
 
 // unknown emits a constant that has no definition to run.
-func (b *builder) unknown(ref *typed.Ref) *ir.Var {
+func (b *builder) unknown(ref *typed.Ref, endless bool) *ir.Var {
 	if failure := b.unsetParameter(ref); failure != nil {
 		return failure
 	}
@@ -372,7 +372,7 @@ func (b *builder) unknown(ref *typed.Ref) *ir.Var {
 			ref.Decl.Name, strings.Join(namesOf(inst.captures), " and "))
 	}
 	if inst.symbol == nil {
-		inst.symbol = &ir.Symbol{Text: b.nameOf(ref.Decl, inst.ref.Actuals), Type: b.slotAs(inst.ref.Type(), exact)}
+		inst.symbol = &ir.Symbol{Text: b.nameOf(ref.Decl, inst.ref.Actuals), Type: b.slotAs(inst.ref.Type(), exact), Endless: endless}
 		if !ref.Decl.Theory.Builtin {
 			b.undescribed = append(b.undescribed, inst)
 		}

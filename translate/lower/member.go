@@ -73,7 +73,7 @@ func (b *builder) rangeTests(s *span, x *ir.Var) []lazy {
 	}
 	if s.rational && !s.integer && !x.Type.Integer { // slots and solvers do not tell rationals from reals
 		tests = append(tests, func() *ir.Var {
-			return b.apply(b.unknown(&typed.Ref{Decl: b.names.Builtin("rationals", "rational_pred")}), x)
+			return b.apply(b.unknown(&typed.Ref{Decl: b.names.Builtin("rationals", "rational_pred")}, false), x)
 		})
 	}
 	if !(&types.Type{Lo: s.lo}).Includes(x.Type) {
