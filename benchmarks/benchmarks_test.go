@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"pvsgo/benchmarks/scratch"
 	"pvsgo/benchmarks/workloads"
 )
 
@@ -32,7 +33,7 @@ func TestRun(t *testing.T) {
 }
 
 func TestWrongValueIsAnError(t *testing.T) {
-	l := &lab{options: options{Count: 1}, dir: t.TempDir(), progress: io.Discard}
+	l := &lab{options: options{Count: 1}, Folder: scratch.Folder{Dir: t.TempDir()}, progress: io.Discard}
 	err := l.interleave([]*series{l.runsOf([]string{"go", "env", "GOWORK"}, "7")})
 	if err == nil || !strings.Contains(err.Error(), "printed off, and the right value is 7") {
 		t.Errorf("got %v", err)

@@ -66,7 +66,7 @@ func (l *lab) prepare(w workload) (r result, err error) {
 		return r, err
 	}
 	// Warm the caches: Go's with the runtime, and under eval, pvsgo's with the program.
-	if _, err := l.execute(p(l.sizeOf(w))...); err != nil {
+	if _, err := l.Run(p(l.sizeOf(w))...); err != nil {
 		return r, err
 	}
 	if r.edits, err = l.turnaround(r.workload); err != nil {

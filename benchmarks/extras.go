@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"pvsgo/benchmarks/figures"
+	"pvsgo/benchmarks/scratch"
 )
 
 // An extra is a figure about the stack machine that has no column in the main table.
@@ -24,7 +25,7 @@ func (l *lab) extras(machine result) ([]extra, error) {
 		return nil, err
 	}
 	evaluate := short.run
-	short.run = func() (sample, error) { return byTheClock(evaluate) }
+	short.run = func() (scratch.Sample, error) { return byTheClock(evaluate) }
 	extras := []extra{
 		{fmt.Sprintf("eval of bench(%d), s by the clock", machine.small), []*series{short}, func() []float64 { return short.seconds }},
 		{"an edit to a native result, s by the clock", nil, func() []float64 { return machine.edits.seconds }},
@@ -37,7 +38,7 @@ func (l *lab) extras(machine result) ([]extra, error) {
 		return extras, nil
 	}
 	steps := l.sizeOf(machine.workload)
-	peer := &series{name: "ACL2", want: machine.compiled.want, run: func() (sample, error) { return l.acl2(steps) }}
+	peer := &series{name: "ACL2", want: machine.compiled.want, run: func() (scratch.Sample, error) { return l.acl2(steps) }}
 	return append(extras,
 		extra{fmt.Sprintf("ACL2 for %d steps, s", steps), []*series{peer}, func() []float64 { return peer.seconds }},
 		extra{"pvsgo's time over ACL2's", nil, func() []float64 { return machine.compiled.over(peer) }},
@@ -58,19 +59,18 @@ var acl2Model string
 var acl2Result = regexp.MustCompile(`(?m)^timed (\d+) (\d+)$`)
 
 // acl2 runs the model. That times itself, to leave out start-up, proofs and compilation.
-func (l *lab) acl2(steps int) (sample, error) {
-	command := exec.Command("acl2")
-	command.Dir = l.dir
+func (l *lab) acl2(steps int) (scratch.Sample, error) {
+	command := l.Command("acl2")
 	command.Stdin = strings.NewReader(fmt.Sprintf("%s(bench %d st state)\n", acl2Model, steps))
-	got, err := l.measure(command)
+	got, err := scratch.Measure(command)
 	if err != nil {
-		return sample{}, err
+		return scratch.Sample{}, err
 	}
-	match := acl2Result.FindStringSubmatch(got.output)
+	match := acl2Result.FindStringSubmatch(got.Output)
 	// ACL2 goes on after an error, perhaps with code that is not compiled.
-	if match == nil || strings.Contains(got.output, "ACL2 Error") {
-		return sample{}, fmt.Errorf("ACL2 did not accept stack_machine.lisp; to see why, run acl2 < benchmarks/stack_machine.lisp")
+	if match == nil || strings.Contains(got.Output, "ACL2 Error") {
+		return scratch.Sample{}, fmt.Errorf("ACL2 did not accept stack_machine.lisp; to see why, run acl2 < benchmarks/stack_machine.lisp")
 	}
 	microseconds, err := strconv.ParseFloat(match[2], 64)
-	return sample{output: match[1], seconds: microseconds / 1e6}, err
+	return scratch.Sample{Output: match[1], Seconds: microseconds / 1e6}, err
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"pvsgo/benchmarks/scratch"
 	"pvsgo/gen/emit"
 	"pvsgo/runtime"
 )
@@ -54,11 +55,16 @@ func (l *lab) generate(spec, function, output string) error {
 			return err
 		}
 	}
-	if _, err := l.executeIn(module, l.path("pvsgo"), "gen", spec, function, "-o", "spec"); err != nil {
+	inModule := func(line ...string) error {
+		command := l.Command(line...)
+		command.Dir = module
+		_, err := scratch.Measure(command)
 		return err
 	}
-	_, err := l.executeIn(module, "go", "build", "-trimpath", "-o", output, ".")
-	return err
+	if err := inModule(l.Path("pvsgo"), "gen", spec, function, "-o", "spec"); err != nil {
+		return err
+	}
+	return inModule("go", "build", "-trimpath", "-o", output, ".")
 }
 
 // allocationsPerStep counts those that a run twice as long adds, so that setting up does not count.
@@ -70,11 +76,11 @@ func (l *lab) allocationsPerStep(w workload) (float64, error) {
 	steps := l.sizeOf(w) / 2
 	var counts [2]int
 	for i := range counts {
-		got, err := l.execute(append(p((i+1)*steps), "allocations")...)
+		got, err := l.Run(append(p((i+1)*steps), "allocations")...)
 		if err != nil {
 			return 0, err
 		}
-		if counts[i], err = strconv.Atoi(got.output); err != nil {
+		if counts[i], err = strconv.Atoi(got.Output); err != nil {
 			return 0, err
 		}
 	}

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"time"
 
+	"pvsgo/benchmarks/scratch"
 	"pvsgo/benchmarks/workloads"
 )
 
@@ -22,26 +22,19 @@ const (
 // A lab is a scratch folder that holds pvsgo, byhand, a copy of the specs and what is compiled from them.
 type lab struct {
 	options
-	dir      string
+	scratch.Folder
 	progress io.Writer
 	known    []workloads.Row
 	compiled int // how many programs so far, to name the next
 }
 
-func newLab(dir string, o options, progress io.Writer) (*lab, error) {
+func newLab(folder scratch.Folder, o options, progress io.Writer) (*lab, error) {
 	known, err := workloads.Expected()
 	if err != nil {
 		return nil, err
 	}
-	l := &lab{options: o, dir: dir, progress: progress, known: known}
-	if err := os.CopyFS(dir, workloads.Specs); err != nil {
-		return nil, err
-	}
-	_, err = l.executeIn(".", "go", "build", "-o", dir, "pvsgo/cmd/pvsgo", "pvsgo/benchmarks/byhand")
-	return l, err
+	return &lab{options: o, Folder: folder, progress: progress, known: known}, os.CopyFS(folder.Dir, workloads.Specs)
 }
-
-func (l *lab) path(name string) string { return filepath.Join(l.dir, name) }
 
 // sizeOf returns the size to time w at.
 func (l *lab) sizeOf(w workload) int {
@@ -55,7 +48,7 @@ func (l *lab) sizeOf(w workload) int {
 type program func(size int) []string
 
 func (l *lab) byHand(w workload) program {
-	return func(size int) []string { return []string{l.path("byhand"), w.reference(), strconv.Itoa(size)} }
+	return func(size int) []string { return []string{l.Path("byhand"), w.reference(), strconv.Itoa(size)} }
 }
 
 // series returns the runs of p at a size. The right value is from expected.tsv, or else from byhand.
@@ -65,28 +58,28 @@ func (l *lab) series(w workload, p program, size int) (*series, error) {
 			return l.runsOf(p(size), row.Value), nil
 		}
 	}
-	right, err := l.execute(l.byHand(w)(size)...)
-	return l.runsOf(p(size), right.output), err
+	right, err := l.Run(l.byHand(w)(size)...)
+	return l.runsOf(p(size), right.Output), err
 }
 
 // compile compiles w for an interface. Under eval, each run does that for itself.
 func (l *lab) compile(w workload, via string) (p program, err error) {
 	l.compiled++
-	spec, output := l.path(w.file()), l.path(fmt.Sprint(w.name, "_", l.compiled))
+	spec, output := l.Path(w.file()), l.Path(fmt.Sprint(w.name, "_", l.compiled))
 	switch via {
 	case viaEval:
 		return l.eval(w, "auto"), nil
 	case viaGen:
 		err = l.generate(spec, w.entry(), output)
 	default:
-		_, err = l.execute(l.path("pvsgo"), "build", spec, w.entry(), "-o", output)
+		_, err = l.Pvsgo("build", spec, w.entry(), "-o", output)
 	}
 	return func(size int) []string { return append([]string{output, strconv.Itoa(size)}, w.arguments...) }, err
 }
 
 func (l *lab) eval(w workload, engine string) program {
 	return func(size int) []string {
-		return []string{l.path("pvsgo"), "eval", "--engine", engine, w.file(), fmt.Sprintf("%s(%d)", w.entry(), size)}
+		return []string{l.Path("pvsgo"), "eval", "--engine", engine, w.file(), fmt.Sprintf("%s(%d)", w.entry(), size)}
 	}
 }
 
@@ -95,8 +88,8 @@ func (l *lab) withArgument(w workload) (workload, error) {
 	if w.argument == "" {
 		return w, nil
 	}
-	value, err := l.execute(l.path("pvsgo"), "eval", w.file(), w.argument)
-	w.arguments = []string{value.output}
+	value, err := l.Pvsgo("eval", w.file(), w.argument)
+	w.arguments = []string{value.Output}
 	return w, err
 }
 
@@ -105,11 +98,11 @@ func (l *lab) withArgument(w workload) (workload, error) {
 func (l *lab) turnaround(w workload) (*series, error) {
 	s, err := l.series(w, l.byHand(w), w.small)
 	s.name = "the edited " + w.file()
-	s.run = func() (got sample, err error) {
+	s.run = func() (got scratch.Sample, err error) {
 		edited := w
 		edited.function = fmt.Sprint("edit", time.Now().UnixNano())
 		err = l.whileEdited(w, `\b`+w.entry()+`\b`, edited.function, func() (err error) {
-			got, err = byTheClock(func() (sample, error) { return l.firstResult(edited) })
+			got, err = byTheClock(func() (scratch.Sample, error) { return l.firstResult(edited) })
 			return err
 		})
 		return got, err
@@ -118,15 +111,15 @@ func (l *lab) turnaround(w workload) (*series, error) {
 }
 
 // firstResult compiles w to native code, and runs it at its small size.
-func (l *lab) firstResult(w workload) (sample, error) {
+func (l *lab) firstResult(w workload) (scratch.Sample, error) {
 	if l.Interface == viaEval {
-		return l.execute(l.eval(w, "native")(w.small)...)
+		return l.Run(l.eval(w, "native")(w.small)...)
 	}
 	p, err := l.compile(w, l.Interface)
 	if err != nil {
-		return sample{}, err
+		return scratch.Sample{}, err
 	}
-	return l.execute(p(w.small)...)
+	return l.Run(p(w.small)...)
 }
 
 // whileEdited calls do with the matches of pattern replaced in w's spec.
@@ -140,11 +133,11 @@ func (l *lab) whileEdited(w workload, pattern, replacement string, do func() err
 	if !matcher.Match(original) {
 		return fmt.Errorf("%s has nothing like %s to edit", file, pattern)
 	}
-	if err := os.WriteFile(l.path(file), matcher.ReplaceAllLiteral(original, []byte(replacement)), 0o666); err != nil {
+	if err := os.WriteFile(l.Path(file), matcher.ReplaceAllLiteral(original, []byte(replacement)), 0o666); err != nil {
 		return err
 	}
 	if err := do(); err != nil {
 		return err
 	}
-	return os.WriteFile(l.path(file), original, 0o666)
+	return os.WriteFile(l.Path(file), original, 0o666)
 }

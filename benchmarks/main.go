@@ -8,6 +8,8 @@ import (
 	"os"
 
 	"github.com/alecthomas/kong"
+
+	"pvsgo/benchmarks/scratch"
 )
 
 type options struct {
@@ -37,12 +39,12 @@ func main() {
 }
 
 func run(o options, out, progress io.Writer) error {
-	dir, err := os.MkdirTemp("", "pvsgo-benchmarks-")
+	folder, err := scratch.New("benchmarks/byhand")
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
-	l, err := newLab(dir, o, progress)
+	defer folder.Remove()
+	l, err := newLab(folder, o, progress)
 	if err != nil {
 		return err
 	}

@@ -8,10 +8,10 @@ import (
 	"io"
 	"log"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
+
+	"pvsgo/benchmarks/scratch"
 )
 
 // A model is one system in PVS and in Promela.
@@ -64,8 +64,8 @@ func main() {
 // A lab is a scratch folder with the programs that are compared.
 type lab struct {
 	options
-	dir, root string // root is the checkout
-	progress  io.Writer
+	scratch.Folder
+	progress io.Writer
 }
 
 func run(o options, out, progress io.Writer) error {
@@ -79,20 +79,12 @@ func run(o options, out, progress io.Writer) error {
 	if o.count < 1 || slices.ContainsFunc(o.names, func(name string) bool { return !slices.Contains(known, name) }) {
 		return fmt.Errorf("usage: explore [-count N] [-small] [MODEL...], with at least 1 run, and models among %s", strings.Join(known, ", "))
 	}
-	dir, err := os.MkdirTemp("", "explore")
+	folder, err := scratch.New()
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
-	l := &lab{options: o, dir: dir, progress: progress}
-	root, err := output("", "go", "list", "-m", "-f", "{{.Dir}}", "pvsgo")
-	if err != nil {
-		return err
-	}
-	l.root = strings.TrimSpace(root)
-	if _, err := output(l.root, "go", "build", "-o", filepath.Join(dir, "pvsgo"), "./cmd/pvsgo"); err != nil {
-		return err
-	}
+	defer folder.Remove()
+	l := &lab{options: o, Folder: folder, progress: progress}
 	models = slices.DeleteFunc(slices.Clone(models), func(m model) bool { return !o.wants(m.name) })
 	if o.small {
 		return l.checkCounts(models, out)
@@ -106,15 +98,4 @@ func run(o options, out, progress io.Writer) error {
 		return nil
 	}
 	return l.mixed(out)
-}
-
-// output runs a command line in dir.
-func output(dir string, line ...string) (string, error) {
-	command := exec.Command(line[0], line[1:]...)
-	command.Dir = dir
-	text, err := command.CombinedOutput()
-	if err != nil {
-		return "", fmt.Errorf("%s: %w\n%s", command, err, text)
-	}
-	return string(text), nil
 }

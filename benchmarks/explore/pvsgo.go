@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -25,11 +24,10 @@ type sample struct {
 
 // explore runs pvsgo explore on a theory of examples/protocols. Weighing takes processor time, so is not for a timed run.
 func (l *lab) explore(spec string, weigh bool, flags ...string) (s sample, err error) {
-	line := append([]string{"explore", filepath.Join(l.root, "examples", "protocols", spec), "--json", "--engine", "native"}, flags...)
-	command := exec.Command(filepath.Join(l.dir, "pvsgo"), line...)
+	line := append([]string{l.Path("pvsgo"), "explore", filepath.Join(l.Checkout, "examples", "protocols", spec), "--json", "--engine", "native"}, flags...)
+	command := l.Command(line...)
 	var stdout, stderr bytes.Buffer
 	command.Stdout, command.Stderr = &stdout, &stderr
-	command.Env = append(command.Environ(), "PVSGO_CACHE="+filepath.Join(l.dir, "cache"))
 	start := time.Now()
 	if err := command.Start(); err != nil {
 		return s, err

@@ -2,14 +2,11 @@ package main
 
 import (
 	"fmt"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"pvsgo/benchmarks/peak"
 )
 
 // A mode is one of SPIN's exhaustive searches. All compare whole states, as pvsgo does.
@@ -30,12 +27,12 @@ var compiler = []string{"gcc", "-O2", "-w", "-DSAFETY", "-DNOREDUCE", "-DNOBOUND
 
 // buildPan compiles SPIN's verifier, and returns the command line that runs it past any deadlock.
 func (l *lab) buildPan(m model, how mode) ([]string, error) {
-	source := filepath.Join(l.root, "benchmarks", "explore", "promela", m.file+".pml")
-	if _, err := output(l.dir, slices.Concat([]string{"spin"}, m.defines, []string{"-a", source})...); err != nil {
+	source := filepath.Join(l.Checkout, "benchmarks", "explore", "promela", m.file+".pml")
+	if _, err := l.Run(slices.Concat([]string{"spin"}, m.defines, []string{"-a", source})...); err != nil {
 		return nil, err
 	}
-	pan := filepath.Join(l.dir, "pan "+m.name+" "+how.name)
-	_, err := output(l.dir, slices.Concat(compiler, how.defines, []string{"-o", pan, "pan.c"})...)
+	pan := l.Path("pan " + m.name + " " + how.name)
+	_, err := l.Run(slices.Concat(compiler, how.defines, []string{"-o", pan, "pan.c"})...)
 	line := append([]string{pan, "-E", "-n", fmt.Sprint("-w", m.hashBits)}, how.flags...)
 	if strings.HasPrefix(how.name, "DFS") {
 		line = append(line, fmt.Sprint("-m", m.depth))
@@ -46,20 +43,18 @@ func (l *lab) buildPan(m model, how mode) ([]string, error) {
 var panReport = regexp.MustCompile(`(?s)(\S+) states, stored.*?(\S+) transitions \(= stored\+matched\).*elapsed time (\S+) seconds`)
 
 func (l *lab) runPan(line []string) (sample, error) {
-	command := exec.Command(line[0], line[1:]...)
-	command.Dir = l.dir
-	text, err := command.CombinedOutput()
-	match := panReport.FindSubmatch(text)
+	run, err := l.Run(line...)
+	match := panReport.FindStringSubmatch(run.Output)
 	if err != nil || match == nil {
-		return sample{}, fmt.Errorf("%s gave no counts (%v):\n%s", command, err, text)
+		return sample{}, fmt.Errorf("%s gave no counts (%v):\n%s", line[0], err, run.Output)
 	}
 	var s sample
 	for i, field := range []*float64{&s.States, &s.Transitions, &s.Seconds} {
-		if *field, err = strconv.ParseFloat(string(match[i+1]), 64); err != nil {
-			return sample{}, fmt.Errorf("%s: %w", command, err)
+		if *field, err = strconv.ParseFloat(match[i+1], 64); err != nil {
+			return sample{}, fmt.Errorf("%s: %w", line[0], err)
 		}
 	}
 	s.Transitions-- // SPIN counts one into the initial state
-	s.megabytes = peak.Megabytes(command.ProcessState)
+	s.megabytes = run.Megabytes
 	return s, nil
 }

@@ -58,7 +58,7 @@ func (l *lab) faults(out io.Writer) error {
 }
 
 func (l *lab) try(s subject) (t trial, err error) {
-	whole, err := os.ReadFile(filepath.Join(l.root, s.file))
+	whole, err := os.ReadFile(filepath.Join(l.Checkout, s.file))
 	if err != nil {
 		return t, err
 	}
@@ -110,7 +110,7 @@ func (l *lab) suite(s subject, f *paths.Function, method string) (tests []test, 
 	if method == "uniform" {
 		return uniformSuite(f, l.tests)
 	}
-	output, _, err := l.pvsgo("paths", "subject.pvs", s.function, "--draw", strconv.Itoa(l.tests), "--criterion", method, "--seed", "1", "--format", "json")
+	run, err := l.Pvsgo("paths", "subject.pvs", s.function, "--draw", strconv.Itoa(l.tests), "--criterion", method, "--seed", "1", "--format", "json")
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +120,7 @@ func (l *lab) suite(s subject, f *paths.Function, method string) (tests []test, 
 			Result json.RawMessage
 		}
 	}
-	if err := json.Unmarshal(output, &file); err != nil {
+	if err := json.Unmarshal([]byte(run.Output), &file); err != nil {
 		return nil, err
 	}
 	for _, drawn := range file.Tests {
@@ -181,9 +181,9 @@ func (l *lab) equivalent(s subject, text, mutated string) bool {
 	if err != nil {
 		return false
 	}
-	output, _, _ := l.pvsgo("test", file, "agree", "--json") // a counterexample is an exit status too
+	run, _ := l.Pvsgo("test", file, "agree", "--json") // a counterexample is an exit status too
 	var report struct{ Results []struct{ Status string } }
-	return json.Unmarshal(output, &report) == nil && len(report.Results) == 1 && report.Results[0].Status == "proved"
+	return json.Unmarshal([]byte(run.Output), &report) == nil && len(report.Results) == 1 && report.Results[0].Status == "proved"
 }
 
 func (l *lab) format(needed float64) string {

@@ -3,24 +3,22 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"log"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
-	"strings"
+
+	"pvsgo/benchmarks/scratch"
 )
 
 // A lab is a scratch folder with the command in it.
 type lab struct {
 	count, tests int
 	each         bool
-	dir, root    string // root is the checkout
+	scratch.Folder
 }
 
 func main() {
@@ -43,18 +41,10 @@ func (l *lab) run(parts []string, out io.Writer) (err error) {
 	if l.count < 1 || l.tests < 1 || slices.ContainsFunc(parts, func(part string) bool { return all[part] == nil }) {
 		return errors.New("usage: paths [-count N] [-tests N] [-each] [faults] [growth] [chained] [draws], with each N at least 1")
 	}
-	if l.dir, err = os.MkdirTemp("", "paths"); err != nil {
+	if l.Folder, err = scratch.New(); err != nil {
 		return err
 	}
-	defer os.RemoveAll(l.dir)
-	root, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "pvsgo").Output()
-	if err != nil {
-		return fmt.Errorf("run this in the checkout: %w", err)
-	}
-	l.root = strings.TrimSpace(string(root))
-	if text, err := exec.Command("go", "build", "-o", filepath.Join(l.dir, "pvsgo"), "pvsgo/cmd/pvsgo").CombinedOutput(); err != nil {
-		return fmt.Errorf("%w\n%s", err, text)
-	}
+	defer l.Remove()
 	for _, part := range parts {
 		if err := all[part](out); err != nil {
 			return err
@@ -64,20 +54,8 @@ func (l *lab) run(parts []string, out io.Writer) (err error) {
 	return nil
 }
 
-// pvsgo runs the command in the lab. The seconds are processor time, with that of its solver.
-func (l *lab) pvsgo(args ...string) (output []byte, seconds float64, err error) {
-	var stderr bytes.Buffer
-	command := exec.Command(filepath.Join(l.dir, "pvsgo"), args...)
-	command.Dir, command.Stderr = l.dir, &stderr
-	command.Env = append(command.Environ(), "PVSGO_CACHE="+filepath.Join(l.dir, "cache"))
-	if output, err = command.Output(); err != nil {
-		return output, 0, fmt.Errorf("%s: %w\n%s", command, err, &stderr)
-	}
-	return output, (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds(), nil
-}
-
 // save writes a theory, and returns its file.
 func (l *lab) save(name, declarations string) (string, error) {
-	file := filepath.Join(l.dir, name+".pvs")
+	file := l.Path(name + ".pvs")
 	return file, os.WriteFile(file, fmt.Appendf(nil, "%s: THEORY\nBEGIN\n%s\nEND %[1]s\n", name, declarations), 0o666)
 }

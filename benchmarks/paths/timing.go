@@ -15,15 +15,15 @@ import (
 func (l *lab) median(paths int, args ...string) (float64, error) {
 	var times []float64
 	for range l.count {
-		output, seconds, err := l.pvsgo(append(args, "--json")...)
+		run, err := l.Pvsgo(append(args, "--json")...)
 		if err != nil {
 			return 0, err
 		}
 		var listing struct{ Paths []struct{} }
-		if err := json.Unmarshal(output, &listing); err != nil || len(listing.Paths) != paths {
+		if err := json.Unmarshal([]byte(run.Output), &listing); err != nil || len(listing.Paths) != paths {
 			return 0, fmt.Errorf("%v listed %d paths, not %d", args, len(listing.Paths), paths)
 		}
-		times = append(times, seconds)
+		times = append(times, run.Seconds)
 	}
 	return figures.Median(times), nil
 }
@@ -80,7 +80,7 @@ func (l *lab) draws(out io.Writer) error {
 		{"as JSON", "-o", "tests.json"},
 		{"as a Go test", "-o", "tests_test.go", "--go-package", "triangle", "--go-func", "Classify"},
 	} {
-		args := []string{"paths", filepath.Join(l.root, "examples", "triangle.pvs"), "trityp", "--draw", "100000", "--seed", "1"}
+		args := []string{"paths", filepath.Join(l.Checkout, "examples", "triangle.pvs"), "trityp", "--draw", "100000", "--seed", "1"}
 		seconds, err := l.median(10, append(args, row[1:]...)...)
 		if err != nil {
 			return err

@@ -1,13 +1,13 @@
-// Command ptc times pvsgo ptc on examples/dice.pvs, and prints Markdown. Run it in the checkout, with the path of a built pvsgo.
+// Command ptc times pvsgo ptc on examples/dice.pvs, and prints Markdown. Run it in the checkout.
 package main
 
 import (
-	"fmt"
 	"log"
 	"os"
-	"os/exec"
-	"slices"
-	"time"
+	"path/filepath"
+
+	"pvsgo/benchmarks/figures"
+	"pvsgo/benchmarks/scratch"
 )
 
 // repeats leaves a median that the first run, which may fill the cache, does not sway.
@@ -21,20 +21,31 @@ var jobs = []struct{ process, runs string }{
 
 func main() {
 	log.SetFlags(0)
-	if len(os.Args) != 2 {
-		log.Fatal("usage: ptc PVSGO")
+	if len(os.Args) > 1 {
+		log.Fatal("usage: ptc")
 	}
-	fmt.Println("| Process | `--runs` | Processor time |\n|---|---|---|")
+	if err := run(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run() error {
+	folder, err := scratch.New()
+	if err != nil {
+		return err
+	}
+	defer folder.Remove()
+	table := figures.Table{{"Process", "`--runs`", "Processor time, s"}}
 	for _, job := range jobs {
-		var times []time.Duration
+		var times []float64
 		for range repeats {
-			command := exec.Command(os.Args[1], "ptc", "examples/dice.pvs", job.process, "--runs", job.runs, "--seed", "1")
-			if output, err := command.CombinedOutput(); err != nil {
-				log.Fatalf("%s: %v\n%s", command, err, output)
+			got, err := folder.Pvsgo("ptc", filepath.Join(folder.Checkout, "examples", "dice.pvs"), job.process, "--runs", job.runs, "--seed", "1")
+			if err != nil {
+				return err
 			}
-			times = append(times, command.ProcessState.UserTime()+command.ProcessState.SystemTime())
+			times = append(times, got.Seconds)
 		}
-		slices.Sort(times)
-		fmt.Printf("| `%s` | %s | %.2f s |\n", job.process, job.runs, times[repeats/2].Seconds())
+		table = append(table, []string{"`" + job.process + "`", job.runs, figures.Format(figures.Median(times))})
 	}
+	return table.Write(os.Stdout)
 }

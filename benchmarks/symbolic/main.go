@@ -3,7 +3,6 @@
 package main
 
 import (
-	"bytes"
 	_ "embed"
 	"flag"
 	"fmt"
@@ -11,14 +10,11 @@ import (
 	"log"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
-	"time"
 
 	"pvsgo/benchmarks/figures"
-	"pvsgo/benchmarks/peak"
+	"pvsgo/benchmarks/scratch"
 	"pvsgo/benchmarks/workloads"
 )
 
@@ -50,30 +46,15 @@ func (s *series) nanoseconds() float64 { return figures.Median(s.seconds) * 1e9 
 
 // A lab is a scratch folder that holds the programs and the specs.
 type lab struct {
-	dir string
+	scratch.Folder
 	all []*series
 }
 
 func (l *lab) prepare() error {
-	if err := os.CopyFS(l.dir, workloads.Specs); err != nil {
+	if err := os.CopyFS(l.Dir, workloads.Specs); err != nil {
 		return err
 	}
-	if output, err := exec.Command("go", "build", "-o", l.dir, "pvsgo/cmd/pvsgo", "pvsgo/benchmarks/byhand").CombinedOutput(); err != nil {
-		return fmt.Errorf("%w\n%s", err, output)
-	}
-	return os.WriteFile(filepath.Join(l.dir, "machine_unknown.pvs"), machineUnknown, 0o666)
-}
-
-func (l *lab) execute(line ...string) (string, *os.ProcessState, error) {
-	var stderr bytes.Buffer
-	command := exec.Command(filepath.Join(l.dir, line[0]), line[1:]...)
-	command.Dir, command.Stderr = l.dir, &stderr
-	command.Env = append(command.Environ(), "PVSGO_CACHE="+filepath.Join(l.dir, "cache"))
-	output, err := command.Output()
-	if err != nil {
-		return "", nil, fmt.Errorf("%v: %w\n%s", line, err, &stderr)
-	}
-	return strings.TrimSpace(string(output)), command.ProcessState, nil
+	return os.WriteFile(l.Path("machine_unknown.pvs"), machineUnknown, 0o666)
 }
 
 func (l *lab) add(want string, steps int, line ...string) *series {
@@ -82,24 +63,23 @@ func (l *lab) add(want string, steps int, line ...string) *series {
 }
 
 func (l *lab) pvsgo(want string, steps int, line ...string) *series {
-	return l.add(want, steps, slices.Concat([]string{"pvsgo"}, line, []string{"--engine", "native"})...)
+	return l.add(want, steps, slices.Concat([]string{l.Path("pvsgo")}, line, []string{"--engine", "native"})...)
 }
 
 // interleave runs every series once a round. The first round fills the cache, and does not count.
 func (l *lab) interleave(count int) error {
 	for round := range count + 1 {
 		for _, s := range l.all {
-			began := time.Now()
-			got, state, err := l.execute(s.line...)
+			got, err := l.Run(s.line...)
 			if err != nil {
 				return err
-			} else if got != s.want {
-				return fmt.Errorf("%v printed %.200s, and the right value is %s", s.line, got, s.want)
+			} else if got.Output != s.want {
+				return fmt.Errorf("%v printed %.200s, and the right value is %s", s.line, got.Output, s.want)
 			}
 			if round > 0 {
-				s.seconds = append(s.seconds, (state.UserTime() + state.SystemTime()).Seconds())
-				s.elapsed = append(s.elapsed, time.Since(began).Seconds())
-				s.megabytes = max(s.megabytes, peak.Megabytes(state))
+				s.seconds = append(s.seconds, got.Seconds)
+				s.elapsed = append(s.elapsed, got.Elapsed)
+				s.megabytes = max(s.megabytes, got.Megabytes)
 			}
 		}
 	}
@@ -107,20 +87,20 @@ func (l *lab) interleave(count int) error {
 }
 
 func measure(count, steps int, out io.Writer) error {
-	dir, err := os.MkdirTemp("", "pvsgo-symbolic-")
+	folder, err := scratch.New("benchmarks/byhand")
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
-	l, fewer := &lab{dir: dir}, steps/10
+	defer folder.Remove()
+	l, fewer := &lab{Folder: folder}, steps/10
 	if err := l.prepare(); err != nil {
 		return err
 	}
-	long, _, err := l.execute("byhand", "machine_loop", strconv.Itoa(steps))
+	long, err := l.Run(l.Path("byhand"), "machine_loop", strconv.Itoa(steps))
 	if err != nil {
 		return err
 	}
-	short, _, err := l.execute("byhand", "machine_loop", strconv.Itoa(fewer))
+	short, err := l.Run(l.Path("byhand"), "machine_loop", strconv.Itoa(fewer))
 	if err != nil {
 		return err
 	}
@@ -130,11 +110,11 @@ func measure(count, steps int, out io.Writer) error {
 	adds := func(n int) *series {
 		return l.pvsgo(fmt.Sprintf("x + %d * y", n), 4*n, "norm", machine, call("adds", n))
 	}
-	byHand := l.add(long, steps, "byhand", "machine_loop", strconv.Itoa(steps))
-	ground := l.pvsgo(long, steps, "eval", machine, call("bench", steps))
-	plain := l.pvsgo(long, steps, "eval", machine, call("bench", steps), "--skip", "specialise")
-	unread := l.pvsgo(long, steps, "norm", machine, call("unread", steps))
-	general := l.pvsgo("MEM(1001) + "+short, fewer, "norm", machine, call("read_last", fewer))
+	byHand := l.add(long.Output, steps, l.Path("byhand"), "machine_loop", strconv.Itoa(steps))
+	ground := l.pvsgo(long.Output, steps, "eval", machine, call("bench", steps))
+	plain := l.pvsgo(long.Output, steps, "eval", machine, call("bench", steps), "--skip", "specialise")
+	unread := l.pvsgo(long.Output, steps, "norm", machine, call("unread", steps))
+	general := l.pvsgo("MEM(1001) + "+short.Output, fewer, "norm", machine, call("read_last", fewer))
 	adding, addingLess := adds(fewer/4), adds(fewer/20)
 	type proof struct {
 		*series

@@ -1,7 +1,6 @@
 //go:build unix
 
-// Package peak tells how much memory a process took.
-package peak
+package scratch
 
 import (
 	"os"
@@ -9,8 +8,8 @@ import (
 	"syscall"
 )
 
-// Megabytes returns what was resident at the peak.
-func Megabytes(state *os.ProcessState) float64 {
+// peakMegabytes returns what was resident at the peak.
+func peakMegabytes(state *os.ProcessState) float64 {
 	peak := float64(state.SysUsage().(*syscall.Rusage).Maxrss)
 	if runtime.GOOS == "darwin" {
 		return peak / (1 << 20)
