@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"pvsgo/runtime/lazy"
 	"pvsgo/translate"
 	"pvsgo/translate/typed"
 )
@@ -17,7 +18,7 @@ const StateName = "s"
 // Identifier is a regular expression for a name.
 const Identifier = `[\pL][\pL\pN_?]*`
 
-var plainName = regexp.MustCompile(`^\s*(` + Identifier + `\.)?` + Identifier + `\s*$`)
+var plainName = lazy.Regexp(`^\s*(` + Identifier + `\.)?` + Identifier + `\s*$`)
 
 // A Column is a named value of the state.
 type Column struct {
@@ -80,7 +81,7 @@ func Check(spec *translate.Spec, v *typed.Var, origin, text string, expected typ
 	name(v.Name, state)
 
 	// To apply a name first lets the state choose among its meanings.
-	if plainName.MatchString(text) && !slices.ContainsFunc(vars, func(v *typed.Var) bool { return v.Name == strings.TrimSpace(text) }) {
+	if plainName().MatchString(text) && !slices.ContainsFunc(vars, func(v *typed.Var) bool { return v.Name == strings.TrimSpace(text) }) {
 		if e, err := spec.Loader.Within(spec.Theory, vars, origin, text+"("+StateName+")", expected); err == nil {
 			return meanings.Expr(e), nil
 		}

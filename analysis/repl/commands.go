@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
 
 	"pvsgo/runtime/host"
+	"pvsgo/runtime/lazy"
 	"pvsgo/translate/typed"
 )
 
@@ -48,11 +48,11 @@ func commands() []command {
 	}
 }
 
-var commandLine = regexp.MustCompile(`(?s)^\s*:(\S*)\s*(.*?)\s*$`)
+var commandLine = lazy.Regexp(`(?s)^\s*:(\S*)\s*(.*?)\s*$`)
 
 // parseCommand returns nil if text is no command.
 func parseCommand(text string) (c *command, operand string, err error) {
-	match := commandLine.FindStringSubmatch(text)
+	match := commandLine().FindStringSubmatch(text)
 	if match == nil {
 		return nil, "", nil
 	}
@@ -137,10 +137,10 @@ func (r *REPL) time(ctx context.Context, text string) error {
 	return err
 }
 
-var binding = regexp.MustCompile(`(?s)^(\pL` + nameLetters + `*)\s*=\s*(.+)$`)
+var binding = lazy.Regexp(`(?s)^(\pL` + nameLetters + `*)\s*=\s*(.+)$`)
 
 func (r *REPL) let(ctx context.Context, text string) error {
-	match := binding.FindStringSubmatch(text)
+	match := binding().FindStringSubmatch(text)
 	if match == nil {
 		return errors.New("write :let NAME = EXPR")
 	}

@@ -3,18 +3,18 @@ package repl
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"pvsgo/parser"
+	"pvsgo/runtime/lazy"
 	"pvsgo/translate/typed"
 )
 
 var (
-	lastWord = regexp.MustCompile(nameLetters + `*$`)
+	lastWord = lazy.Regexp(nameLetters + `*$`)
 	// update matches the end of text that is about to name a field to change.
-	update = regexp.MustCompile(`(?i)WITH\s*\[(.*,)?\s*` + "`?$")
+	update = lazy.Regexp(`(?i)WITH\s*\[(.*,)?\s*` + "`?$")
 )
 
 // mostSubject bounds the text before a backquote that is searched for a record.
@@ -32,9 +32,9 @@ func (r *REPL) Complete(before string) (kept string, choices []string) {
 		path = strings.TrimSuffix(path, ".")
 		return strings.TrimSuffix(before, path), specsAt(path)
 	}
-	word := lastWord.FindString(before)
+	word := lastWord().FindString(before)
 	kept = strings.TrimSuffix(before, word)
-	if at := update.FindStringIndex(kept); at != nil {
+	if at := update().FindStringIndex(kept); at != nil {
 		if choices = withPrefix(r.fields(kept[:at[0]]), word); choices != nil {
 			return kept, choices
 		}

@@ -53,7 +53,7 @@ func oneLine(lines []string) string {
 	}
 	var parts []string
 	for _, line := range lines {
-		line = words.ReplaceAllStringFunc(line, func(word string) string {
+		line = words().ReplaceAllStringFunc(line, func(word string) string {
 			if word[0] == '%' {
 				return ""
 			}

@@ -10,13 +10,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"pvsgo/analysis/evaluate"
 	"pvsgo/parser"
 	"pvsgo/parser/source"
 	"pvsgo/runtime/host"
+	"pvsgo/runtime/lazy"
 	"pvsgo/runtime/program"
 	"pvsgo/translate"
 	"pvsgo/translate/load"
@@ -125,7 +125,7 @@ func (r *REPL) read(console Console) (string, error) {
 
 // opened returns how many more brackets a line opens than it closes.
 func opened(line string) (open int) {
-	for _, c := range words.ReplaceAllString(line, "") {
+	for _, c := range words().ReplaceAllString(line, "") {
 		switch c {
 		case '(', '[':
 			open++
@@ -137,8 +137,8 @@ func opened(line string) (open int) {
 }
 
 var (
-	onlyComments  = regexp.MustCompile(`^(\s|%.*)*$`)
-	lastSemicolon = regexp.MustCompile(`;\s*(%.*\s*)*$`)
+	onlyComments  = lazy.Regexp(`^(\s|%.*)*$`)
+	lastSemicolon = lazy.Regexp(`;\s*(%.*\s*)*$`)
 )
 
 // expression returns text without the semicolon that a user of PVSio puts after it.
@@ -146,7 +146,7 @@ func expression(text string) string {
 	if _, err := parser.ParseExpr(load.ExprName, text); err == nil {
 		return text
 	}
-	return lastSemicolon.ReplaceAllString(text, "")
+	return lastSemicolon().ReplaceAllString(text, "")
 }
 
 // classify parses text as an expression or else as declarations. If it is neither, the parse that got further counts.
@@ -163,7 +163,7 @@ func classify(text string) (declares bool, err error) {
 }
 
 func incomplete(text string) bool {
-	if onlyComments.MatchString(text) {
+	if onlyComments().MatchString(text) {
 		return false
 	}
 	if c, operand, err := parseCommand(text); c != nil || err != nil {
@@ -179,7 +179,7 @@ func incomplete(text string) bool {
 var errQuit = errors.New("quit")
 
 func (r *REPL) answer(ctx context.Context, text string) error {
-	if onlyComments.MatchString(text) {
+	if onlyComments().MatchString(text) {
 		return nil
 	}
 	c, operand, err := parseCommand(text)
@@ -198,19 +198,19 @@ func (r *REPL) answer(ctx context.Context, text string) error {
 	err = r.show(ctx, text, r.Session.Evaluate)
 	switch located, ok := errors.AsType[*source.Error](err); {
 	case !ok:
-	case bareCommand.MatchString(text):
+	case bareCommand().MatchString(text):
 		located.Notef(source.Pos{}, "a command starts with a colon, as in :help and :quit")
-	case strings.HasPrefix(located.Message, "unknown name") && equation.MatchString(text):
+	case strings.HasPrefix(located.Message, "unknown name") && equation().MatchString(text):
 		located.Notef(source.Pos{}, "a definition gives its type, as in double(n: int): int = 2 * n; :let x = 1 names a value")
 	}
 	return err
 }
 
 // bareCommand matches what other prompts take as a command.
-var bareCommand = regexp.MustCompile(`^\s*(help|quit|exit|q)[\s;]*$`)
+var bareCommand = lazy.Regexp(`^\s*(help|quit|exit|q)[\s;]*$`)
 
 // equation matches what may have been meant as a definition.
-var equation = regexp.MustCompile(`^\s*` + nameLetters + `+(\([^()]*\))?\s*=\s`)
+var equation = lazy.Regexp(`^\s*` + nameLetters + `+(\([^()]*\))?\s*=\s`)
 
 // An evaluator is a method of a Session.
 type evaluator func(context.Context, string) (program.Answer, error)

@@ -2,10 +2,10 @@ package repl
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
 	"pvsgo/runtime/host"
+	"pvsgo/runtime/lazy"
 	"pvsgo/translate"
 	"pvsgo/translate/typed"
 )
@@ -144,6 +144,6 @@ func (r *REPL) declareIt(text string) error {
 const nameLetters = `[\pL\pN_?]`
 
 // words matches strings, characters and comments too, so that no name is seen inside one.
-var words = regexp.MustCompile(`"(\\.|[^"\\])*"|'\\?.'|%.*|` + nameLetters + `+`)
+var words = lazy.Regexp(`"(\\.|[^"\\])*"|'\\?.'|%.*|` + nameLetters + `+`)
 
-func mentions(text, name string) bool { return slices.Contains(words.FindAllString(text, -1), name) }
+func mentions(text, name string) bool { return slices.Contains(words().FindAllString(text, -1), name) }

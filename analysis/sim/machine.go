@@ -3,12 +3,12 @@ package sim
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"pvsgo/analysis/observe"
 	"pvsgo/parser/source"
+	"pvsgo/runtime/lazy"
 	"pvsgo/translate"
 	"pvsgo/translate/typed"
 )
@@ -160,12 +160,12 @@ func stateAmong(params []*typed.Var, result typed.Type) (state *typed.Var) {
 	return state
 }
 
-var labelled = regexp.MustCompile(`(?s)^\s*(` + observe.Identifier + `)\s*(:?=)(.*)$`)
+var labelled = lazy.Regexp(`(?s)^\s*(` + observe.Identifier + `)\s*(:?=)(.*)$`)
 
 // observation checks EXPR or NAME:=EXPR. NAME=EXPR is a label too, unless it makes sense as an equation.
 func (m *machine) observation(origin, text string) (observe.Column, error) {
 	e, err := observe.Check(m.spec, m.state, origin, text, nil)
-	parts := labelled.FindStringSubmatch(text)
+	parts := labelled().FindStringSubmatch(text)
 	if err == nil || parts == nil || strings.HasPrefix(parts[3], ">") {
 		return observe.Column{Name: strings.Join(strings.Fields(text), " "), Value: e}, err
 	}

@@ -7,10 +7,10 @@ import (
 	"html"
 	"io"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"pvsgo/runtime/lazy"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 )
@@ -54,7 +54,7 @@ func newHTML(w io.Writer, schema Schema) Writer {
 	return h
 }
 
-var importLine = regexp.MustCompile(`(?m)^import .*\n`)
+var importLine = lazy.Regexp(`(?m)^import .*\n`)
 
 // pageAround returns what comes before and after the data.
 func pageAround(title string) (head, tail string) {
@@ -67,7 +67,7 @@ func pageAround(title string) (head, tail string) {
 		return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 	}
 	// The modules become one, so they have no top-level name in common.
-	script := importLine.ReplaceAllString(read("dom.js")+read("model.js")+read("draw.js")+read("timeline.js")+read("state.js")+read("main.js"), "")
+	script := importLine().ReplaceAllString(read("dom.js")+read("model.js")+read("draw.js")+read("timeline.js")+read("state.js")+read("main.js"), "")
 	style := read("style.css")
 	fill := strings.NewReplacer(
 		"{{title}}", html.EscapeString(title), "{{style}}", style, "{{script}}", script,

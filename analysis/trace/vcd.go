@@ -5,10 +5,10 @@ import (
 	"io"
 	"math"
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"pvsgo/runtime/lazy"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 )
@@ -112,11 +112,11 @@ func (d *vcdWriter) declare(kind string, width int, name string) vcdSignal {
 	return vcdSignal{kind: kind, width: width, code: string(code), name: name}
 }
 
-var notInName = regexp.MustCompile(`[^A-Za-z0-9_]+`)
+var notInName = lazy.Regexp(`[^A-Za-z0-9_]+`)
 
 // vcdName turns text into an identifier of Verilog.
 func vcdName(text string) string {
-	name := strings.TrimSuffix(notInName.ReplaceAllString(text, "_"), "_")
+	name := strings.TrimSuffix(notInName().ReplaceAllString(text, "_"), "_")
 	if name == "" || '0' <= name[0] && name[0] <= '9' {
 		return "_" + name
 	}

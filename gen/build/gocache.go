@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
+
+	"pvsgo/runtime/lazy"
 )
 
 // withGoCache calls build with a folder for Go's own build cache, without which it will not run.
@@ -64,13 +65,13 @@ func isWritable(dir string) bool {
 
 // Go checks only the size of what it finds in its cache, so damage shows in many ways. These failures have another cause.
 var (
-	explained = regexp.MustCompile(`(?m)^\S.*:\d+: |signal: killed|out of memory`)
-	badImport = regexp.MustCompile(`could not import|internal compiler error`)
+	explained = lazy.Regexp(`(?m)^\S.*:\d+: |signal: killed|out of memory`)
+	badImport = lazy.Regexp(`could not import|internal compiler error`)
 )
 
 func mayBeTheCache(err error) bool {
 	if failure, ok := errors.AsType[*GoError](err); ok {
-		return failure.Output != "" && (!explained.MatchString(failure.Output) || badImport.MatchString(failure.Output))
+		return failure.Output != "" && (!explained().MatchString(failure.Output) || badImport().MatchString(failure.Output))
 	}
 	return errors.Is(err, errNoRoom)
 }

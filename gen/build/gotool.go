@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	goruntime "runtime"
 	"slices"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"pvsgo/gen/progress"
 	"pvsgo/runtime"
 	"pvsgo/runtime/child"
+	"pvsgo/runtime/lazy"
 )
 
 // ErrNoGo means that there is no go command to build with.
@@ -97,7 +97,7 @@ func (tool goTool) build(ctx context.Context, dir string, files Files) error {
 }
 
 // noRoom finds a write that failed for want of space in the output of the go command.
-var noRoom = regexp.MustCompile(`(?i)no space left on device|file too large|disk quota exceeded|not enough space on the disk`)
+var noRoom = lazy.Regexp(`(?i)no space left on device|file too large|disk quota exceeded|not enough space on the disk`)
 
 // errNoRoom is no GoError, as the build may succeed somewhere else.
 var errNoRoom = errors.New("go build could not write its files")
@@ -110,7 +110,7 @@ func runGo(ctx context.Context, cmd *exec.Cmd) error {
 	if err == nil {
 		err = process.Wait()
 	}
-	switch cause := noRoom.Find(output.Bytes()); {
+	switch cause := noRoom().Find(output.Bytes()); {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case err == nil:
@@ -149,7 +149,7 @@ func writeModule(dir string, files Files) error {
 	return nil
 }
 
-var goVariable = regexp.MustCompile(`^(GO[A-Z0-9]+|GO_EXTLINK_ENABLED)$`)
+var goVariable = lazy.Regexp(`^(GO[A-Z0-9]+|GO_EXTLINK_ENABLED)$`)
 
 // isGoSetting reports whether an entry of the environment could change what Go builds.
 // The two exceptions tell it where toolchains are installed.
@@ -158,5 +158,5 @@ func isGoSetting(entry string) bool {
 	if name == "GOPATH" || name == "GOMODCACHE" {
 		return !filepath.IsAbs(value)
 	}
-	return goVariable.MatchString(name)
+	return goVariable().MatchString(name)
 }

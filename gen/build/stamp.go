@@ -9,6 +9,7 @@ import (
 	"regexp"
 
 	"pvsgo/runtime"
+	"pvsgo/runtime/lazy"
 )
 
 // Mark is the first line of every file that Write makes. It overwrites no file that lacks it.
@@ -23,7 +24,7 @@ const (
 	stampFormat   = "// %s the runtime at %s, version %s."
 )
 
-var header = regexp.MustCompile("^" + regexp.QuoteMeta(Mark) + `\r?\n` +
+var header = lazy.Regexp("^" + regexp.QuoteMeta(Mark) + `\r?\n` +
 	fmt.Sprintf(stampFormat, "("+partOfRuntime+"|"+usesRuntime+")", `(\S+)`, `(\w+)`))
 
 // readStamp returns the stamp of a file, or the zero stamp if it has none.
@@ -34,13 +35,13 @@ func readStamp(path string) stamp {
 	}
 	defer file.Close()
 	start, _ := io.ReadAll(io.LimitReader(file, 1024))
-	if match := header.FindStringSubmatch(string(start)); match != nil {
+	if match := header().FindStringSubmatch(string(start)); match != nil {
 		return stamp{match[1], match[2], match[3]}
 	}
 	return stamp{}
 }
 
-var constraintLine = regexp.MustCompile(`\A((?://.*\n|\n)*?)//go:build (.*)\n`)
+var constraintLine = lazy.Regexp(`\A((?://.*\n|\n)*?)//go:build (.*)\n`)
 
 // apply returns source under the mark and s, formatted for its place in module m.
 func (s stamp) apply(source []byte, m goModule) ([]byte, error) {
@@ -48,8 +49,8 @@ func (s stamp) apply(source []byte, m goModule) ([]byte, error) {
 	if m.older {
 		// A build constraint raises the language version of one file, and leaves the user's go.mod alone.
 		constraint := "//go:build go" + runtime.GoVersion
-		if constraintLine.Match(source) {
-			source = constraintLine.ReplaceAll(source, []byte("${1}"+constraint+" && (${2})\n"))
+		if constraintLine().Match(source) {
+			source = constraintLine().ReplaceAll(source, []byte("${1}"+constraint+" && (${2})\n"))
 		} else {
 			source = append([]byte(constraint+"\n\n"), source...)
 		}

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +15,7 @@ import (
 	"pvsgo/parser"
 	"pvsgo/parser/ast"
 	"pvsgo/parser/source"
+	"pvsgo/runtime/lazy"
 	"pvsgo/translate/check"
 	"pvsgo/translate/library"
 )
@@ -222,7 +222,7 @@ func (f *finder) inFolder(folder, name string) (ast.Decl, error) {
 }
 
 // endName matches the name after END, with which every theory and datatype closes.
-var endName = regexp.MustCompile(`^(?:\s|%.*)+([^\s%;]+)`)
+var endName = lazy.Regexp(`^(?:\s|%.*)+([^\s%;]+)`)
 
 // headingsIn lists, without parsing them, the files of a folder by the theories that they seem to declare.
 func (f *finder) headingsIn(folder string) map[string][]string {
@@ -242,7 +242,7 @@ func (f *finder) headingsIn(folder string) map[string][]string {
 			if text[i]|0x20 != 'e' || !bytes.EqualFold(text[i:i+3], []byte("end")) {
 				continue
 			}
-			if match := endName.FindSubmatch(text[i+3 : min(i+longestEnding, len(text))]); match != nil {
+			if match := endName().FindSubmatch(text[i+3 : min(i+longestEnding, len(text))]); match != nil {
 				headings[string(match[1])] = append(headings[string(match[1])], path)
 			}
 		}

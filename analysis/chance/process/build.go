@@ -2,11 +2,11 @@ package process
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
 	"pvsgo/analysis/chance/process/kernel"
 	"pvsgo/parser/source"
+	"pvsgo/runtime/lazy"
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
 	"pvsgo/translate/lower"
@@ -82,11 +82,11 @@ func (o Options) build(native bool) (*ir.Program, kernel.Job, error) {
 	return p, job, nil
 }
 
-var simpleOperand = regexp.MustCompile("^[\\pL\\w?`.]+(\\([^()]*\\))?$")
+var simpleOperand = lazy.Regexp("^[\\pL\\w?`.]+(\\([^()]*\\))?$")
 
 // operand returns an expression as it may stand beside a comparison.
 func operand(text string) string {
-	if simpleOperand.MatchString(text) {
+	if simpleOperand().MatchString(text) {
 		return text
 	}
 	return fmt.Sprintf("(%s)", text)

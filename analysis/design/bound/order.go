@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"pvsgo/runtime/lazy"
 )
 
 // Order is an order of growth in one size: n^Power · (log n)^Logs, or exponential.
@@ -76,8 +77,9 @@ var (
 	}
 	orderNoise = strings.NewReplacer("**", "^", "²", "^2", "³", "^3",
 		" ", "", "\t", "", "*", "", "·", "", "(", "", ")", "")
-	orderFactor      = regexp.MustCompile(`^(?:n(?:\^(\d{1,3}(?:\.\d+)?))?|(?:log2?|lg|ln)(?:\^(\d{1,2}))?n)`)
-	orderExponential = regexp.MustCompile(`^(?:[2-9]|[1-9]\d+|1\.\d*[1-9]\d*|e)\^n$`)
+	orderFactor      = lazy.Regexp(`^(?:n(?:\^(\d{1,3}(?:\.\d+)?))?|(?:log2?|lg|ln)(?:\^(\d{1,2}))?n)`)
+	orderLogPower    = lazy.Regexp(`\(\s*log\s*\(?\s*n\s*\)?\s*\)\^(\d+)`)
+	orderExponential = lazy.Regexp(`^(?:[2-9]|[1-9]\d+|1\.\d*[1-9]\d*|e)\^n$`)
 )
 
 // ParseOrder reads an order as String spells it, or as people write it:
@@ -88,17 +90,17 @@ func ParseOrder(text string) (Order, error) {
 		rest = strings.TrimPrefix(rest, wrapper)
 	}
 	// Without its brackets, a power of a logarithm would read as the logarithm of a power.
-	rest = regexp.MustCompile(`\(\s*log\s*\(?\s*n\s*\)?\s*\)\^(\d+)`).ReplaceAllString(rest, "log^${1}n")
+	rest = orderLogPower().ReplaceAllString(rest, "log^${1}n")
 	rest = orderNoise.Replace(rest)
 	if order, ok := namedOrders[rest]; ok {
 		return order, nil
 	}
-	if orderExponential.MatchString(rest) {
+	if orderExponential().MatchString(rest) {
 		return Order{Exponential: true}, nil
 	}
 	var order Order
 	for {
-		factor := orderFactor.FindStringSubmatch(rest)
+		factor := orderFactor().FindStringSubmatch(rest)
 		if factor == nil {
 			return Order{}, fmt.Errorf("%q is not an order of growth: write 1, log n, n, n log n, n^2, n^3 and so on, or exponential", text)
 		}

@@ -7,12 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"pvsgo/analysis/trace"
+	"pvsgo/runtime/lazy"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 )
@@ -140,10 +140,10 @@ func (r *csvRows) cell(i int, name string, t *types.Type) (value.Value, error) {
 }
 
 var (
-	groupedNumber       = regexp.MustCompile(`^[-+]?[\d.]*\d[,' \x{a0}\x{202f}][\d.,' \x{a0}\x{202f}]*\d$`)
-	bracketedNumber     = regexp.MustCompile(`^\([\d., ]+\)$`)
-	thousandsOrFraction = regexp.MustCompile(`^-?[1-9]\d{0,2}\.\d{3}$`)
-	scientificNumber    = regexp.MustCompile(`^-?\d+(\.\d+)?[eE][-+]?\d+$`)
+	groupedNumber       = lazy.Regexp(`^[-+]?[\d.]*\d[,' \x{a0}\x{202f}][\d.,' \x{a0}\x{202f}]*\d$`)
+	bracketedNumber     = lazy.Regexp(`^\([\d., ]+\)$`)
+	thousandsOrFraction = lazy.Regexp(`^-?[1-9]\d{0,2}\.\d{3}$`)
+	scientificNumber    = lazy.Regexp(`^-?\d+(\.\d+)?[eE][-+]?\d+$`)
 )
 
 // readCell reads a string as it stands, and anything else as PVS or JSON.
@@ -164,9 +164,9 @@ func (r *csvRows) readCell(t *types.Type, text string) (value.Value, error) {
 	}
 	if t.Kind == types.Number {
 		switch text = strings.Replace(strings.TrimPrefix(text, "+"), "−", "-", 1); {
-		case bracketedNumber.MatchString(text):
+		case bracketedNumber().MatchString(text):
 			return value.Value{}, fmt.Errorf("%s may be an accountant's negative number; write it with a minus sign, or with no brackets", text)
-		case t.Integer && thousandsOrFraction.MatchString(text):
+		case t.Integer && thousandsOrFraction().MatchString(text):
 			return value.Value{}, fmt.Errorf("the point in %s may separate thousands; leave it out, or if it is a decimal point, write %[1]s0", text)
 		}
 	}
@@ -174,11 +174,11 @@ func (r *csvRows) readCell(t *types.Type, text string) (value.Value, error) {
 	switch {
 	case err == nil:
 		return v, nil
-	case t.Kind == types.Number && groupedNumber.MatchString(text):
+	case t.Kind == types.Number && groupedNumber().MatchString(text):
 		return v, fmt.Errorf("%q has a decimal comma or a thousands separator; write numbers as in 1234.5", text)
-	case t.Integer && scientificNumber.MatchString(text) && strings.Contains(text, "."):
+	case t.Integer && scientificNumber().MatchString(text) && strings.Contains(text, "."):
 		return v, fmt.Errorf("a spreadsheet may have rounded %s; write the integer in full", text)
-	case (strings.ContainsAny(text[:1], `{["`) || scientificNumber.MatchString(text)) && json.Valid([]byte(text)):
+	case (strings.ContainsAny(text[:1], `{["`) || scientificNumber().MatchString(text)) && json.Valid([]byte(text)):
 		return value.ReadJSON(t, []byte(text))
 	}
 	return v, fmt.Errorf("%w; the cell holds %.60q", err, text)

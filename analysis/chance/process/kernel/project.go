@@ -2,11 +2,11 @@ package kernel
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"pvsgo/runtime/decide"
+	"pvsgo/runtime/lazy"
 	"pvsgo/runtime/logic"
 	"pvsgo/runtime/num"
 	"pvsgo/runtime/types"
@@ -156,10 +156,10 @@ func (m *machine) box(symbols, conds []value.Value) (domains []domain, ok bool) 
 	return domains, ok && num.EqualInt(combinations, int64(len(found)))
 }
 
-var numeral = regexp.MustCompile(`-?\d+(/\d+)?`)
+var numeral = lazy.Regexp(`-?\d+(/\d+)?`)
 
 func numeralsIn(text string) (numbers []num.Num) {
-	for _, at := range numeral.FindAllStringIndex(text, -1) {
+	for _, at := range numeral().FindAllStringIndex(text, -1) {
 		if n, err := num.Parse(text[at[0]:at[1]]); err == nil && (at[0] == 0 || strings.Contains(" (", text[at[0]-1:at[0]])) {
 			numbers = append(numbers, n)
 		}
