@@ -13,6 +13,7 @@ import (
 	"pvsgo/analysis/jsonline"
 	"pvsgo/analysis/test"
 	"pvsgo/gen/progress"
+	"pvsgo/gen/whole"
 	"pvsgo/runtime/decide"
 	"pvsgo/runtime/program"
 	"pvsgo/translate"
@@ -86,7 +87,7 @@ func (c *testCommand) Run(ctx context.Context) error {
 	verdicts, err := test.Run(ctx, spec, formulas, c.options, func(v test.Verdict) {
 		if judged++; !c.JSON {
 			task.Done()
-			fmt.Printf("%s: %s\n", v.Name, v.Text)
+			fmt.Fprintf(stdout, "%s: %s\n", v.Name, v.Text)
 			task = progress.Start("testing", int64(len(formulas)))
 		}
 		task.Set(judged)
@@ -121,14 +122,14 @@ func (c *testCommand) write(spec *translate.Spec, formulas []test.Formula, verdi
 	}
 	if c.JUnit != "" {
 		report, failure := test.JUnit(spec.Theory.Name, verdicts)
-		err = errors.Join(err, failure, os.WriteFile(c.JUnit, report, 0o666))
+		err = errors.Join(err, failure, whole.Write(c.JUnit, report, whole.Plain))
 	}
 	if c.Save != "" && anyIs(verdicts, test.Failed) {
 		text, unsaved := test.Save(spec, test.TheoryName(spec, c.Save), formulas, verdicts)
 		for _, name := range unsaved {
 			fmt.Fprintf(os.Stderr, "pvsgo: the counterexample to %s does not read back as PVS, so it is saved as a comment\n", name)
 		}
-		err = errors.Join(err, os.WriteFile(c.Save, []byte(text), 0o666))
+		err = errors.Join(err, whole.Write(c.Save, []byte(text), whole.Plain))
 	}
 	return err
 }

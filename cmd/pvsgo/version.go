@@ -18,7 +18,9 @@ func (versionFlag) BeforeReset(parser *kong.Kong) error {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		version = info.Main.Version // the go command takes it from git
 	}
-	fmt.Printf("pvsgo %s, runtime %s, %s %s/%s\n", version, runtime.Version(), goruntime.Version(), goruntime.GOOS, goruntime.GOARCH)
-	parser.Exit(0)
-	return nil
+	_, err := fmt.Printf("pvsgo %s, runtime %s, %s %s/%s\n", version, runtime.Version(), goruntime.Version(), goruntime.GOOS, goruntime.GOARCH)
+	if err == nil {
+		parser.Exit(0)
+	}
+	return err
 }

@@ -44,10 +44,12 @@ func TestWhatIsThereIsRespected(t *testing.T) {
 	}
 
 	must(t, syscall.Mkfifo("pipe", 0o600))
-	go Write("pipe", []byte("3"), Plain)
+	written := make(chan error)
+	go func() { written <- Write("pipe", []byte("3"), Plain) }()
 	if content, err := os.ReadFile("pipe"); string(content) != "3" {
 		t.Errorf("a pipe gave %q, %v", content, err)
 	}
+	must(t, <-written)
 }
 
 func TestStandardOutputIsNotReplaced(t *testing.T) {
