@@ -28,7 +28,7 @@ func newDefinition(loader *load.Loader, d *typed.Decl) (*definition, error) {
 	def := &definition{Decl: d, ports: map[typed.Expr]port{}, results: map[typed.Expr]bool{}}
 	sources(d.Body(), func(e typed.Expr) { def.results[e] = true })
 	unseen := map[typed.Expr]bool{}
-	prove.Walk(d.Body(), func(e typed.Expr) {
+	typed.Walk(d.Body(), func(e typed.Expr) {
 		unseen[e] = true
 		if call, ok := e.(*typed.Apply); ok {
 			def.ports[call.Arg] = port{call, -1}
@@ -137,11 +137,11 @@ func restsOnHole(context []typed.Premise, e typed.Expr) bool {
 		return prove.IsHole(e) || ok && open[local.Var]
 	}
 	for _, p := range context {
-		if prove.Contains(p.Value, isOpen) {
+		if typed.Contains(p.Value, isOpen) {
 			for _, v := range p.Vars {
 				open[v] = true
 			}
 		}
 	}
-	return prove.Contains(e, isOpen)
+	return typed.Contains(e, isOpen)
 }

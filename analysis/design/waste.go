@@ -36,7 +36,7 @@ func (x *execution) postWaste(def *definition) {
 			}
 			continue
 		}
-		prove.Walk(e, func(part typed.Expr) { settled[part] = true })
+		typed.Walk(e, func(part typed.Expr) { settled[part] = true })
 	}
 }
 
@@ -83,7 +83,7 @@ func (x *execution) postRedundant(def *definition, site Site) bool {
 }
 
 func size(e typed.Expr) (n int) {
-	prove.Walk(e, func(typed.Expr) { n++ })
+	typed.Walk(e, func(typed.Expr) { n++ })
 	return n
 }
 

@@ -188,9 +188,12 @@ type Maker struct {
 }
 
 // AssumeDistinct tells c that the members of uninterpreted types that m has made all differ.
-func (m *Maker) AssumeDistinct(c *sym.Context) {
-	for i, x := range m.elements {
-		for _, y := range m.elements[:i] {
+func (m *Maker) AssumeDistinct(c *sym.Context) { AssumeDistinct(c, m.elements) }
+
+// AssumeDistinct tells c that these members of uninterpreted types all differ.
+func AssumeDistinct(c *sym.Context, elements []value.Value) {
+	for i, x := range elements {
+		for _, y := range elements[:i] {
 			if x.Type().Family == y.Type().Family {
 				c.Assume(value.Not(value.Equal(x, y)))
 			}

@@ -105,15 +105,6 @@ func (c *Checker) CheckPrelude() error {
 	return all.Err()
 }
 
-// PreludeTheory returns the prelude's theory of that name, or nil.
-func (c *Checker) PreludeTheory(name string) *typed.Theory {
-	if u := c.preludeByName[name]; u != nil {
-		u.prepare()
-		return u.theory
-	}
-	return nil
-}
-
 // Builtin returns the first declaration of a name in a prelude theory, or nil.
 func (c *Checker) Builtin(theory, name string) *typed.Decl {
 	key := [2]string{theory, name}

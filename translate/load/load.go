@@ -216,8 +216,5 @@ func (l *Loader) Abbreviations(theory *typed.Theory) map[string]typed.Instance {
 // Builtin returns the first declaration of a name in a theory of the prelude, or nil.
 func (l *Loader) Builtin(theory, name string) *typed.Decl { return l.checker.Builtin(theory, name) }
 
-// BuiltinTheory returns a theory of the prelude, or nil.
-func (l *Loader) BuiltinTheory(name string) *typed.Theory { return l.checker.PreludeTheory(name) }
-
 // Sources returns the files on disk that the loader has parsed, in the order in which it read them.
 func (l *Loader) Sources() []*source.File { return l.finder.sources }

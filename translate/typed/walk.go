@@ -54,6 +54,28 @@ func Children(e Expr, visit func(Expr)) {
 	}
 }
 
+// Walk visits e and all the expressions within it, each before its parts.
+func Walk(e Expr, visit func(Expr)) {
+	if e != nil {
+		visit(e)
+		Children(e, func(part Expr) { Walk(part, visit) })
+	}
+}
+
+// Contains reports whether e, or an expression within it, passes a test.
+func Contains(e Expr, test func(Expr) bool) (found bool) {
+	Walk(e, func(part Expr) { found = found || test(part) })
+	return found
+}
+
+// Names reports whether e refers to d.
+func Names(e Expr, d *Decl) bool {
+	return Contains(e, func(part Expr) bool {
+		ref, ok := part.(*Ref)
+		return ok && ref.Decl == d
+	})
+}
+
 // IsClosed reports whether t mentions no variable and no formal.
 func IsClosed(t Type) bool { return len(freeIn(t)) == 0 }
 

@@ -84,15 +84,8 @@ func (f *Function) Lower(l *lower.Lowerer) *ir.Func {
 // findConstants adds the inputs that the code reaches, and those that axioms tie to them.
 func (f *Function) findConstants(l *lower.Lowerer) {
 	free := l.Uninterpreted()
-	mentioned := func(roots ...*ir.Func) (symbols []*ir.Symbol) {
-		for _, g := range ir.Reachable(roots...) {
-			g.Body.Walk(func(s *ir.Stmt) {
-				if s.Op == ir.Unknown && free[s.Symbol] && !slices.Contains(symbols, s.Symbol) {
-					symbols = append(symbols, s.Symbol)
-				}
-			})
-		}
-		return symbols
+	mentioned := func(roots ...*ir.Func) []*ir.Symbol {
+		return slices.DeleteFunc(ir.Unknowns(roots...), func(s *ir.Symbol) bool { return !free[s] })
 	}
 	constants := mentioned(f.program.Entries...)
 	isInput := func(s *ir.Symbol) bool { return slices.Contains(constants, s) }

@@ -3,10 +3,10 @@ package paths
 import (
 	"cmp"
 	"errors"
-	"slices"
 
 	"pvsgo/parser/source"
 	"pvsgo/runtime/decide"
+	"pvsgo/runtime/logic"
 	"pvsgo/runtime/sample"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
@@ -26,7 +26,7 @@ type runner struct {
 
 // at returns a machine in which the constants have their values in point.
 func (f *Function) at(point []value.Value) *interp.Machine {
-	var elements []value.Value
+	var elements []value.Value // each symbol in these is its own member of an uninterpreted type
 	for i, in := range f.Inputs {
 		if in.Constant {
 			f.machine = nil // it remembers the definitions that depend on this
@@ -34,7 +34,7 @@ func (f *Function) at(point []value.Value) *interp.Machine {
 		if !in.Type.Scalar() {
 			value.Share(point[i])
 			if in.Type.Contains(func(t *types.Type) bool { return t.Kind == types.Opaque }) {
-				f.machine, elements = nil, appendElements(elements, sym.New(sym.Options{}).Normal(point[i]))
+				f.machine, elements = nil, append(elements, sym.New(sym.Options{}).Normal(point[i]))
 			}
 		}
 	}
@@ -48,13 +48,7 @@ func (f *Function) at(point []value.Value) *interp.Machine {
 		}
 	}
 	c := sym.New(sym.Options{Strategy: decide.Assert(), Interpret: f.interpret})
-	for i, x := range elements {
-		for _, y := range elements[:i] {
-			if x.Type().Family == y.Type().Family {
-				c.Assume(value.Not(value.Equal(x, y)))
-			}
-		}
-	}
+	sample.AssumeDistinct(c, logic.SymbolsIn(elements...))
 	f.machine = interp.New(f.program, c)
 	return f.machine
 }
@@ -64,20 +58,6 @@ func (r *runner) interpret(symbol value.Value) value.Value {
 		return v
 	}
 	return sample.Interpret(symbol)
-}
-
-// appendElements adds the symbols in the normal value v, each of which is its own member of an uninterpreted type.
-func appendElements(elements []value.Value, v value.Value) []value.Value {
-	switch {
-	case v.Known() || slices.Contains(elements, v):
-	case v.Op() == value.OpSymbol:
-		return append(elements, v)
-	default:
-		for _, part := range v.Children() {
-			elements = appendElements(elements, part)
-		}
-	}
-	return elements
 }
 
 // Run returns the normal value of f at a point, or the fault that it ends in.

@@ -47,7 +47,7 @@ func (o Options) build(native bool) (*ir.Program, kernel.Job, error) {
 		}
 		free := l.Uninterpreted()
 		if job.Shown == nil {
-			for _, symbol := range constants(entry.Body) {
+			for _, symbol := range ir.Unknowns(entry) {
 				if free[symbol] {
 					l.Symbol(symbol)
 					job.Shown = append(job.Shown, symbol.Text)
@@ -62,7 +62,7 @@ func (o Options) build(native bool) (*ir.Program, kernel.Job, error) {
 			if f.Recursive() && f.Text != "" && uses[f.Text] == 1 { // a folded call is known only by its text
 				l.Enter(f)
 				call := kernel.Call{Text: f.Text}
-				for _, symbol := range constants(f.Body) {
+				for _, symbol := range ir.Unknowns(f) {
 					if free[symbol] && !isProcess(f.Result) { // a process is unfolded as it acts
 						l.Symbol(symbol)
 						call.Reads++
@@ -102,18 +102,6 @@ func isProcess(t *types.Type) bool {
 
 func isChoice(s *ir.Stmt) bool {
 	return s.Op == ir.Construct && (s.Index == kernel.TagChoose || s.Index == kernel.TagChooseRange) && isProcess(s.Dst().Type)
-}
-
-// constants lists the symbols that a block may reach, as they first occur.
-func constants(b *ir.Block) (symbols []*ir.Symbol) {
-	for _, f := range ir.Reachable(&ir.Func{Body: b}) {
-		f.Body.Walk(func(s *ir.Stmt) {
-			if s.Op == ir.Unknown && !slices.Contains(symbols, s.Symbol) {
-				symbols = append(symbols, s.Symbol)
-			}
-		})
-	}
-	return symbols
 }
 
 // placeDecision gives a call of choose_decision a copy of its own, so that a bad law is reported at the call.
@@ -159,7 +147,7 @@ func instrument(p *ir.Program, job *kernel.Job) {
 			}
 			b.Stmts = append(b.Stmts, registered.Def)
 			var names []string
-			for _, symbol := range constants(s.Blocks[0]) {
+			for _, symbol := range ir.Unknowns(&ir.Func{Body: s.Blocks[0]}) {
 				names = append(names, symbol.Text)
 			}
 			job.Closures = append(job.Closures, names)

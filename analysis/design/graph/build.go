@@ -120,17 +120,15 @@ func (b *builder) noteAll(spots map[typed.Expr]*[]mark, e typed.Expr, spot *[]ma
 // absorb makes e a part of the text of n, and links the variables in it to the port.
 func (b *builder) absorb(n *node, p *port, list ...typed.Expr) {
 	var linked []*typed.Var
-	var visit func(typed.Expr)
-	visit = func(e typed.Expr) {
+	visit := func(e typed.Expr) {
 		if local, ok := e.(*typed.Local); ok && !slices.Contains(linked, local.Var) {
 			linked = append(linked, local.Var)
 			b.connect(b.variables[local.Var], n, p)
 		}
-		typed.Children(e, visit)
 	}
 	for _, e := range list {
 		b.noteAll(b.onNode, e, &n.marks)
-		visit(e)
+		typed.Walk(e, visit)
 	}
 }
 
@@ -146,7 +144,7 @@ func (b *builder) plain(e typed.Expr) bool {
 	case *typed.Ref:
 		plain = !prove.IsHole(e)
 	case *typed.Lambda, *typed.Quant:
-		plain = !contains(e, func(ref *typed.Ref) bool { return prove.IsHole(ref) || ref.Decl == b.decl })
+		plain = !typed.Contains(e, prove.IsHole) && !typed.Names(e, b.decl)
 	default:
 		call, applies := e.(*typed.Apply)
 		plain = !applies || b.isOperation(call.Fun)
@@ -165,13 +163,6 @@ func (b *builder) isOperation(fun typed.Expr) bool {
 func isOperator(d *typed.Decl) bool {
 	op := operator.Lookup(d.Name)
 	return op.Infix != 0 || op.Prefix != 0
-}
-
-func contains(e typed.Expr, wanted func(*typed.Ref) bool) bool {
-	ref, found := e.(*typed.Ref)
-	found = found && wanted(ref)
-	typed.Children(e, func(part typed.Expr) { found = found || contains(part, wanted) })
-	return found
 }
 
 func (b *builder) value(e typed.Expr) flow {

@@ -20,20 +20,6 @@ func IsHole(e typed.Expr) bool {
 	return ok && ref.Decl.Name == "hole" && ref.Decl.Theory.Name == "design"
 }
 
-// Walk visits e and all the expressions within it, each before its parts.
-func Walk(e typed.Expr, visit func(typed.Expr)) {
-	if e != nil {
-		visit(e)
-		typed.Children(e, func(part typed.Expr) { Walk(part, visit) })
-	}
-}
-
-// Contains reports whether e, or an expression within it, passes a test.
-func Contains(e typed.Expr, test func(typed.Expr) bool) (found bool) {
-	Walk(e, func(part typed.Expr) { found = found || test(part) })
-	return found
-}
-
 // Unconditional returns the variables of a context, without its conditions.
 func Unconditional(context []typed.Premise) []typed.Premise {
 	return slices.DeleteFunc(slices.Clone(context), func(p typed.Premise) bool { return p.Cond != nil })
@@ -106,7 +92,7 @@ func (c claim) lift(chosen func(typed.Expr) bool, declare func(typed.Expr) (*typ
 	scope := map[*typed.Var]bool{}
 	var rewrite func(e typed.Expr) typed.Expr
 	rewrite = func(e typed.Expr) typed.Expr {
-		if !Contains(e, chosen) {
+		if !typed.Contains(e, chosen) {
 			return e
 		}
 		return (&typed.Subst{Replace: func(part typed.Expr) typed.Expr {

@@ -169,7 +169,7 @@ func (p *Prover) withFreeResults(c claim, whole ...*typed.Decl) (open claim, ok 
 		ref := callee(e)
 		return ref != nil && isUnrefined(ref.Decl) && !slices.Contains(whole, ref.Decl)
 	}
-	if !slices.ContainsFunc(c.expressions(), func(e typed.Expr) bool { return Contains(e, chosen) }) {
+	if !slices.ContainsFunc(c.expressions(), func(e typed.Expr) bool { return typed.Contains(e, chosen) }) {
 		return c, false
 	}
 	var calls []typed.Expr

@@ -58,7 +58,7 @@ func (p *Prover) withRemainders(goal typed.Expr) typed.Expr {
 		return ok && over != nil && over.Decl.Theory.Builtin && over.Decl.Name == "/" && divisor.Value.IsInt() && divisor.Value.Sign() > 0 &&
 			typed.IsSubtype(quotient.Args()[0].Type(), typed.TypeOf(loader.Builtin("integers", "int"), nil))
 	}
-	if !Contains(goal, isQuotient) {
+	if !typed.Contains(goal, isQuotient) {
 		return goal
 	}
 	mod := loader.Builtin("integers", "pvsgo_mod")

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"pvsgo/analysis/design"
-	"pvsgo/analysis/design/prove"
 	"pvsgo/parser/ast"
 	"pvsgo/translate/typed"
 )
@@ -40,18 +39,18 @@ func (at *place) setting() (found *typed.Decl) {
 		}
 		seen[ref.Decl] = true
 		if _, function := typed.Base(ref.Type()).(*typed.Func); function {
-			prove.Walk(ref.Decl.Body(), visit)
+			typed.Walk(ref.Decl.Body(), visit)
 		} else {
 			found = ref.Decl
 		}
 	}
 	if at.Kind == design.Redundant {
-		prove.Walk(at.Expr, visit)
+		typed.Walk(at.Expr, visit)
 	}
 	for _, p := range at.Context {
-		prove.Walk(p.Value, visit)
+		typed.Walk(p.Value, visit)
 		if at.Kind == design.Unreachable {
-			prove.Walk(p.Cond, visit)
+			typed.Walk(p.Cond, visit)
 		}
 	}
 	return found
@@ -83,9 +82,9 @@ func (at *place) isTested(leading bool) bool {
 	prover := at.report.Prover
 	needed := prover.Member(at.Expr, at.Expected)
 	holdsPlace := func(branch typed.Expr) bool {
-		return prove.Contains(branch, func(e typed.Expr) bool { return e == at.Expr })
+		return typed.Contains(branch, func(e typed.Expr) bool { return e == at.Expr })
 	}
-	return needed != nil && prove.Contains(at.Decl.Body(), func(e typed.Expr) bool {
+	return needed != nil && typed.Contains(at.Decl.Body(), func(e typed.Expr) bool {
 		test, ok := e.(*typed.If)
 		if !ok || !leading && (holdsPlace(test.Then) || holdsPlace(test.Else)) {
 			return false

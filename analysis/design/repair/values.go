@@ -117,18 +117,12 @@ func (at *place) declarations() (found []*typed.Decl) {
 }
 
 // usesComponents reports whether a definition of a theory names something of a library other than a hole.
-func usesComponents(theory, library *typed.Theory) (uses bool) {
-	var visit func(typed.Expr)
-	visit = func(e typed.Expr) {
-		if ref, ok := e.(*typed.Ref); ok && ref.Decl.Theory == library && !prove.IsHole(ref) {
-			uses = true
-		}
-		typed.Children(e, visit)
+func usesComponents(theory, library *typed.Theory) bool {
+	isComponent := func(e typed.Expr) bool {
+		ref, ok := e.(*typed.Ref)
+		return ok && ref.Decl.Theory == library && !prove.IsHole(ref)
 	}
-	for _, d := range theory.Decls() {
-		visit(d.Body())
-	}
-	return uses
+	return slices.ContainsFunc(theory.Decls(), func(d *typed.Decl) bool { return typed.Contains(d.Body(), isComponent) })
 }
 
 // componentsOf returns a function with its first argument list, with its first two, and so on.

@@ -226,7 +226,7 @@ func (t *texts) pick(r role, use func(typed.Expr) typed.Expr) (typed.Expr, error
 	all := slices.Clone(refs)
 	refs = slices.DeleteFunc(refs, func(ref *typed.Ref) bool {
 		return slices.ContainsFunc(all, func(other *typed.Ref) bool {
-			return other.Decl != ref.Decl && (other.Decl.Theory == t.spec.Theory && ref.Decl.Theory != t.spec.Theory || mentions(other.Decl.Body(), ref.Decl))
+			return other.Decl != ref.Decl && (other.Decl.Theory == t.spec.Theory && ref.Decl.Theory != t.spec.Theory || typed.Names(other.Decl.Body(), ref.Decl))
 		})
 	})
 	switch {
@@ -245,14 +245,6 @@ func (t *texts) pick(r role, use func(typed.Expr) typed.Expr) (typed.Expr, error
 		return nil, problem
 	}
 	return nil, source.Errorf(t.spec.Theory.Pos, "theory %s has no %s, which is %s; define it, or name another with --%s", t.spec.Theory.Name, r.usual, r.wanted, r.usual)
-}
-
-func mentions(e typed.Expr, d *typed.Decl) (found bool) {
-	if ref, ok := e.(*typed.Ref); ok || e == nil {
-		return ok && ref.Decl == d
-	}
-	typed.Children(e, func(child typed.Expr) { found = found || mentions(child, d) })
-	return found
 }
 
 // actionName returns the name that the definition of post gives to the action.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pvsgo/analysis/explore/kernel/fast"
+	"pvsgo/runtime/sample"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 	"pvsgo/translate/ir"
@@ -54,7 +55,7 @@ func known(v value.Value) datum {
 	if !ok {
 		return unknown{}
 	}
-	a := &aggregate{v.Type(), constant(tag), collect(parts, known)}
+	a := &aggregate{v.Type(), constant(tag), sample.Each(parts, known)}
 	for i := range a.parts {
 		if !a.has(tag, i) {
 			a.parts[i] = nil

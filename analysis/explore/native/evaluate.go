@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"pvsgo/analysis/explore/kernel/fast"
+	"pvsgo/runtime/sample"
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
 )
@@ -117,7 +118,7 @@ func (e *evaluator) run(b *ir.Block, vars frame, args []datum) []datum {
 func unknowns(count int) []datum { return slices.Repeat([]datum{unknown{}}, count) }
 
 func (vars frame) of(vs []*ir.Var) []datum {
-	return collect(vs, func(v *ir.Var) datum { return vars[v] })
+	return sample.Each(vs, func(v *ir.Var) datum { return vars[v] })
 }
 
 func (e *evaluator) statement(s *ir.Stmt, vars frame) {

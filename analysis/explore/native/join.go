@@ -3,6 +3,7 @@ package native
 import (
 	"slices"
 
+	"pvsgo/runtime/sample"
 	"pvsgo/runtime/types"
 )
 
@@ -30,7 +31,7 @@ func (e *evaluator) meet(j junction, count int) []datum {
 	}
 	merged := make([]datum, count)
 	for i := range merged {
-		merged[i] = e.merge(j, collect(j, func(way *edge) datum { return way.values[i] }))
+		merged[i] = e.merge(j, sample.Each(j, func(way *edge) datum { return way.values[i] }))
 	}
 	e.at = &block{dead: true}
 	for _, way := range j {
@@ -42,14 +43,6 @@ func (e *evaluator) meet(j junction, count int) []datum {
 		}
 	}
 	return merged
-}
-
-func collect[T, U any](items []T, of func(T) U) []U {
-	results := make([]U, len(items))
-	for i, item := range items {
-		results[i] = of(item)
-	}
-	return results
 }
 
 // onEach converts each way's value by code at the end of that way.
@@ -78,13 +71,13 @@ func (e *evaluator) merge(j junction, values []datum) datum {
 		return e.mergeScalars(j, values)
 	}
 	if k, ok := model.(keyed); ok && !slices.ContainsFunc(values, func(d datum) bool { return !k.sameDomain(d) }) {
-		if cells, ok := e.merge(j, collect(values, func(d datum) datum { return d.(keyed).cells })).(*aggregate); ok {
+		if cells, ok := e.merge(j, sample.Each(values, func(d datum) datum { return d.(keyed).cells })).(*aggregate); ok {
 			return keyed{cells}
 		}
 	}
 	if a, ok := model.(*aggregate); ok && !e.recursive(a.t) && !slices.ContainsFunc(values, a.unlike) {
 		pick := func(of func(*aggregate) datum) datum {
-			return e.merge(j, collect(values, func(d datum) datum {
+			return e.merge(j, sample.Each(values, func(d datum) datum {
 				if d == nil {
 					return nil
 				}

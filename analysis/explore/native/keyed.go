@@ -5,6 +5,7 @@ import (
 
 	"pvsgo/analysis/explore/kernel/fast"
 	"pvsgo/runtime/finite"
+	"pvsgo/runtime/sample"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 )
@@ -31,12 +32,12 @@ func (k keyed) sameDomain(d datum) bool {
 // keysOf returns the arguments for each cell of the function type t, or nil if they are too many.
 func (s *shared) keysOf(t *types.Type) [][]datum {
 	keys, ok := s.keys[t]
-	if !ok && finite.Count(&types.Type{Kind: types.Record, Fields: collect(t.Params, func(p *types.Type) types.Field { return types.Field{Type: p} })}) <= finite.MaxLeaves {
-		keys = collect(finite.Keys(t), func(key value.Value) []datum {
+	if !ok && finite.Count(&types.Type{Kind: types.Record, Fields: sample.Each(t.Params, func(p *types.Type) types.Field { return types.Field{Type: p} })}) <= finite.MaxLeaves {
+		keys = sample.Each(finite.Keys(t), func(key value.Value) []datum {
 			if len(t.Params) == 1 {
 				return []datum{known(key)}
 			}
-			return collect(key.Parts(), known)
+			return sample.Each(key.Parts(), known)
 		})
 	}
 	s.keys[t] = keys
@@ -72,7 +73,7 @@ func (e *evaluator) rank(d datum, t *types.Type) *scalar {
 				}
 				before += count
 			}
-			args := collect(t.Constructors[tag].Fields, func(field int) datum { return a.parts[field] })
+			args := sample.Each(t.Constructors[tag].Fields, func(field int) datum { return a.parts[field] })
 			return e.sum(e.position(args, t.Arguments(int(tag))), constant(before))
 		}))
 	}
@@ -87,5 +88,5 @@ func (e *evaluator) tabulateKeyed(c *closure) datum {
 	if len(keys) == 0 || len(keys) > fast.MaxCells {
 		return c
 	}
-	return keyed{&aggregate{t, constant(0), collect(keys, func(key []datum) datum { return e.apply(c, key, nil) })}}
+	return keyed{&aggregate{t, constant(0), sample.Each(keys, func(key []datum) datum { return e.apply(c, key, nil) })}}
 }
