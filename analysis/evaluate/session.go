@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
+	"pvsgo/runtime/fault"
 	"pvsgo/runtime/host"
 	"pvsgo/runtime/program"
 	"pvsgo/translate"
@@ -88,6 +88,7 @@ func (s *Session) watch(ctx context.Context, work func() (program.Answer, error)
 	s.setStop(stop)
 	defer s.setStop(nil)
 	defer host.Watch(ctx)()
+	defer fault.AbandonAt(ctx.Done(), host.ErrInterrupted)()
 	defer func() {
 		if raised := recover(); raised == host.ErrInterrupted {
 			err = host.ErrInterrupted
@@ -110,8 +111,7 @@ var errNotGround = errors.New("the expression has no ground value")
 // lacksGroundValue reports whether a symbolic run might do better than this ground one.
 func (s *Session) lacksGroundValue(a program.Answer, o program.Options) bool {
 	f := a.Failure
-	return s.Symbolic != nil && !o.Symbolic && f != nil && f.Exception == nil &&
-		(strings.Contains(f.Message, "no ground value") || strings.HasPrefix(f.Message, "the theory's parameter "))
+	return s.Symbolic != nil && !o.Symbolic && f != nil && f.Kind == fault.NotGround
 }
 
 // slowPasses take most of the time of compiling, which a run of briefSteps statements does not repay.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"pvsgo/runtime/fault"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
@@ -124,7 +125,11 @@ func (w *function) generalStatement(s *ir.Stmt) {
 	case ir.Share:
 		w.add(w.rt("value", "Share").Call(w.use(s.Args[0]).code))
 	case ir.Fail:
-		w.addAt(s.Pos, context.method("Fail", w.site(s.Pos), w.message(s)).at(0))
+		if kind := fault.Kind(s.Index); kind == fault.Wrong {
+			w.addAt(s.Pos, context.method("Fail", w.site(s.Pos), w.message(s)).at(0))
+		} else {
+			w.addAt(s.Pos, context.method("FailAs", atom(w.rt("fault", faultKinds[kind])), w.site(s.Pos), w.message(s)).at(0))
+		}
 		for _, dst := range s.Dsts {
 			w.values[dst] = atom(w.rt("value", "Absent"))
 		}

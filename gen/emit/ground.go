@@ -6,6 +6,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"pvsgo/parser/source"
+	"pvsgo/runtime/fault"
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
 )
@@ -53,8 +54,15 @@ func (e *emitter) callGround(caller, f *ir.Func, args []expr) expr {
 	return call(jen.Id(e.funcs[f]), args...)
 }
 
-func (w *function) raise(pos source.Pos, format string, args ...expr) *jen.Statement {
-	return jen.Panic(call(w.rt("fault", "New"), slices.Concat([]expr{w.site(pos), text(format)}, args)...).code)
+// faultKinds names the kinds of fault but for the usual one.
+var faultKinds = map[fault.Kind]string{fault.NotGround: "NotGround", fault.TooLarge: "TooLarge"}
+
+func (w *function) raise(kind fault.Kind, pos source.Pos, format string, args ...expr) *jen.Statement {
+	maker := w.rt("fault", "New")
+	if kind != fault.Wrong {
+		maker = w.rt("fault", faultKinds[kind]).Dot("New")
+	}
+	return jen.Panic(call(maker, slices.Concat([]expr{w.site(pos), text(format)}, args)...).code)
 }
 
 // message returns the text of the Fail s, in either form.
@@ -76,7 +84,7 @@ func (w *function) message(s *ir.Stmt) expr {
 func (w *function) groundStatement(s *ir.Stmt) {
 	switch s.Op {
 	case ir.Fail:
-		w.addAt(s.Pos, w.raise(s.Pos, "%s", w.message(s)))
+		w.addAt(s.Pos, w.raise(fault.Kind(s.Index), s.Pos, "%s", w.message(s)))
 	case ir.Unknown:
 		if s.Symbol.Endless {
 			w.addAt(s.Pos, jen.Panic(call(w.rt("fault", "Unlisted"), w.site(s.Pos)).code))
@@ -217,7 +225,7 @@ func (w *function) guardAccess(s *ir.Stmt, d expr) {
 	if len(lacking) > 1 {
 		culprit = atom(w.descriptor(t).dot("Constructors").at(precAtom).Index(d.method("Tag").code).Dot("Name"))
 	}
-	w.addAt(s.Pos, jen.If(wrong.code).Block(w.lineDirective(s.Pos), w.raise(s.Pos, "%s is applied to %s", text(t.Fields[s.Index].Name), culprit)))
+	w.addAt(s.Pos, jen.If(wrong.code).Block(w.lineDirective(s.Pos), w.raise(fault.Wrong, s.Pos, "%s is applied to %s", text(t.Fields[s.Index].Name), culprit)))
 }
 
 func (w *function) logicalExpr(s *ir.Stmt) expr {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"pvsgo/runtime/host"
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
 )
@@ -48,6 +49,9 @@ func (w *function) groundHost(s *ir.Stmt) expr {
 		return call(w.rt("host", name), w.all(s.Args)...)
 	}
 	switch boxed := s.Boxed(); {
+	case s.Text == host.Suspects || s.Text == host.Exhausted: // the arrays are too large to be encoded
+		x := s.Args
+		return w.decode(call(w.rt("host", "Compare"), w.hostOp(s), w.use(x[0]), w.use(x[1]), w.number(x[2]), w.number(x[3]), w.number(x[4])), t)
 	case boxed == s.Dst():
 		content := w.hostOp(s).method("Unbox", w.use(s.Args[0])).at(precAtom).Assert(w.goType(inBox(t)))
 		if t.Kind == types.Number {

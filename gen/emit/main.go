@@ -32,7 +32,7 @@ func MainFor(p *ir.Program, driver string) (build.Files, error) {
 }
 
 func (e *emitter) entry(f *ir.Func) jen.Code {
-	fields := []jen.Code{field("Name", jen.Lit(f.Name))}
+	fields := []jen.Code{field("Name", jen.Lit(f.Name)), field("Site", e.site(f.Pos).code)}
 	if len(f.Body.Params) > 0 {
 		fields = append(fields, field("Params", jen.Index().Add(e.rt("program", "Param")).ValuesFunc(func(g *jen.Group) {
 			for i, param := range f.Body.Params {

@@ -3,6 +3,8 @@ package emit
 // This file writes the making, reading and updating of functions in the ground form.
 
 import (
+	"math/big"
+
 	"github.com/dave/jennifer/jen"
 
 	"pvsgo/parser/source"
@@ -98,6 +100,21 @@ func (w *function) groundLambda(s *ir.Stmt) expr {
 	made := call(w.rt("table", maker), append(bounds, rule, w.cellSharer(t.Result))...)
 	if s.Effect {
 		return made.method("KeepLazy")
+	}
+	return w.comparable(s, made)
+}
+
+// comparable adds to the large table that the Lambda s has made what lets it be compared without going through it.
+func (w *function) comparable(s *ir.Stmt, made expr) expr {
+	if len(s.Args) != 2 || !s.Args[1].Is(ir.Const) || s.Args[1].Constant().Cmp(big.NewRat(maxEagerCells, 1)) < 0 {
+		return made
+	}
+	if body := s.Blocks[0]; body.UseCounts()[body.Params[0]] == 0 {
+		made = call(w.rt("table", "Uniform"), made)
+	}
+	if s.Text != "" {
+		identity := w.variable("identity", [2]any{ir.Lambda, s.Text}, func() expr { return atom(jen.New(jen.Byte())) })
+		made = call(w.rt("table", "Identified"), made, identity)
 	}
 	return made
 }

@@ -1,9 +1,6 @@
 package fault
 
-import (
-	"runtime"
-	"runtime/metrics"
-)
+import "runtime"
 
 const (
 	// HopMask spaces the calls of Deeper, so that one goroutine holds frames of
@@ -58,12 +55,8 @@ func hop(depth int, site, name string, rest func()) {
 
 // Endless returns the fault of a recursion that has gone past a depth.
 func Endless(site, name string, depth int) *Error {
-	return New(site, "recursion of %s is deeper than %d calls; does it end?", name, depth)
+	return TooLarge.New(site, "recursion of %s is deeper than %d calls; does it end?", name, depth)
 }
 
 // StackBytes returns the size of all goroutines' stacks.
-func StackBytes() uint64 {
-	sample := []metrics.Sample{{Name: "/memory/classes/heap/stacks:bytes"}}
-	metrics.Read(sample)
-	return sample[0].Value.Uint64()
-}
+func StackBytes() int64 { return measure().stacks }

@@ -16,8 +16,19 @@ const MaxCalls = 32
 // framesSearched bounds the cost of raising a fault on a deep stack.
 const framesSearched = 8 * MaxCalls
 
+// A Kind tells what a fault says about the specification.
+type Kind uint8
+
+// The kinds of fault.
+const (
+	Wrong     Kind = iota // it breaks one of its own rules
+	NotGround             // it needs a value that it does not give, so a symbolic run may do better
+	TooLarge              // nothing: the run met one of our limits
+)
+
 // An Error is a fault of the running specification.
 type Error struct {
+	Kind          Kind
 	Site, Message string
 	// Calls holds the lines of PVS that were running, innermost first. The first
 	// is usually the line of Site.
@@ -46,8 +57,11 @@ func (e *Error) Unwrap() error { return e.Cause }
 
 // New returns a fault for the caller to panic with. The Go compiler knows that
 // a path ending in panic(New(...)) is cold, which it cannot know of Raise.
-func New(site, format string, args ...any) *Error {
-	e := &Error{Site: site, Message: fmt.Sprintf(format, args...)}
+func New(site, format string, args ...any) *Error { return Wrong.New(site, format, args...) }
+
+// New returns a fault of this kind.
+func (k Kind) New(site, format string, args ...any) *Error {
+	e := &Error{Kind: k, Site: site, Message: fmt.Sprintf(format, args...)}
 	e.recordCalls()
 	return e
 }
@@ -81,7 +95,11 @@ func (e *Error) recordCalls() {
 		return
 	}
 	counters := make([]uintptr, framesSearched)
-	frames := runtime.CallersFrames(counters[:runtime.Callers(2, counters)])
+	e.addCalls(counters[:runtime.Callers(2, counters)])
+}
+
+func (e *Error) addCalls(counters []uintptr) {
+	frames := runtime.CallersFrames(counters)
 	for more := true; more && len(e.Calls) < MaxCalls; {
 		var frame runtime.Frame
 		frame, more = frames.Next()

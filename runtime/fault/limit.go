@@ -23,3 +23,13 @@ func RecoverLimit(err *error) {
 		panic(raised)
 	}
 }
+
+const (
+	// MaxSwept is the most values that a quantifier or a comparison of arrays sets out to go through.
+	MaxSwept = 1 << 38
+	// MaxSearched is how many values are tried, for one that decides, where there are more than MaxSwept.
+	MaxSearched = 1 << 30
+)
+
+// Unsearched is the message of a quantifier that has tried MaxSearched values.
+var Unsearched = fmt.Sprintf("this ranges over more than %d values, and the first %d did not decide it", int64(MaxSwept), MaxSearched)

@@ -34,7 +34,7 @@ func (s Source) Locate(e *Error) *Error {
 			if column == 0 {
 				column = 1 + len(l.Text) - len(strings.TrimLeft(l.Text, " \t"))
 			}
-			return &Error{Site: fmt.Sprintf("%s:%d:%d", l.File, l.Number, column), Message: e.Message, Calls: e.Calls[i:], Cause: e.Cause}
+			return &Error{Kind: e.Kind, Site: fmt.Sprintf("%s:%d:%d", l.File, l.Number, column), Message: e.Message, Calls: e.Calls[i:], Cause: e.Cause}
 		}
 	}
 	return e

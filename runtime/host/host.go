@@ -55,7 +55,7 @@ const (
 	acting                // needs a decided path and known arguments
 )
 
-var definitions = joined(controlOperations, cellOperations, notationOperations, streamOperations, systemOperations, realOperations, probeOperations)
+var definitions = joined(controlOperations, cellOperations, notationOperations, streamOperations, systemOperations, realOperations, probeOperations, compareOperations)
 
 func joined(groups ...map[string]definition) map[string]definition {
 	all := map[string]definition{}
@@ -128,7 +128,8 @@ func (op *Op) onPath(c *sym.Context, compute func() value.Value) (v value.Value)
 		return compute()
 	}
 	if err := fault.Catch(func() { v = compute() }); err != nil {
-		return c.Fail(op.Site, err.(*fault.Error).Message)
+		failure := err.(*fault.Error)
+		return c.FailAs(failure.Kind, op.Site, failure.Message)
 	}
 	return v
 }

@@ -137,9 +137,6 @@ func equalSlow(a, b *box) bool {
 	return a.wide == nil || a.wide.num.Cmp(&b.wide.num) == 0 && Equal(a.wide.den, b.wide.den)
 }
 
-// MaxPowerBits is the size of the largest result of Power: about 10 million decimal digits.
-const MaxPowerBits = 1 << 25
-
 // Power returns a to the power of the integer b. 0 ^ 0 is 1.
 func Power(a, b Num, site string) Num {
 	if !b.IsInteger() {
@@ -172,13 +169,20 @@ func powerInteger(a, b Num, site string) Num {
 	if a.box == nil && b.word < 64 {
 		return powerBySquaring(a, b.word)
 	}
-	w := new(wide)
-	base := a.view()
-	if twos := base.TrailingZeroBits(); a.word > 0 && int(twos) == base.BitLen()-1 {
+	if twos := a.view().TrailingZeroBits(); a.word > 0 && int(twos) == a.view().BitLen()-1 {
+		w := new(wide)
 		w.num.Lsh(big.NewInt(1), twos*uint(b.word))
-	} else {
-		w.num.Exp(base, b.view(), nil)
+		return w.integer()
 	}
+	if b.word > longDigits/int64(a.digits()) {
+		return await(a, b, raise)
+	}
+	return raise(a, b)
+}
+
+func raise(a, b Num) Num {
+	w := new(wide)
+	w.num.Exp(a.view(), b.view(), nil)
 	return w.integer()
 }
 
@@ -192,18 +196,4 @@ func powerBySquaring(a Num, exponent int64) Num {
 		a = Mul(a, a)
 	}
 	return Mul(result, a)
-}
-
-// checkPowerSize refuses a ^ b, for integers with |a| > 1 and b >= 0, if it is too large.
-func checkPowerSize(a, b Num, site string) {
-	if a.box == nil && b.word <= MaxPowerBits/64 {
-		return
-	}
-	bitsPerFactor := math.Log2(float64(magnitude(a.word)))
-	if a.box != nil {
-		bitsPerFactor = float64(a.bitLen())
-	}
-	if bitsPerFactor*float64(b.word) > MaxPowerBits {
-		fault.Raise(site, "the power is too large: with the exponent %s it would have more than %d bits", b.Brief(), MaxPowerBits)
-	}
 }

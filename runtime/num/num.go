@@ -14,6 +14,8 @@ import (
 	"math"
 	"math/big"
 	"strconv"
+
+	"pvsgo/runtime/fault"
 )
 
 // A Num is an immutable rational number. The zero value is 0.
@@ -79,6 +81,8 @@ func (a Num) String() string {
 	switch {
 	case a.box == nil:
 		return strconv.FormatInt(a.word, 10)
+	case a.IsInteger() && a.digits() > longDigits:
+		return fault.Await(a.box.wide.num.String)
 	case a.IsInteger():
 		return a.box.wide.num.String()
 	}

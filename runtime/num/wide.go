@@ -89,7 +89,13 @@ func mulIntegers(a, b Num) Num {
 		return b
 	case EqualInt(b, 1):
 		return a
+	case a.digits()+b.digits() > longDigits:
+		return mulLong(a, b)
 	}
+	return multiply(a, b)
+}
+
+func multiply(a, b Num) Num {
 	w := newWide(a.digits() + b.digits())
 	w.num.Mul(a.view(), b.view())
 	return w.integer()
@@ -103,6 +109,9 @@ var divisions = sync.Pool{New: func() any { return new(division) }}
 
 // divideIntegers returns floor(a / b) or else the remainder, for b other than 0.
 func divideIntegers(a, b Num, wantQuotient bool) Num {
+	if b.digits() > longDigits {
+		return await(a, b, func(a, b Num) Num { return new(division).divide(a.view(), b, wantQuotient) })
+	}
 	d := divisions.Get().(*division)
 	result := d.divide(a.view(), b, wantQuotient)
 	divisions.Put(d)
@@ -111,7 +120,7 @@ func divideIntegers(a, b Num, wantQuotient bool) Num {
 
 // MulMod returns Mod(Mul(a, b), m), and keeps no large product.
 func MulMod(a, b, m Num, site string) Num {
-	if m.box == nil || !a.IsInteger() || !b.IsInteger() || !m.IsInteger() {
+	if m.box == nil || !a.IsInteger() || !b.IsInteger() || !m.IsInteger() || a.digits()+b.digits() > longDigits {
 		return Mod(Mul(a, b), m, site)
 	}
 	d := divisions.Get().(*division)
@@ -174,6 +183,13 @@ func gcd(n, d Num) Num {
 	if d.box == nil {
 		return Int(gcdWords(ModInt(n, d.word), d.word))
 	}
+	if min(n.digits(), d.digits()) > longDigits {
+		return gcdLong(n, d)
+	}
+	return euclid(n, d)
+}
+
+func euclid(n, d Num) Num {
 	w := new(wide)
 	w.num.GCD(nil, nil, n.view(), d.view())
 	return w.integer()

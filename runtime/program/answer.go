@@ -21,6 +21,7 @@ type Answer struct {
 
 // A Failure tells why an expression has no value.
 type Failure struct {
+	Kind      fault.Kind
 	Message   string
 	Report    string          // the message with its place and the calls that led there
 	Exception *host.Exception // if nothing caught it
@@ -47,13 +48,13 @@ func (p *Program) Answer(o Options) Answer {
 	case err != nil:
 		return Answer{Failure: p.failure(err)}
 	}
-	return Answer{Text: r.String(), Value: *cmp.Or(r.Value, &value.Absent), Advice: decide.Advice(strategy)}
+	return Answer{Text: r.Text, Value: *cmp.Or(r.Value, &value.Absent), Advice: decide.Advice(strategy)}
 }
 
 func (p *Program) failure(err error) *Failure {
 	if f, ok := errors.AsType[*fault.Error](err); ok {
 		exception, _ := f.Thrown.(*host.Exception)
-		return &Failure{Message: f.Message, Report: p.Source.Report(f), Exception: exception}
+		return &Failure{Kind: f.Kind, Message: f.Message, Report: p.Source.Report(f), Exception: exception}
 	}
 	return &Failure{Message: err.Error(), Report: "pvsgo: " + err.Error()}
 }

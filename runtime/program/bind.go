@@ -21,7 +21,7 @@ var (
 
 // Unbound returns the fault of reaching the symbol name while its field of Bindings is nil.
 func Unbound(site, name, field string) *fault.Error {
-	e := fault.New(site, "%s has no definition, so this has no ground value; set Bindings.%s, or generate with --with %[1]s=VALUE", name, field)
+	e := fault.NotGround.New(site, "%s has no definition, so this has no ground value; set Bindings.%s, or generate with --with %[1]s=VALUE", name, field)
 	e.Cause = ErrUnbound
 	return e
 }

@@ -2,6 +2,7 @@ package program
 
 import (
 	"strings"
+	"unsafe"
 
 	"pvsgo/runtime/fault"
 	"pvsgo/runtime/table"
@@ -17,9 +18,13 @@ func EncodeTable[T any](t *types.Type, x *table.Table[T], encode func(T) value.V
 	if !ok || hi >= lo && uint64(hi-lo) >= table.MaxTabulated {
 		panic(NoLiteral(t))
 	}
-	var cells []value.Value
-	for i := lo; i <= hi; i++ {
-		cells = append(cells, encode(x.Get(i, "")))
+	size := max(0, hi-lo+1)
+	fault.Need(2 * size * int64(unsafe.Sizeof(value.Value{})))
+	cells := make([]value.Value, size)
+	for i := range cells {
+		if cells[i] = encode(x.Get(lo+int64(i), "")); i == 0 && cells[0].HoldsFunction() && cells[0].Size() > value.MaxPrinted/size {
+			panic(NoLiteral(t)) // rows like this one are too many
+		}
 	}
 	return value.TableFrom(t, lo, cells...)
 }
@@ -41,7 +46,7 @@ func DecodeTable[T any](v value.Value, decode func(value.Value) T, share func(T)
 
 // NoLiteral returns the fault for a value that cannot be listed.
 func NoLiteral(t *types.Type) *fault.Error {
-	return fault.New("", "a value of type %s cannot be written out in full", t)
+	return fault.TooLarge.New("", "a value of type %s cannot be written out in full", t)
 }
 
 // Missing returns the fault for a nil that Go code has passed where no value is nil.

@@ -37,6 +37,7 @@ func (p *Program) usage() string {
 }
 
 func (p *Program) main(words []string) error {
+	running.Store(&p.Source)
 	RelaxCollector()
 	go watchStack()
 	if len(words) == 1 && words[0] == ServeFlag {
@@ -105,17 +106,4 @@ func (e *Entry) read(words []string) ([]value.Value, error) {
 		}
 	}
 	return args, nil
-}
-
-// ballast is never touched, so it takes no real memory.
-//
-//lint:ignore U1000 it only has to stay reachable
-var ballast []byte
-
-// RelaxCollector keeps Go from collecting garbage again and again while the heap
-// is small. Specs allocate freely, and a process that runs one does nothing else.
-func RelaxCollector() {
-	if os.Getenv("GOGC") == "" {
-		ballast = make([]byte, 16<<20)
-	}
 }

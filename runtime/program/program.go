@@ -44,6 +44,7 @@ type Program struct {
 // An Entry is an expression or a function.
 type Entry struct {
 	Name   string
+	Site   string // where a fault that has no place of its own is reported
 	Params []Param
 	Run    func(c *sym.Context, args []value.Value) value.Value
 }
@@ -184,7 +185,7 @@ func (p *Program) print(c *sym.Context, o Options, args []value.Value) (err erro
 		} else if err != nil {
 			return err
 		}
-		if r.Text = r.String(); o.JSON {
+		if o.JSON {
 			results = append(results, r)
 		} else if _, err := fmt.Fprintln(host.Stdout, r.Text); err != nil {
 			return err

@@ -17,8 +17,7 @@ func watchStack() {
 	const limit = 1 << 30 // the size of Go's largest stack
 	debug.SetMaxStack(limit)
 	for range time.Tick(20 * time.Millisecond) {
-		// A recursion that counts spreads over many goroutines; there are a few others.
-		if size := fault.StackBytes(); size >= limit && runtime.NumGoroutine() < 8 {
+		if size := fault.StackBytes(); size >= limit && runtime.NumGoroutine() < fault.FewGoroutines {
 			fmt.Fprintln(os.Stderr, "pvsgo: a function is built from millions of others, each inside the next, and applying it takes more than 512 MB of stack")
 			os.Exit(ExitFault)
 		}

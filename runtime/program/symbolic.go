@@ -18,9 +18,26 @@ type path struct {
 	Value     value.Value `json:"value"`
 }
 
-// evaluate returns the result of an entry. Its text is left for String to make.
+// evaluate returns the result of an entry, with its text.
 func evaluate(c *sym.Context, o Options, entry Entry, args []value.Value) (r result, err error) {
-	compute := func(c *sym.Context) value.Value { return c.Normal(entry.Run(c, args)) }
+	defer func() {
+		if f, ok := err.(*fault.Error); ok && f.Site == "" && len(f.Calls) == 0 {
+			f.Site = entry.Site
+		}
+	}()
+	defer fault.Recover(&err)
+	if r, err = run(c, o, entry, args); err == nil {
+		r.Text = r.String()
+	}
+	return r, err
+}
+
+func run(c *sym.Context, o Options, entry Entry, args []value.Value) (r result, err error) {
+	compute := func(c *sym.Context) value.Value {
+		v := c.Normal(entry.Run(c, args))
+		v.CheckPrintable("")
+		return v
+	}
 	if o.Symbolic {
 		defer showProgress(c)()
 	}

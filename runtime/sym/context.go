@@ -59,6 +59,8 @@ type Context struct {
 	paths   atomic.Int64
 	resumed *worklist // whose step is about to Enter
 
+	pathsBefore int64 // as the outermost bound variable came into scope
+
 	helperFolded bool // since HideHelpers last ran
 
 	assumptions []Fact
@@ -205,11 +207,16 @@ func (c *Context) computeGlobal(g *Global, compute func(*Context) value.Value) v
 // Fail raises a fault if no fork is open. Otherwise it ends the current branch,
 // which runs on with the absent value that is returned, and is then dropped.
 func (c *Context) Fail(site, message string) value.Value {
-	return c.fail(fault.New(site, "%s", message))
+	return c.FailAs(fault.Wrong, site, message)
+}
+
+// FailAs is Fail for any kind of fault. A branch that is merely too large is never dropped: it ends the run.
+func (c *Context) FailAs(kind fault.Kind, site, message string) value.Value {
+	return c.fail(kind.New(site, "%s", message))
 }
 
 func (c *Context) fail(err *fault.Error) value.Value {
-	if c.open == 0 {
+	if c.open == 0 || err.Kind == fault.TooLarge {
 		panic(err)
 	}
 	if c.failure == nil {

@@ -2,8 +2,10 @@ package sym
 
 import (
 	"slices"
+	"unsafe"
 
 	"pvsgo/runtime/fault"
+	"pvsgo/runtime/num"
 	"pvsgo/runtime/table"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
@@ -62,6 +64,9 @@ func (n normaliser) value(v value.Value) value.Value {
 func (n normaliser) convert(v value.Value) value.Value {
 	switch v.Kind() {
 	case value.KindRecord, value.KindData:
+		if length, ok := v.Length(); ok && num.GreaterInt(length, maxGroundCells) {
+			panic(fault.TooLarge.New("", "the string is too long to be written out: it has %s characters, and the limit is %d", length.Brief(), maxGroundCells))
+		}
 		return v.WithParts(mapValues(v.Parts(), n.value))
 	case value.KindTerm:
 		switch t := v.Term(); t.Op() {
@@ -141,6 +146,13 @@ func (n normaliser) tabulate(f value.Value) (cells []value.Value, ok bool) {
 				return nil, false
 			}
 		}
+		if i == 0 {
+			if cell.HoldsFunction() && cell.Size() > value.MaxPrinted/(hi-lo+1) {
+				return nil, false // rows like this one are too many
+			}
+			fault.Need(2 * (hi - lo + 1) * int64(unsafe.Sizeof(cell)))
+			cells = make([]value.Value, 0, hi-lo+1)
+		}
 		cells = append(cells, cell)
 	}
 	return cells, true
@@ -172,12 +184,15 @@ func parameters(f value.Value) (names []string, params []*types.Type) {
 func (c *Context) bind(names []string, params []*types.Type, loHi []value.Value, site string,
 	compute func(key value.Value) value.Value) (binders []value.Value, body value.Value, err *fault.Error) {
 	if c.variables+len(params) > value.MaxVariables {
-		fault.Raise(site, "the result needs more than %d nested bound variables", value.MaxVariables)
+		panic(fault.TooLarge.New(site, "the result needs more than %d nested bound variables", value.MaxVariables))
 	}
 	args := make([]value.Value, len(params))
 	binders = make([]value.Value, len(params))
 	for i, t := range params {
 		binders[i], args[i] = value.Variable(names[i], t, c.variables+i, loHi...)
+	}
+	if c.variables == 0 {
+		c.pathsBefore = c.paths.Load()
 	}
 	c.variables += len(params)
 	body, err = c.aside(func() value.Value { return c.normal(compute(value.Tuple(args))) })

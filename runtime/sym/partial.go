@@ -53,9 +53,8 @@ func (c *Context) arithmetic(op value.Op, a, b value.Value, site string, exact f
 			exact(num.Int(0), b.Num(), site) // a zero divisor is a fault whatever it divides
 		}
 	}
-	return value.Binary(op, a, b, func(a, b num.Num) (x num.Num, ok bool) {
-		ok = fault.Catch(func() { x = exact(a, b, site) }) == nil
-		return x, ok
+	return value.Binary(op, a, b, func(a, b num.Num) (num.Num, bool) {
+		return fault.Attempt(func() num.Num { return exact(a, b, site) })
 	})
 }
 

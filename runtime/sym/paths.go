@@ -97,7 +97,13 @@ func (c *Context) countPaths(n int) {
 	if limit := c.options.MaxPaths; c.paths.Add(int64(n)) > limit && limit > 0 {
 		panic(&fault.Limit{What: "paths", Most: limit})
 	}
+	if c.options.Ground && c.variables > 0 && c.paths.Load()-c.pathsBefore > maxGroundPaths {
+		panic(fault.TooLarge.New("", "a function in the value is too large to be written out: its LAMBDA has more than %d cases", maxGroundPaths))
+	}
 }
+
+// maxGroundPaths limits the one place where a ground run branches: the body of a LAMBDA that it prints.
+const maxGroundPaths = 1 << 18
 
 // PathsTaken tells how many branches of undecided choices have been begun. Any goroutine may ask.
 func (c *Context) PathsTaken() int64 { return c.paths.Load() }

@@ -39,6 +39,9 @@ func (c *Context) ExistsIn(p, lo, hi value.Value, site string) value.Value {
 // maxInstances is the most undecided instances that nested quantifiers are expanded to.
 const maxInstances = 1 << 14
 
+// maxTried is how many decided instances of a vast range are tried, before the rest stay a term.
+const maxTried = 1 << 20
+
 func (c *Context) iterate(q *quantifier, p, lo, hi value.Value, site string) value.Value {
 	if p.IsAbsent() || lo.IsAbsent() || hi.IsAbsent() {
 		return value.Absent
@@ -46,7 +49,13 @@ func (c *Context) iterate(q *quantifier, p, lo, hi value.Value, site string) val
 	if lo.IsTerm() || hi.IsTerm() {
 		return c.quantify(q, p, site, lo, hi)
 	}
-	for at := lo; value.LessEq(at, hi).IsTrue(); at = value.Add(at, value.Int(1)) {
+	vast := value.LessEq(value.Int(fault.MaxSwept), value.Sub(hi, lo)).IsTrue()
+	for at, tried := lo, 0; value.LessEq(at, hi).IsTrue(); at, tried = value.Add(at, value.Int(1)), tried+1 {
+		if vast && tried == maxTried && (!c.options.Ground || c.variables > 0) {
+			return c.quantify(q, p, site, at, hi)
+		} else if vast && tried == fault.MaxSearched {
+			return c.FailAs(fault.TooLarge, site, fault.Unsearched)
+		}
 		switch holds := c.Apply(p, argument(p, at), site); {
 		case holds.IsTerm():
 			return c.expand(q, p, holds, value.Add(at, value.Int(1)), hi, site)

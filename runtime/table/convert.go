@@ -5,8 +5,6 @@ import (
 	"slices"
 	"sync/atomic"
 	"unsafe"
-
-	"pvsgo/runtime/fault"
 )
 
 // This file copies, compares and reads tables for the edge of a generated package.
@@ -31,7 +29,7 @@ func Own[T any](t *Table[T]) *Table[T] {
 		return flat(t.lo, slices.Clone(t.cells), t.share)
 	}
 	if size := l.settledSize(); size > 0 && (l.base.rule == nil || size <= MaxCopied) {
-		if cells := make([]T, size); fault.Catch(func() { l.fill(cells) }) == nil {
+		if cells, outcome := l.allCells(); outcome == filled {
 			t.shareAll(cells)
 			return flat(l.lo, cells, t.share)
 		}

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"pvsgo/runtime/num"
 )
 
 // This file shows how a table is made, for code that prints and merges tables.
@@ -18,6 +20,10 @@ type Rule[T any] struct {
 
 	at    func(int64) T
 	atKey func(Key) T // nil if the rule takes indexes only
+
+	written  any   // the function that the spec's LAMBDA became, if at only wraps it
+	identity *byte // unless nil, the same only for rules that are equal
+	uniform  bool  // it gives every cell the same value
 }
 
 // At returns the value of r at an index of its domain.
@@ -39,6 +45,63 @@ func (t *Table[T]) KeepLazy() *Table[T] {
 		l.account.lazy.Store(true)
 	}
 	return t
+}
+
+// Uniform records that the rule of the new table t gives every cell the same value, and returns t.
+func Uniform[T any](t *Table[T]) *Table[T] {
+	if rule := t.Rule(); rule != nil {
+		rule.uniform = true
+	}
+	return t
+}
+
+// Identified records that the new table t equals all others that are given this identity, and returns t.
+func Identified[T any](t *Table[T], identity *byte) *Table[T] {
+	if rule := t.Rule(); rule != nil {
+		rule.identity = identity
+	}
+	return t
+}
+
+// A Likeness is what is known of the cells that have not been written in either of two functions.
+type Likeness uint8
+
+// The likenesses.
+const (
+	Unrelated   Likeness = iota
+	SameRule             // they are equal
+	BothUniform          // they are equal if one pair of them is
+)
+
+// Relate tells how the rules of a and b are alike, and lists the numbers at which either is written over a rule.
+func Relate[T, U any](a *Table[T], b *Table[U]) (Likeness, []num.Num) {
+	r, s := a.Rule(), b.Rule()
+	switch {
+	case any(a) == any(b):
+		return SameRule, nil
+	case r == nil || s == nil:
+		return Unrelated, nil
+	}
+	written := append(writtenNumbers(a), writtenNumbers(b)...)
+	switch {
+	case any(r) == any(s) || r.identity != nil && r.identity == s.identity:
+		return SameRule, written
+	case r.uniform && s.uniform:
+		return BothUniform, written
+	}
+	return Unrelated, written
+}
+
+func writtenNumbers[T any](t *Table[T]) (written []num.Num) {
+	for i := range Writes(t) {
+		written = append(written, num.Int(i))
+	}
+	for k := range KeyWrites(t) {
+		if n, ok := k.(Number); ok {
+			written = append(written, n.Num)
+		}
+	}
+	return written
 }
 
 // parts returns the writes of t and what lies under them: a rule, or cells that start at lo.

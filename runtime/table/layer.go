@@ -68,7 +68,7 @@ type writes struct {
 
 // Lazy returns the table of f over lo..hi. It calls f only when a value is needed,
 // until there has been enough use to pay for computing every cell. If f then
-// raises a fault for some cell, the table stays lazy and only a read of that cell fails.
+// raises a fault for some cell, or stalls, the table stays lazy and only a read of that cell suffers.
 func Lazy[T any](lo, hi int64, f func(int64) T, share func(T)) *Table[T] {
 	if hi < lo {
 		return flat[T](lo, nil, share)
@@ -173,14 +173,18 @@ func (a *account) pay(size int64) bool {
 	return true
 }
 
-// settle makes t flat, unless another goroutine is doing so or the rule fails for some cell.
+// settle makes t flat, unless another goroutine is doing so or its cells cannot be had.
 func (t *Table[T]) settle(l *layer[T]) bool {
 	if !l.settling.CompareAndSwap(false, true) {
 		return false
 	}
-	cells := make([]T, l.hi-l.lo+1)
-	if fault.Catch(func() { l.fill(cells) }) != nil {
+	cells, outcome := l.allCells()
+	if outcome == failed {
 		l.account.lazy.Store(true)
+	} else if outcome == postponed {
+		l.settling.Store(false)
+	}
+	if outcome != filled {
 		return false
 	}
 	if t.shared {
@@ -196,26 +200,4 @@ func (t *Table[T]) settle(l *layer[T]) bool {
 	}
 	t.layer.Store(nil)
 	return true
-}
-
-// fill stores every value of l in cells. It does not call the rule for a cell that has been written.
-func (l *layer[T]) fill(cells []T) {
-	next := 0
-	fromBaseUpTo := func(end int) {
-		if rule := l.base.rule; rule != nil {
-			for at := next; at < end; at++ {
-				cells[at] = rule.at(l.lo + int64(at))
-			}
-		} else if next < end {
-			copy(cells[next:end], l.base.cells[l.lo+int64(next)-l.base.lo:])
-		}
-		next = end + 1
-	}
-	l.indexed.leaves(func(leaf *node) bool {
-		at := int(indexOf(leaf.path) - l.lo)
-		fromBaseUpTo(at)
-		cells[at] = *leaf.content.(*T)
-		return true
-	})
-	fromBaseUpTo(len(cells))
 }

@@ -13,7 +13,11 @@ func Over[T any](lo, hi num.Num, f func(num.Num) T, share func(T)) *Table[T] {
 	if !firstFits || !lastFits {
 		return SparseNumbers(f, share)
 	}
-	return Lazy(first, last, func(i int64) T { return f(num.Int(i)) }, share)
+	t := Lazy(first, last, func(i int64) T { return f(num.Int(i)) }, share)
+	if rule := t.Rule(); rule != nil {
+		rule.written = f
+	}
+	return t
 }
 
 // GetNum is Get at any number. Go inlines it as it does Get.

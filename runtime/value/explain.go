@@ -9,6 +9,10 @@ const longestShown = 200
 func Explain(format string, shown ...Value) string {
 	texts := make([]any, len(shown))
 	for i, v := range shown {
+		if v.Size() > MaxPrinted {
+			texts[i] = "..."
+			continue
+		}
 		text := []rune(v.String())
 		if len(text) > longestShown {
 			text = append(text[:longestShown], []rune(" ...")...)

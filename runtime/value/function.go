@@ -18,6 +18,9 @@ type Signature struct {
 	Type   *types.Type
 	Names  []string
 	Params []*types.Type // as declared, for printing; nil for those of Type
+
+	// Identity, unless nil, is the same only for LAMBDAs that all make one function.
+	Identity any
 }
 
 // A Closure is a function given by code.

@@ -44,6 +44,9 @@ func (v Value) String() string {
 
 func (p *printer) write(texts ...string) {
 	for _, text := range texts {
+		if p.Len()+len(text) > p.Cap() {
+			fault.Need(2 * int64(p.Len()))
+		}
 		p.WriteString(text)
 	}
 }

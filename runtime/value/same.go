@@ -27,8 +27,10 @@ func (v Value) Equal(k table.Key) bool {
 
 // Same reports whether v and w are built alike. Known values are equal exactly
 // then; others may still turn out equal, which the function Equal expresses.
-func (v Value) Same(w Value) bool {
-	for v != w {
+func (v Value) Same(w Value) bool { return v == w || new(comparer).same(v, w) }
+
+func (c *comparer) same(v, w Value) bool {
+	for ; v != w; c.steps++ {
 		if v.p == nil || w.p == nil || v.n != w.n || v.p.kind != w.p.kind {
 			return false
 		}
@@ -52,7 +54,7 @@ func (v Value) Same(w Value) bool {
 			break
 		}
 		last := len(a) - 1
-		if !allSame(a[:last], b[:last]) {
+		if !c.all(a[:last], b[:last]) {
 			return false
 		}
 		v, w = a[last], b[last]

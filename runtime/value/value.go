@@ -361,6 +361,17 @@ func (v Value) Items() (items []Value, rest Value) {
 	return items, v
 }
 
+// Length returns the length of v, if it is a string and that is known.
+func (v Value) Length() (length num.Num, ok bool) {
+	if v.Kind() != KindRecord || v.p.typ.Notation != types.String {
+		return length, false
+	}
+	if at, _ := stringFields(v.p.typ); v.Field(at).Kind() == KindNumber {
+		return v.Field(at).Num(), true
+	}
+	return length, false
+}
+
 // Text returns the text of a known string.
 func (v Value) Text() (text string, ok bool) {
 	if v.Kind() != KindRecord || !v.Known() {

@@ -175,6 +175,9 @@ func (c *compiler) statement(s *ir.Stmt, tail bool) {
 		in.lambda = c.m.compile(c.fn, s.Blocks[0], c)
 		in.remembers = c.m.mayRemember(c.fn.Func, s)
 		in.signature = &value.Signature{Type: s.Dst().Type, Params: s.Types}
+		if s.Text != "" {
+			in.signature.Identity = [2]any{c.m, s.Text}
+		}
 		for _, param := range s.Blocks[0].Params {
 			in.signature.Names = append(in.signature.Names, param.Name)
 		}
@@ -221,7 +224,7 @@ func (c *compiler) blocks(owner *details, tail bool) {
 }
 
 // faulting lists the operations that need a site: they may fault, or run code that does.
-var faulting = []ir.Op{ir.Unknown, ir.Global, ir.Div, ir.FloorDiv, ir.Mod, ir.Power, ir.Check, ir.Access,
+var faulting = []ir.Op{ir.Unknown, ir.Global, ir.Mul, ir.Div, ir.FloorDiv, ir.Mod, ir.Power, ir.Check, ir.Access,
 	ir.Apply, ir.Update, ir.Forall, ir.Exists, ir.Call, ir.Host, ir.Fail}
 
 func constant(s *ir.Stmt) value.Value {

@@ -3,6 +3,7 @@ package interp
 import (
 	"slices"
 
+	"pvsgo/runtime/fault"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/value"
 	"pvsgo/translate/ir"
@@ -26,7 +27,7 @@ func (a activation) compute(in *instruction) {
 		place := slices.Index(in.stmt.Args[1].Type.Constructors[a.slots[in.b].Tag()].Fields, in.stmt.Index)
 		a.slots[in.a] = value.Tuple([]value.Value{a.slots[in.a], a.slots[in.b], value.Int(int64(place))})
 	case ir.Fail:
-		absent := a.c.Fail(m.site, a.message(in))
+		absent := a.c.FailAs(fault.Kind(in.stmt.Index), m.site, a.message(in))
 		for _, dst := range in.dsts {
 			a.slots[dst] = absent
 		}
@@ -71,6 +72,8 @@ func (a activation) value(in *instruction, site string) value.Value {
 		return y
 	case ir.Neg:
 		return value.Neg(x)
+	case ir.Mul:
+		return value.Mul(x, y)
 	case ir.Div:
 		return c.Div(x, y, site)
 	case ir.FloorDiv:

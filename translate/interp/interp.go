@@ -3,11 +3,13 @@
 package interp
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 
 	"pvsgo/parser/source"
+	"pvsgo/runtime/program"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
@@ -58,10 +60,31 @@ func Pure(options sym.Options) *Machine {
 func New(p *ir.Program, c *sym.Context) *Machine {
 	m := newMachine(c)
 	m.assumptions, m.tables = p.Assumptions, p.Tables
-	for _, axiom := range p.Axioms {
-		c.AddAxiom(axiom.Name, func(c *sym.Context) value.Value { return m.call(c, m.function(axiom.Func), nil) })
+	for _, axiom := range m.formulas(p.Axioms) {
+		c.AddAxiom(axiom.Name, axiom.Compute)
 	}
 	return m
+}
+
+func (m *Machine) formulas(from []ir.Formula) (to []program.Formula) {
+	for _, f := range from {
+		to = append(to, program.Formula{Name: f.Name, Compute: func(c *sym.Context) value.Value { return m.call(c, m.function(f.Func), nil) }})
+	}
+	return to
+}
+
+// allow sets the steps of a run, as for Eval. The caller defers endRun.
+func (m *Machine) allow(steps int) { m.steps = cmp.Or(steps, math.MaxInt) }
+
+// endRun, when deferred directly, stores ErrSteps or ErrEffect in *err if that ended the run. It lifts
+// the limit, as a global variable may keep a closure for a later program to apply.
+func (m *Machine) endRun(err *error) {
+	m.steps, m.stack, m.callers = math.MaxInt, stack{}, nil
+	if r := recover(); r == ErrSteps || r == ErrEffect {
+		*err = r.(error)
+	} else if r != nil {
+		panic(r)
+	}
 }
 
 // Call returns f(args...) in normal form, and leaves args as they were. Steps is as for Eval.
@@ -70,17 +93,8 @@ func (m *Machine) Call(f *ir.Func, steps int, args ...value.Value) (v value.Valu
 	if len(args) != len(f.Body.Params) {
 		return v, fmt.Errorf("%s takes %d arguments, not %d", f.Name, len(f.Body.Params), len(args))
 	}
-	if m.steps = steps; steps == 0 {
-		m.steps = math.MaxInt
-	}
-	defer func() {
-		m.steps, m.stack, m.callers = math.MaxInt, stack{}, nil
-		if r := recover(); r == ErrSteps || r == ErrEffect {
-			err = r.(error)
-		} else if r != nil {
-			panic(r)
-		}
-	}()
+	m.allow(steps)
+	defer m.endRun(&err)
 	for ; len(m.assumptions) > 0; m.assumptions = m.assumptions[1:] {
 		cond, err := m.try(m.assumptions[0].Func, nil, func(_ *sym.Context, v value.Value) value.Value { return v })
 		if err != nil {

@@ -2,7 +2,6 @@ package interp
 
 import (
 	"io"
-	"math"
 
 	"pvsgo/runtime/program"
 	"pvsgo/runtime/sym"
@@ -19,19 +18,10 @@ func Run(p *ir.Program, o program.Options, steps int, stderr io.Writer) error {
 func Link(p *ir.Program, steps int, use func(*program.Program) error) (err error) {
 	m := newMachine(nil)
 	m.tables = p.Tables
-	if steps > 0 {
-		m.steps = steps
-	}
-	formulas := func(from []ir.Formula) (to []program.Formula) {
-		for _, f := range from {
-			to = append(to, program.Formula{Name: f.Name, Compute: func(c *sym.Context) value.Value { return m.call(c, m.function(f.Func), nil) }})
-		}
-		return to
-	}
-	linked := &program.Program{Axioms: formulas(p.Axioms), Assumptions: formulas(p.Assumptions), Source: p.Source()}
+	linked := &program.Program{Axioms: m.formulas(p.Axioms), Assumptions: m.formulas(p.Assumptions), Source: p.Source()}
 	ground := sym.New(sym.Options{Ground: true})
 	for _, f := range p.Entries {
-		linked.Entries = append(linked.Entries, program.Entry{Name: f.Name, Run: func(c *sym.Context, args []value.Value) value.Value {
+		linked.Entries = append(linked.Entries, program.Entry{Name: f.Name, Site: f.Pos.String(), Run: func(c *sym.Context, args []value.Value) value.Value {
 			defer m.addCalls()
 			m.site = f.Pos.String()
 			if f.General || c.Options().Ground {
@@ -41,13 +31,7 @@ func Link(p *ir.Program, steps int, use func(*program.Program) error) (err error
 			return ground.Normal(m.call(ground, m.function(f), args))
 		}})
 	}
-	defer func() {
-		m.steps = math.MaxInt // a global variable may keep a closure, for a later program to apply
-		if r := recover(); r == ErrSteps {
-			err = ErrSteps
-		} else if r != nil {
-			panic(r)
-		}
-	}()
+	m.allow(steps)
+	defer m.endRun(&err)
 	return use(linked)
 }

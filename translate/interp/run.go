@@ -52,7 +52,11 @@ func (m *Machine) run(c *sym.Context, now call) value.Value {
 		case ir.Sub:
 			slots[in.dst] = value.Sub(slots[in.a], slots[in.b])
 		case ir.Mul:
-			slots[in.dst] = value.Mul(slots[in.a], slots[in.b])
+			if _, isWord := slots[in.a].Int64(); isWord {
+				slots[in.dst] = value.Mul(slots[in.a], slots[in.b])
+			} else { // it may be refused, and so needs its site
+				activation{m, c, slots}.compute(in)
+			}
 		case ir.Less:
 			slots[in.dst] = value.Less(slots[in.a], slots[in.b])
 		case ir.LessEq:
@@ -89,7 +93,7 @@ func (m *Machine) run(c *sym.Context, now call) value.Value {
 		case ir.Continue:
 			if now.fork != nil && now.fork.owner.end <= in.owner.end {
 				// Only the variable of a LAMBDA that is being printed brings an unknown to a ground loop.
-				fault.Raise(m.site, "an array in this value has too many cells to be written out in full")
+				panic(fault.TooLarge.New(m.site, "an array in this value has too many cells to be written out in full"))
 			}
 			pc = m.iterate(in.owner, slots, in.args)
 		case yield:
@@ -158,6 +162,8 @@ func (m *Machine) begin(b *block) int {
 		panic(ErrSteps)
 	} else if host.Interrupted() {
 		panic(host.ErrInterrupted)
+	} else if fault.Short() {
+		panic(fault.Shortage(m.site))
 	}
 	return b.start
 }
@@ -222,10 +228,13 @@ func (m *Machine) abandon(waiting int) {
 	m.callers = m.callers[:waiting]
 }
 
-// addCalls, when deferred directly, gives a passing fault the calls that it cut short.
+// addCalls, when deferred directly, gives a passing fault the calls that it cut short, and a site if it has none.
 func (m *Machine) addCalls() {
 	raised := recover()
 	if failure, ok := raised.(*fault.Error); ok {
+		if failure.Site == "" && failure.Kind == fault.TooLarge {
+			failure.Site = m.site
+		}
 		for _, pos := range m.abandoned {
 			failure.Calls = append(failure.Calls, fault.Call{File: pos.Filename(), Line: pos.Line()})
 		}

@@ -68,7 +68,7 @@ const (
 	// f = lambda [lo hi] TYPES (params) {...}. A closure. TYPES are the parameters'
 	// types as declared, for printing. The operands are there when the one parameter
 	// ranges over lo..hi (tags, for a Bool or an Enum); applying f elsewhere is a fault.
-	// The passes set EFFECT if the body may have one.
+	// The passes set EFFECT if the body may have one. Two that have the same TEXT, other than "", are equal.
 	Lambda
 	// x = apply f a ...
 	Apply
@@ -96,7 +96,7 @@ const (
 	// the tag of the Enum or Data value d. Every tag is listed once. After the passes
 	// d may be a word, and then the last block serves every value that no other lists.
 	Switch
-	// x... = fail a ... TEXT. A fault. If it has operands, TEXT is a format with a %s for
+	// x... = fail a ... TEXT INDEX. A fault, whose fault.Kind is INDEX. If it has operands, TEXT is a format with a %s for
 	// each, and they hold no function but those of strings. Under an undecided condition it yields nothing,
 	// and the other branches give the value.
 	Fail

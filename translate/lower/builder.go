@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pvsgo/parser/source"
+	"pvsgo/runtime/fault"
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
 	"pvsgo/translate/typed"
@@ -98,7 +99,11 @@ func (b *builder) call(f *ir.Func, args ...*ir.Var) *ir.Var {
 }
 
 func (b *builder) fail(t *types.Type, format string, args ...any) *ir.Var {
-	return b.append(&ir.Stmt{Op: ir.Fail, Text: fmt.Sprintf(format, args...)}, t)
+	return b.failAs(fault.Wrong, t, fmt.Sprintf(format, args...))
+}
+
+func (b *builder) failAs(kind fault.Kind, t *types.Type, message string) *ir.Var {
+	return b.append(&ir.Stmt{Op: ir.Fail, Text: message, Index: int(kind)}, t)
 }
 
 // gap emits a Fail for something that has a meaning in PVS, but none in the IR.

@@ -1,10 +1,13 @@
 package lower
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
 
+	"pvsgo/runtime/fault"
+	"pvsgo/runtime/num"
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
 	"pvsgo/translate/typed"
@@ -146,6 +149,10 @@ func (l *Lowerer) callee(ref *typed.Ref, want *types.Type) callee {
 		})
 	case d.Theory != nil && d.Is("exponentiation", "^"):
 		return strict(2, func(b *builder, x []*ir.Var) *ir.Var { return b.power(x[0], x[1]) })
+	case d.Theory != nil && d.Theory.Builtin && d.Name == "pvsgo_shift_in" && l.tooWide(ref.Actuals[0].Expr):
+		return strict(3, func(b *builder, _ []*ir.Var) *ir.Var {
+			return b.failAs(fault.TooLarge, l.slot(d.Type.(*typed.Func).Range), fmt.Sprintf("the bit vector is too wide to be a number: it has more than %d bits", num.MaxBits))
+		})
 	case d.Theory != nil && d.Is("finite_sets", "is_finite") && !math.IsInf(l.size(ref.Actuals[0].Type, nil), 0):
 		return strict(1, func(b *builder, _ []*ir.Var) *ir.Var { return b.truth(true) })
 	case runnable(d) && d.Macro:
@@ -161,6 +168,12 @@ func (l *Lowerer) callee(ref *typed.Ref, want *types.Type) callee {
 		}
 	}
 	return callee{strict: func(b *builder, _ []*ir.Var) *ir.Var { return b.unknown(ref, endless) }}
+}
+
+// tooWide reports whether a width is constant, and more bits than a number may have.
+func (l *Lowerer) tooWide(width typed.Expr) bool {
+	bits := l.constant(width)
+	return bits != nil && num.GreaterInt(num.FromRat(bits), num.MaxBits)
 }
 
 func (l *Lowerer) constructor(ref *typed.Ref, want *types.Type) callee {

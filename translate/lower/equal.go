@@ -1,6 +1,11 @@
 package lower
 
 import (
+	"math"
+
+	"pvsgo/runtime/fault"
+	"pvsgo/runtime/host"
+	"pvsgo/runtime/table"
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
 	"pvsgo/translate/typed"
@@ -39,10 +44,41 @@ func (b *builder) equal(t typed.Type, x, y *ir.Var) *ir.Var {
 }
 
 func (b *builder) equalEverywhere(f *typed.Func, x, y *ir.Var) *ir.Var {
-	return b.quantify(ir.Forall, "x", f.Domain, func(point *ir.Var) *ir.Var {
+	equalAt := func(point *ir.Var) *ir.Var {
 		b.bind(f.Var, point)
 		return b.equal(f.Range, b.applyPacked(x, point), b.applyPacked(y, point))
+	}
+	everywhere := func() *ir.Var { return b.quantify(ir.Forall, "x", f.Domain, equalAt) }
+	cells, row := b.cells(f), b.cells(f.Range)
+	if cells <= table.MaxTabulated || row > table.MaxTabulated && cells/row <= table.MaxTabulated {
+		return everywhere()
+	}
+
+	// Such an array is a rule under a few writes, and it is at those that two mostly differ.
+	probes := 0
+	if cells > fault.MaxSwept {
+		probes = max(1, int(probedCells/row))
+	}
+	lo, hi := b.ends(f.Domain)
+	args := []*ir.Var{x, y, lo, hi, b.small(probes)}
+	suspects := b.host(host.Suspects, "", b.emptyList(b.preludeType("integers", "int")).Type, args...)
+	atSuspects := sweep{b, ir.Forall}.items("x", suspects, b.truth(true), func(point, _ *ir.Var) *ir.Var { return equalAt(point) })
+	return b.and(atSuspects, func() *ir.Var {
+		return b.choose(types.Boolean, b.host(host.Exhausted, "", types.Boolean, args...), just(b.truth(true)), everywhere)
 	})
+}
+
+// probedCells is how many cells, at each end, are compared of two arrays that cannot be compared in full.
+const probedCells = 1 << 12
+
+// cells counts those of an array over a constant range, with the arrays in it. Anything else is one cell.
+func (b *builder) cells(t typed.Type) float64 {
+	if f, ok := typed.Base(t).(*typed.Func); ok {
+		if s := b.spanOf(f.Domain); s.bounded() && len(s.conditions) == 0 {
+			return min(s.size()*b.cells(f.Range), math.MaxFloat64)
+		}
+	}
+	return 1
 }
 
 // equalFields compares plain data first: it is cheap, and the domain of a function may depend on it.

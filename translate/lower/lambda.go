@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"pvsgo/runtime/table"
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
 	"pvsgo/translate/typed"
@@ -31,7 +32,9 @@ func (b *builder) function(params []*typed.Var, want *types.Type, body lazy) *ir
 		ends = []*ir.Var{lo, hi}
 	}
 	f := b.closure(params, declared, want, body)
-	f.Def.Args = ends
+	if f.Def.Args = ends; ends != nil && cellsOf(f.Def) > table.MaxTabulated {
+		f.Def.Text = b.identity(f.Def)
+	}
 	return f
 }
 

@@ -39,10 +39,11 @@ type Lowerer struct {
 	spans     map[typed.Type]*span
 	constants constantCache
 
-	instances map[*typed.Decl][]*instance
-	folds     map[foldKey]*ir.Func
-	effects   map[*ir.Func]bool // in the function, its closures or its callees
-	gaps      map[*ir.Func]bool // see builder.gap
+	instances  map[*typed.Decl][]*instance
+	folds      map[foldKey]*ir.Func
+	identified map[*ir.Func]int  // see identity
+	effects    map[*ir.Func]bool // in the function, its closures or its callees
+	gaps       map[*ir.Func]bool // see builder.gap
 
 	checked         bool // see Check
 	marksDecisions  bool
@@ -61,9 +62,9 @@ func New(names Names, theory *typed.Theory) *Lowerer {
 		spans:     map[typed.Type]*span{},
 		constants: constantCache{},
 		instances: map[*typed.Decl][]*instance{},
-		folds:     map[foldKey]*ir.Func{},
-		effects:   map[*ir.Func]bool{},
-		gaps:      map[*ir.Func]bool{},
+		folds:     map[foldKey]*ir.Func{}, identified: map[*ir.Func]int{},
+		effects: map[*ir.Func]bool{},
+		gaps:    map[*ir.Func]bool{},
 	}
 }
 

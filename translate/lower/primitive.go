@@ -1,9 +1,11 @@
 package lower
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
+	"pvsgo/runtime/fault"
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
 	"pvsgo/translate/typed"
@@ -92,6 +94,12 @@ func (l *Lowerer) primitive(ref *typed.Ref) (callee, bool) {
 	case "stdpvs.return":
 		return callee{groups: []int{1}, byName: func(b *builder, x []typed.Expr, want *types.Type) *ir.Var {
 			return b.leave(ref.Actuals[0].Type, x[0], want)
+		}}, true
+	case "pvsgo_search.pvsgo_most_searched":
+		return callee{strict: func(b *builder, _ []*ir.Var) *ir.Var { return b.small(fault.MaxSearched) }}, true
+	case "pvsgo_search.pvsgo_not_found":
+		return callee{strict: func(b *builder, _ []*ir.Var) *ir.Var {
+			return b.failAs(fault.TooLarge, l.slot(d.Type), fmt.Sprintf("min found no member of the set below %d; is it empty?", fault.MaxSearched))
 		}}, true
 	case "pvsgo_finite.pvsgo_elements":
 		return callee{strict: func(b *builder, _ []*ir.Var) *ir.Var { return b.elementsOf(ref) }}, true

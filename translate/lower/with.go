@@ -3,6 +3,7 @@ package lower
 import (
 	"slices"
 
+	"pvsgo/runtime/fault"
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
 	"pvsgo/translate/typed"
@@ -32,7 +33,7 @@ func (b *builder) unsetParameter(ref *typed.Ref) *ir.Var {
 		return nil
 	}
 	b.missing[b.fn] = append(b.missing[b.fn], ref.Decl)
-	return b.fail(b.slot(ref.Type()), "%s", Unset(ref.Decl.Name))
+	return b.failAs(fault.NotGround, b.slot(ref.Type()), Unset(ref.Decl.Name))
 }
 
 // Test returns a function that tells whether the closed e is a member of t, or if t

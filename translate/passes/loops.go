@@ -3,6 +3,7 @@ package passes
 import (
 	"slices"
 
+	"pvsgo/runtime/fault"
 	"pvsgo/runtime/num"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/types"
@@ -127,7 +128,7 @@ func freePredicates(f *ir.Func) {
 
 func quantifies(s *ir.Stmt) bool { return s.Op == ir.Forall || s.Op == ir.Exists }
 
-// loopQuantifiers turns each bounded quantifier of a ground function into a loop.
+// loopQuantifiers turns each bounded quantifier of a ground function into a loop. Over a vast range, that gives up.
 func loopQuantifiers(f *ir.Func) {
 	if f.General {
 		return
@@ -162,8 +163,12 @@ func loopQuantifiers(f *ir.Func) {
 			choose(try, holds, truth(true), next)
 		}
 
-		body := &ir.Block{Params: []*ir.Var{i}}
-		choose(body, body.Emit(s.Pos, ir.LessEq, types.Boolean, i, hi), try, truth(s.Op == ir.Forall))
+		body, end := &ir.Block{Params: []*ir.Var{i}}, truth(s.Op == ir.Forall)
+		if first, last := lo.Constant(), hi.Constant(); first != nil && last != nil && !num.LessInt(num.Sub(num.FromRat(last), num.FromRat(first)), fault.MaxSwept) {
+			hi = body.Append(&ir.Stmt{Op: ir.Const, Number: num.AddInt(num.FromRat(first), fault.MaxSearched-1).Rat(), Pos: s.Pos}, types.Int)
+			end = yielding(&ir.Stmt{Op: ir.Fail, Text: fault.Unsearched, Index: int(fault.TooLarge), Pos: s.Pos}, types.Boolean)
+		}
+		choose(body, body.Emit(s.Pos, ir.LessEq, types.Boolean, i, hi), try, end)
 		s.Op, s.Args, s.Blocks = ir.Loop, []*ir.Var{lo}, []*ir.Block{body}
 	})
 }

@@ -90,7 +90,7 @@ func (s *summer) descend(b *ir.Block, call *ir.Stmt) {
 		deeper = &ir.Block{}
 		call.Args = append(call.Args, deeper.Emit(pos, ir.Add, types.Int, s.depth, deeper.Int(pos, types.Int, 1)))
 		allowed := b.Emit(pos, ir.Less, types.Boolean, s.depth, b.Int(pos, types.Int, fault.MaxDepth))
-		endless := yielding(&ir.Stmt{Op: ir.Fail, Text: fault.Endless("", s.f.Name, fault.MaxDepth).Message, Pos: pos}, s.f.Result)
+		endless := yielding(&ir.Stmt{Op: ir.Fail, Text: fault.Endless("", s.f.Name, fault.MaxDepth).Message, Index: int(fault.TooLarge), Pos: pos}, s.f.Result)
 		b.Results = []*ir.Var{b.Append(&ir.Stmt{Op: ir.If, Args: []*ir.Var{allowed}, Blocks: []*ir.Block{deeper, endless}, Pos: pos, Effect: call.Effect}, s.f.Result)}
 	}
 	deeper.Stmts, deeper.Results = append(deeper.Stmts, call), slices.Clone(call.Dsts)

@@ -1,0 +1,34 @@
+package program
+
+import (
+	"fmt"
+	"os"
+	"sync/atomic"
+
+	"pvsgo/runtime/fault"
+)
+
+// ballast is never touched, so it takes no real memory.
+//
+//lint:ignore U1000 it only has to stay reachable
+var ballast []byte
+
+// running is the source of the program that the process is, if it is one.
+var running atomic.Pointer[fault.Source]
+
+// RelaxCollector is for a process that runs a spec and does nothing else. Specs allocate freely, so
+// it keeps Go from collecting garbage again and again while the heap is small. It also makes the
+// process end with a message before memory runs out.
+func RelaxCollector() {
+	if os.Getenv("GOGC") == "" {
+		ballast = make([]byte, 16<<20)
+	}
+	fault.GuardMemory(func(shortage *fault.Error) {
+		report := "pvsgo: " + shortage.Message
+		if source := running.Load(); source != nil && source.Locate(shortage).Site != "" {
+			report = source.Report(shortage)
+		}
+		fmt.Fprintln(os.Stderr, report)
+		os.Exit(ExitFault)
+	})
+}
