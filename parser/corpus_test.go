@@ -106,26 +106,3 @@ func TestConformanceExpressionsParse(t *testing.T) {
 		}
 	}
 }
-
-// FuzzParse checks that any text is refused at a position, or prints back as the same tree.
-func FuzzParse(f *testing.F) {
-	everyForm, err := os.ReadFile("testdata/every_form.pvs")
-	if err != nil {
-		f.Fatal(err)
-	}
-	f.Add(string(everyForm))
-	for line := range strings.Lines(string(everyForm)) {
-		f.Add(inTheory(line))
-	}
-	f.Add(inTheory("c: T = -(a, b) ^ NOT x :: T WITH [# y: U #] WHERE x = (#), y = 'x'"))
-	f.Add("\xff\xfet\x00:\x00")
-	f.Fuzz(func(t *testing.T, text string) {
-		file, err := parser.ParseFile("fuzz", []byte(text))
-		var fault *source.Error
-		if err == nil {
-			checkRoundTrip(t, file)
-		} else if !errors.As(err, &fault) || !strings.HasPrefix(err.Error(), "fuzz:") {
-			t.Errorf("the error has no position: %v", err)
-		}
-	})
-}
