@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 
@@ -101,6 +102,8 @@ func (j Job) native(ctx context.Context) error {
 	var exit *exec.ExitError
 	if err = child.Run(command); errors.As(err, &exit) && exit.Exited() {
 		return program.Status(exit.ExitCode())
+	} else if err != nil {
+		return fmt.Errorf("the native program stopped: %w", err)
 	}
-	return err
+	return nil
 }

@@ -3,6 +3,7 @@ package kernel
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"io"
 	"strings"
 	"syscall"
@@ -69,6 +70,9 @@ func (r *run) closeTrace(report *Report) {
 	torn := err != nil // a format that is full can still be closed
 	if r.writer = nil; r.writeErr != nil {
 		err = r.writeErr
+	}
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failure.Err // a built program knows the user's file only as its standard output
 	}
 	switch {
 	case errors.Is(err, syscall.EPIPE) && !outcome.Failed:
