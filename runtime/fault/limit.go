@@ -31,5 +31,9 @@ const (
 	MaxSearched = 1 << 30
 )
 
-// Unsearched is the message of a quantifier that has tried MaxSearched values.
-var Unsearched = fmt.Sprintf("this ranges over more than %d values, and the first %d did not decide it", int64(MaxSwept), MaxSearched)
+// The messages for those limits.
+const (
+	Unsearched = "this ranges over more than 2^38 values, and the first 2^30 did not decide it"
+	Uncompared = "these arrays are too large to compare: they have more than 2^38 cells"
+	Unfound    = "min found no member of the set below 2^30; is it empty?"
+)

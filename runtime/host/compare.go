@@ -40,8 +40,7 @@ func compareGeneral(op *Op, c *sym.Context, args []value.Value) value.Value {
 func (op *Op) compare(likeness table.Likeness, written []num.Num, lo, hi num.Num, probes int64) value.Value {
 	if op.Name == Exhausted {
 		if likeness == table.Unrelated && probes > 0 {
-			panic(fault.TooLarge.New(op.Site, "these arrays are too large to compare: they have more than %d cells, "+
-				"and are neither constant nor updates of one array", int64(fault.MaxSwept)))
+			panic(fault.TooLarge.New(op.Site, "%s, and are neither constant nor updates of one array", fault.Uncompared))
 		}
 		return value.Bool(likeness != table.Unrelated)
 	}

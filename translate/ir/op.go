@@ -78,7 +78,7 @@ const (
 	Update
 	// x = forall p [lo hi]. Whether the function p holds everywhere: on the integers
 	// lo..hi in order if they are given. Without them it cannot be computed, and is
-	// a fault in the ground form and a term in the general form.
+	// a fault in the ground form and a term in the general form. INDEX may be Compares.
 	Forall
 	// x = exists p [lo hi]. As Forall.
 	Exists
@@ -143,6 +143,9 @@ const (
 	// x = close c d. Fills the chain's hole with d, and gives the whole.
 	Close
 )
+
+// Compares is the INDEX of a Forall that compares two arrays whose size is known only at run time.
+const Compares = 1
 
 var opNames = [...]string{
 	Const: "const", String: "string", List: "list", Array: "array", Unknown: "unknown", Global: "global",

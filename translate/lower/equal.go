@@ -51,7 +51,11 @@ func (b *builder) equalEverywhere(f *typed.Func, x, y *ir.Var) *ir.Var {
 	everywhere := func() *ir.Var { return b.quantify(ir.Forall, "x", f.Domain, equalAt) }
 	cells, row := b.cells(f), b.cells(f.Range)
 	if cells <= table.MaxTabulated || row > table.MaxTabulated && cells/row <= table.MaxTabulated {
-		return everywhere()
+		same := everywhere()
+		if same.Is(ir.Forall) && len(same.Def.Args) == 3 && !same.Def.Args[2].Is(ir.Const) {
+			same.Def.Index = ir.Compares
+		}
+		return same
 	}
 
 	// Such an array is a rule under a few writes, and it is at those that two mostly differ.

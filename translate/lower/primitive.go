@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -99,7 +98,7 @@ func (l *Lowerer) primitive(ref *typed.Ref) (callee, bool) {
 		return callee{strict: func(b *builder, _ []*ir.Var) *ir.Var { return b.small(fault.MaxSearched) }}, true
 	case "pvsgo_search.pvsgo_not_found":
 		return callee{strict: func(b *builder, _ []*ir.Var) *ir.Var {
-			return b.failAs(fault.TooLarge, l.slot(d.Type), fmt.Sprintf("min found no member of the set below %d; is it empty?", fault.MaxSearched))
+			return b.failAs(fault.TooLarge, l.slot(d.Type), fault.Unfound)
 		}}, true
 	case "pvsgo_finite.pvsgo_elements":
 		return callee{strict: func(b *builder, _ []*ir.Var) *ir.Var { return b.elementsOf(ref) }}, true

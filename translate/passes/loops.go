@@ -128,11 +128,26 @@ func freePredicates(f *ir.Func) {
 
 func quantifies(s *ir.Stmt) bool { return s.Op == ir.Forall || s.Op == ir.Exists }
 
+// limitComparison adds s to b. If s compares arrays whose size is known only at run time, it tests that first.
+func limitComparison(b *ir.Block, s *ir.Stmt) {
+	if s.Op == ir.Forall && s.Index == ir.Compares {
+		size := b.Emit(s.Pos, ir.Sub, types.Int, s.Args[2], s.Args[1])
+		fits := b.Emit(s.Pos, ir.Less, types.Boolean, size, b.Int(s.Pos, types.Int, fault.MaxSwept))
+		s.Blocks = []*ir.Block{
+			yielding(&ir.Stmt{Op: ir.Forall, Args: s.Args, Effect: s.Effect, Pos: s.Pos}, types.Boolean),
+			yielding(&ir.Stmt{Op: ir.Fail, Text: fault.Uncompared, Index: int(fault.TooLarge), Pos: s.Pos}, types.Boolean),
+		}
+		s.Op, s.Args, s.Index = ir.If, []*ir.Var{fits}, 0
+	}
+	b.Stmts = append(b.Stmts, s)
+}
+
 // loopQuantifiers turns each bounded quantifier of a ground function into a loop. Over a vast range, that gives up.
 func loopQuantifiers(f *ir.Func) {
 	if f.General {
 		return
 	}
+	f.Body.Rebuild(limitComparison)
 	f.Body.Walk(func(s *ir.Stmt) {
 		if !quantifies(s) || len(s.Args) != 3 {
 			return

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"time"
 
 	"pvsgo/runtime/fault"
@@ -93,7 +92,11 @@ func (s *session) evaluate(samples []*sample.Sample) (outcome, *fault.Error) {
 	}
 	// A context remembers the values of definitions, which may depend on constants.
 	if s.context == nil || len(s.inputs) > s.Variables || m.HasElements() {
-		s.context = sym.New(sym.Options{Strategy: &s.evaluator, Unfold: s.Unfold, Interpret: s.interpret})
+		newContext := sym.New
+		if s.keepsLedger() {
+			newContext = s.watched
+		}
+		s.context = newContext(sym.Options{Strategy: &s.evaluator, Unfold: s.Unfold, Interpret: s.interpret})
 	}
 	m.AssumeDistinct(s.context)
 	result, failure := s.evaluateIn(s.context)
@@ -111,6 +114,9 @@ func (s *session) evaluate(samples []*sample.Sample) (outcome, *fault.Error) {
 	return open, nil
 }
 
+// keepsLedger reports whether the job's cases may make a proof that has debts.
+func (s *session) keepsLedger() bool { return s.Method == Exhaust && s.Symbolic && !s.SkipFaults }
+
 func (s *session) entry(i int) func(*sym.Context) value.Value {
 	return func(c *sym.Context) value.Value { return s.program.Entries[i].Run(c, nil) }
 }
@@ -126,7 +132,7 @@ func (s *session) evaluateIn(c *sym.Context) (outcome, *fault.Error) {
 		v, err := normal(c, step)
 		failure, faulted := errors.AsType[*fault.Error](err)
 		switch {
-		case faulted && isLimit(failure):
+		case faulted && failure.Kind == fault.TooLarge:
 			return tooLarge, failure
 		case faulted && s.SkipFaults:
 			return excluded, nil
@@ -141,11 +147,6 @@ func (s *session) evaluateIn(c *sym.Context) (outcome, *fault.Error) {
 		}
 	}
 	return holds, nil
-}
-
-// isLimit reports whether a fault is that of a recursion too deep, or a power too large, to compute.
-func isLimit(failure *fault.Error) bool {
-	return strings.Contains(failure.Message, "calls; does it end?") || strings.HasPrefix(failure.Message, "the power is too large")
 }
 
 const (
@@ -181,6 +182,9 @@ func (s *session) search() (stopped string) {
 		case fails, faults:
 			s.refuted(k, samples, result, failure)
 			return ""
+		}
+		if s.keepsLedger() {
+			s.pay(sym.New(sym.Options{}), func(*Report) {})
 		}
 		s.update(func(r *Report) { r.tally(result, s.asked) })
 		if s.report.Open >= maxOpen && s.report.Open > s.report.Passed {
