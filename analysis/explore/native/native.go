@@ -31,9 +31,9 @@ import (
 // The budgets, which keep generating and building to a few seconds. Code is counted in lines.
 const (
 	maxLines     = 30_000 // of a model
-	maxFlowLines = 4_000
-	minFlowLines = 60  // what a flow may have, however many others wait
-	partLines    = 400 // of a Go function, unless one flow is longer
+	maxFlowLines = 4_000  // unless there are few flows
+	minFlowLines = 60     // what a flow may have, however many others wait
+	partLines    = 400    // of a Go function, unless one flow is longer
 	maxSteps     = 10_000_000
 	maxFlowSteps = 200_000
 )
@@ -178,6 +178,7 @@ func (g *generator) instance(i int) (p piece) {
 	instance := &g.Instances[i]
 	action := known(instance.Action.Value(g.pre.Body.Params[0].Type, value.Symbol))
 	share := min(maxFlowLines, max(minFlowLines, 4*g.linesLeft/g.flowsLeft))
+	share = max(share, min(maxLines/2, g.linesLeft/g.flowsLeft)) // an even part starves no other flow
 	guarded := func(then func(*evaluator)) *evaluator {
 		return g.attempt(share, func(e *evaluator) {
 			e.guessing = instance.MixedGuard
