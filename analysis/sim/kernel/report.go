@@ -3,8 +3,8 @@ package kernel
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"io"
+	"io/fs"
 	"strings"
 	"syscall"
 	"time"
