@@ -37,7 +37,7 @@ func (p *Program) usage() string {
 }
 
 func (p *Program) main(words []string) error {
-	running.Store(&p.Source)
+	running.Store(p)
 	RelaxCollector()
 	go watchStack()
 	if len(words) == 1 && words[0] == ServeFlag {

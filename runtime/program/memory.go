@@ -13,8 +13,8 @@ import (
 //lint:ignore U1000 it only has to stay reachable
 var ballast []byte
 
-// running is the source of the program that the process is, if it is one.
-var running atomic.Pointer[fault.Source]
+// running is the program that the process is, if it is one.
+var running atomic.Pointer[Program]
 
 // RelaxCollector is for a process that runs a spec and does nothing else. Specs allocate freely, so
 // it keeps Go from collecting garbage again and again while the heap is small. It also makes the
@@ -25,8 +25,13 @@ func RelaxCollector() {
 	}
 	fault.GuardMemory(func(shortage *fault.Error) {
 		report := "pvsgo: " + shortage.Message
-		if source := running.Load(); source != nil && source.Locate(shortage).Site != "" {
-			report = source.Report(shortage)
+		if p := running.Load(); p != nil {
+			if shortage = p.Source.Locate(shortage); shortage.Site == "" && len(p.Entries) == 1 {
+				shortage.Site = p.Entries[0].Site
+			}
+			if shortage.Site != "" {
+				report = p.Source.Report(shortage)
+			}
 		}
 		fmt.Fprintln(os.Stderr, report)
 		os.Exit(ExitFault)
