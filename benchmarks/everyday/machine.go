@@ -2,20 +2,16 @@ package main
 
 import (
 	_ "embed"
-	"os"
-	"path/filepath"
 	"strconv"
 )
 
 //go:embed testdata/stepper.go
-var stepper []byte
+var stepper string
 
 // machineRows compares a generated Machine with the hand-written interpreters, and with pvsgo build.
 func machineRows(l *lab) ([]row, error) {
-	for name, text := range map[string][]byte{"go.mod": []byte("module everyday\n\ngo 1.26\n"), "stepper.go": stepper} {
-		if err := os.WriteFile(filepath.Join(l.dir, name), text, 0o666); err != nil {
-			return nil, err
-		}
+	if err := l.write(map[string]string{"go.mod": goMod, "stepper.go": stepper}); err != nil {
+		return nil, err
 	}
 	var rows []row
 	n := strconv.Itoa(l.steps)

@@ -1,5 +1,6 @@
 // Command everyday times the ways of stepping a machine, each side by side with what it is
-// held to, and prints the ratios as Markdown. Run it in the checkout.
+// held to, and prints the ratios as Markdown. With -commands it times each command of pvsgo on
+// examples/uart instead, at the usual size and at ten times that. Run it in the checkout.
 package main
 
 import (
@@ -8,6 +9,7 @@ import (
 	"log"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 
 	"pvsgo/benchmarks/figures"
@@ -32,15 +34,16 @@ type lab struct {
 func main() {
 	count := flag.Int("count", 5, "how many times to run each program")
 	steps := flag.Int("steps", 300_000_000, "of each machine")
-	if flag.Parse(); *count < 1 || *steps < 1 || flag.NArg() > 0 {
-		log.Fatal("usage: everyday [-count N] [-steps N]")
+	commands := flag.Bool("commands", false, "time each command on examples/uart")
+	if flag.Parse(); *count < 1 || *steps < 1 || flag.NArg() > 0 && !*commands {
+		log.Fatal("usage: everyday [-count N] [-steps N | -commands [NAME...]]")
 	}
-	if err := measure(*count, *steps); err != nil {
+	if err := measure(*count, *steps, *commands); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func measure(count, steps int) error {
+func measure(count, steps int, commands bool) error {
 	dir, err := os.MkdirTemp("", "pvsgo-everyday")
 	if err != nil {
 		return err
@@ -53,6 +56,9 @@ func measure(count, steps int) error {
 		return err
 	}
 	l := &lab{dir, steps}
+	if commands {
+		return l.timeCommands(count, flag.Args())
+	}
 	fmt.Println("| Comparison | ns a step | Yardstick | Ratio |\n|---|---:|---:|---:|")
 	for _, table := range tables {
 		rows, err := table(l)
@@ -68,10 +74,24 @@ func measure(count, steps int) error {
 	return nil
 }
 
+const goMod = "module everyday\n\ngo 1.26\n"
+
+func (l *lab) cache() string { return filepath.Join(l.dir, "cache") }
+
+func (l *lab) write(files map[string]string) error {
+	for name, text := range files {
+		if err := os.WriteFile(filepath.Join(l.dir, name), []byte(text), 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // run returns what a command line prints, and its seconds of processor time.
-func (l *lab) run(line []string) (output string, seconds float64, err error) {
+func (l *lab) run(line []string, input string) (output string, seconds float64, err error) {
 	command := exec.Command(line[0], line[1:]...)
-	command.Dir = l.dir
+	command.Dir, command.Stdin = l.dir, strings.NewReader(input)
+	command.Env = append(command.Environ(), "PVSGO_CACHE="+l.cache())
 	printed, err := command.Output()
 	if failed, ok := err.(*exec.ExitError); ok {
 		err = fmt.Errorf("%w\n%s", err, failed.Stderr)
@@ -84,7 +104,7 @@ func (l *lab) run(line []string) (output string, seconds float64, err error) {
 
 func (l *lab) prepare(lines ...[]string) error {
 	for _, line := range lines {
-		if _, _, err := l.run(line); err != nil {
+		if _, _, err := l.run(line, ""); err != nil {
 			return err
 		}
 	}
@@ -97,7 +117,7 @@ func (l *lab) compare(r row, count int) error {
 	var outputs [2]string
 	for range count {
 		for i, line := range [][]string{r.subject, r.yardstick} {
-			output, seconds, err := l.run(line)
+			output, seconds, err := l.run(line, "")
 			if err != nil {
 				return err
 			}
