@@ -9,7 +9,12 @@
 //   - An optional part that is absent is nil, or "" for a name.
 package ast
 
-import "pvsgo/parser/source"
+import (
+	"slices"
+	"sync"
+
+	"pvsgo/parser/source"
+)
 
 // A Node is any part of the tree.
 type Node interface {
@@ -33,6 +38,20 @@ func (s Span) End() source.Pos { return s.File.Pos(int(s.To)) }
 type File struct {
 	Source  *source.File
 	Modules []Decl // each a *Theory or a *Datatype
+
+	indexOnce sync.Once
+	byName    map[string]Decl
+}
+
+// Module returns the first theory or datatype of that name, or nil.
+func (f *File) Module(name string) Decl {
+	f.indexOnce.Do(func() {
+		f.byName = map[string]Decl{}
+		for _, module := range slices.Backward(f.Modules) {
+			f.byName[module.Head().Name.Name] = module
+		}
+	})
+	return f.byName[name]
 }
 
 // An Ident is a name where it is declared, or the name of a field.

@@ -72,6 +72,7 @@ func (e *env) conditional(pos source.Pos, branches []branch, otherwise *term, gu
 
 // table surveys a TABLE as a COND or CASES over its rows, of the same over its columns.
 func (e *env) table(syntax *ast.Table) *term {
+	e.unit.countCopy(syntax)
 	rows := make([]ast.Expr, len(syntax.Cells))
 	for i, cells := range syntax.Cells {
 		if rows[i] = cells[0]; syntax.ColumnHeadings != nil {

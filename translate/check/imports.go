@@ -44,16 +44,29 @@ func (u *unit) self() *instance {
 type instanceSet struct {
 	all    []*instance
 	byUnit map[*unit][]*instance
+	later  map[instanceKey][]*instance // those of each unit after the first few
+}
+
+type instanceKey struct {
+	unit    *unit
+	actuals uint32
 }
 
 func (s *instanceSet) add(inst *instance) bool {
-	for _, old := range s.byUnit[inst.unit] {
-		if old.equals(inst) {
-			return false
-		}
+	const few = 8
+	known := s.byUnit[inst.unit]
+	if slices.ContainsFunc(known[:min(len(known), few)], inst.equals) {
+		return false
 	}
 	if s.byUnit == nil {
-		s.byUnit = map[*unit][]*instance{}
+		s.byUnit, s.later = map[*unit][]*instance{}, map[instanceKey][]*instance{}
+	}
+	if len(known) >= few {
+		key := instanceKey{inst.unit, typed.HashActuals(inst.actuals)}
+		if slices.ContainsFunc(s.later[key], inst.equals) {
+			return false
+		}
+		s.later[key] = append(s.later[key], inst)
 	}
 	s.all = append(s.all, inst)
 	s.byUnit[inst.unit] = append(s.byUnit[inst.unit], inst)
@@ -95,14 +108,17 @@ func (i *instance) addTo(set *instanceSet) {
 	}
 }
 
-// instanceLimit bounds the instances visible in one theory, which can double with each level of imports.
-const instanceLimit = 20_000
-
 func (u *unit) importInstance(pos source.Pos, inst *instance) {
 	u.uses = append(u.uses, importing{pos, inst})
 	u.theory.Imports = append(u.theory.Imports, typed.Instance{Theory: inst.unit.theory, Actuals: inst.actuals})
+	before := len(u.imports.all)
 	inst.addTo(&u.imports)
 	u.imported, u.converted = nil, nil
+	for _, added := range u.imports.all[before:] {
+		for _, a := range added.actuals {
+			limitActual(pos, a)
+		}
+	}
 	if len(u.imports.all) > instanceLimit {
 		fail(pos, "this brings more than the limit of %d theory instances into scope", instanceLimit)
 	}
@@ -157,9 +173,6 @@ func (e *env) instanceWith(name *ast.Name, fresh bool) *instance {
 	return inst
 }
 
-// importDepthLimit bounds a chain of theories that import each other.
-const importDepthLimit = 2000
-
 func (e *env) findUnit(name *ast.Name) *unit {
 	u, c := e.unit, e.unit.c
 	if inPrelude := c.preludeByName[name.ID]; u.inPrelude() && inPrelude != nil {
@@ -179,10 +192,8 @@ func (e *env) findUnit(name *ast.Name) *unit {
 	} else if err != nil {
 		fail(name.Pos(), "cannot import %s: %v", name.ID, err)
 	}
-	if c.importDepth++; c.importDepth > importDepthLimit {
-		c.importDepth--
-		fail(name.Pos(), "imports are nested deeper than the limit of %d theories", importDepthLimit)
-	}
+	limitImportDepth(name.Pos(), c.importDepth+1)
+	c.importDepth++
 	found := c.unitOf(module)
 	c.importDepth--
 	if found.checking {
@@ -192,6 +203,8 @@ func (e *env) findUnit(name *ast.Name) *unit {
 		u.broken = append(u.broken, found)
 		panic(followOn)
 	}
+	u.importDepth = max(u.importDepth, found.importDepth+1)
+	limitImportDepth(name.Pos(), u.importDepth)
 	for _, generated := range append([]*unit{found}, found.companions...) {
 		if generated.answersTo(name.ID) {
 			return generated

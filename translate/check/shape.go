@@ -3,7 +3,6 @@ package check
 import (
 	"slices"
 
-	"pvsgo/parser/source"
 	"pvsgo/translate/typed"
 )
 
@@ -275,16 +274,6 @@ func overlay(goal, t typed.Type) typed.Type {
 		return blur(merge(shapeOf(goal), t))
 	}
 	return zip(typed.Base(goal), independent(shapeOf(t)), overlay, overlay)
-}
-
-// sizeLimit bounds the components of a type, which can double with each definition or call.
-const sizeLimit = 1_000_000
-
-func limitSize(pos source.Pos, t typed.Type) typed.Type {
-	if typed.Size(t) > sizeLimit {
-		fail(pos, "this type has more than the limit of %d components when written out", sizeLimit)
-	}
-	return t
 }
 
 // describe returns t for a message.

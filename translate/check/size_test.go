@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"pvsgo/parser/source/sourcetest"
 	"pvsgo/translate/load"
 )
 
@@ -66,6 +67,33 @@ func TestTypesThatDoubleAreRefused(t *testing.T) {
 	} {
 		if err := checkText(text); err == nil || !strings.Contains(err.Error(), "limit") {
 			t.Errorf("want a refusal that states the limit, got %v", err)
+		}
+	}
+}
+
+func TestLimitsAreStatedAtAPlace(t *testing.T) {
+	theories := func(first string, n int, next string) string {
+		return first + "\n" + series(n, next, "\n")
+	}
+	const deep = 2100
+	for _, c := range []struct{ text, want string }{
+		{"b: bool = LET x = " + strings.Repeat("(", deep) + "1" + strings.Repeat(", 1)", deep) + " IN TRUE", "type is nested deeper"},
+		{"T0: TYPE = nat\n" + series(deep, "T@: TYPE = {x: T# | TRUE}", "\n"), "type is nested deeper"},
+		{"T0(n: nat): TYPE = upto(n)\n" + series(60, "T@(n: nat): TYPE = T#(n + n + n + n)", "\n"), "parts when written out"},
+		{theories("t0[n: nat]: THEORY BEGIN END t0", 60, "t@[n: nat]: THEORY BEGIN IMPORTING t#[n + n + n + n] END t@"), "parts when written out"},
+		{theories("t0[T: TYPE]: THEORY BEGIN END t0", 60, "t@[T: TYPE]: THEORY BEGIN IMPORTING t#[[T, T]] END t@"), "components"},
+		{theories("t0[T: TYPE]: THEORY BEGIN END t0", 60, "t@[T: TYPE]: THEORY BEGIN IMPORTING t#[list[T]], t#[set[T]] END t@"), "theory instances"},
+		{theories("t0: THEORY BEGIN END t0", deep, "t@: THEORY EXPORTING ALL WITH booleans BEGIN IMPORTING t# END t@"), "imports are nested"},
+		{series(1100, "T#: TYPE g: T#", "\n"), "declarations of g"},
+		{"g(b: bool): nat\n" + series(1100, "CONVERSION g", "\n"), "CONVERSIONs"},
+		{"c: nat = " + strings.Repeat("TABLE ", 40) + "1" + strings.Repeat(" | 0 | 1 || | 1 | 0 || ENDTABLE", 40), "TABLE is repeated"},
+	} {
+		if !strings.HasPrefix(c.text, "t0") {
+			c.text = "large: THEORY BEGIN\n" + c.text + "\nEND large"
+		}
+		_, err := load.New(load.Options{}).Source("large.pvs", c.text)
+		if sourcetest.CheckError(t, err, "large.pvs"); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%.60s...: want %q, got %.300v", c.text, c.want, err)
 		}
 	}
 }

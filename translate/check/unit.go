@@ -32,6 +32,9 @@ type unit struct {
 	bindings  map[string]int          // how often each name has been bound, which lets a search of the locals stop early
 	ownView   *instance
 
+	importDepth int // the longest chain of imports below it
+	tableCopies map[*ast.Table]int
+
 	pending  []func() // the prelude's formals and imports, until prepare
 	checking bool
 	stopped  bool // by a failed IMPORTING, after which errors would mislead
@@ -134,6 +137,7 @@ func (u *unit) declareAll(decls []ast.Decl) {
 				if !en.derived {
 					en.finish()
 					u.run(en.checkUnique)
+					en.limitOverloads()
 				}
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -67,7 +68,7 @@ func (f *finder) Find(r check.Request) (ast.Decl, error) {
 		return f.inLibrary(r)
 	}
 	if from != nil {
-		if module := moduleNamed(from, r.Name); module != nil {
+		if module := from.Module(r.Name); module != nil {
 			return module, nil
 		}
 		for _, folder := range append([]string{filepath.Dir(r.From.Name)}, f.libraryPath...) {
@@ -90,7 +91,7 @@ func inEmbedded(libraryName, name string) ast.Decl {
 		return nil
 	}
 	for _, file := range embedded[libraryName]() {
-		if module := moduleNamed(file, name); module != nil {
+		if module := file.Module(name); module != nil {
 			return module
 		}
 	}
@@ -202,8 +203,8 @@ func (f *finder) inFolder(folder, name string) (ast.Decl, error) {
 	search := func(paths ...string) ast.Decl {
 		for _, path := range paths {
 			file, err := f.parse(path)
-			if err == nil && moduleNamed(file, name) != nil {
-				return moduleNamed(file, name)
+			if err == nil && file.Module(name) != nil {
+				return file.Module(name)
 			} else if firstErr == nil {
 				firstErr = err
 			}
@@ -236,7 +237,7 @@ func (f *finder) headingsIn(folder string) map[string][]string {
 		if !strings.HasSuffix(path, extension) || !isFile(path) {
 			continue
 		}
-		data, _ := os.ReadFile(path)
+		data, _ := readSpec(path)
 		text := plainText(path, data)
 		for i := 0; i+3 < len(text); i++ {
 			if text[i]|0x20 != 'e' || !bytes.EqualFold(text[i:i+3], []byte("end")) {
@@ -269,7 +270,7 @@ func (f *finder) parse(path string) (*ast.File, error) {
 	if known, ok := f.byPath[key]; ok && err == nil {
 		return known.file, known.err
 	}
-	data, err := os.ReadFile(path)
+	data, err := readSpec(path)
 	if text, ok := f.overlays[path]; ok {
 		data, err = text, nil
 	}
@@ -296,13 +297,14 @@ func (f *finder) add(name string, data []byte) (*ast.File, error) {
 	return file, err
 }
 
-func moduleNamed(file *ast.File, name string) ast.Decl {
-	for _, module := range file.Modules {
-		if module.Head().Name.Name == name {
-			return module
-		}
+// readSpec reads no more of a file than it takes to find it too large.
+func readSpec(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, source.MaxSize+1))
 }
 
 func isFile(path string) bool {

@@ -83,12 +83,12 @@ func (l *Loader) module(spec string) (ast.Decl, error) {
 	if err != nil {
 		return nil, err
 	}
-	module := moduleNamed(file, name)
+	module := file.Module(name)
 	if name == "" {
-		if module = moduleNamed(file, strings.TrimSuffix(filepath.Base(path), extension)); module == nil {
+		if module = file.Module(strings.TrimSuffix(filepath.Base(path), extension)); module == nil {
 			module = file.Modules[len(file.Modules)-1]
 		}
-	} else if generic, _, ok := strings.Cut(name, "["); ok && moduleNamed(file, generic) != nil {
+	} else if generic, _, ok := strings.Cut(name, "["); ok && file.Module(generic) != nil {
 		return nil, fmt.Errorf("%s: name just the theory %s, and give each of its parameters with --with NAME=VALUE", spec, generic)
 	} else if module == nil {
 		var names []string
@@ -137,7 +137,7 @@ func (l *Loader) checkAll(file *ast.File) ([]*typed.Theory, error) {
 	var theories []*typed.Theory
 	var all, distinct source.ErrorList
 	for _, module := range file.Modules {
-		if name := module.Head().Name; moduleNamed(file, name.Name) != module {
+		if name := module.Head().Name; file.Module(name.Name) != module {
 			all.Add(source.Errorf(name.Pos(), "this file already has a theory named %s", name.Name))
 		}
 		theory, err := l.checker.Check(module)

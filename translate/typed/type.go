@@ -21,7 +21,9 @@ type typeHeader struct {
 	alias     *Alias
 	free      []any // the *Var and formal *Decl that occur free, once freeKnown
 	freeKnown bool
-	size      int // see Size; 0 until known
+	hash      uint32 // 0 until known
+	extent    Extent // once freeKnown
+	size      int    // see Size; 0 until known
 }
 
 func (h *typeHeader) Written() *Alias     { return h.alias }

@@ -106,12 +106,29 @@ func Free(a Actual) (vars []*Var, formals []*Decl) {
 	return vars, formals
 }
 
+// An Extent measures a type or an expression, in which substitution may have shared parts, as it would be written out.
+type Extent struct {
+	Depth int32 // of types inside types, including those in predicates
+	Parts int32 // the most nodes of expressions that any one level holds
+}
+
+// ExtentOf measures a type or an expression.
+func ExtentOf(a Actual) Extent {
+	if a.Type != nil {
+		freeIn(a.Type)
+		return a.Type.header().extent
+	}
+	var c collector
+	c.expr(a.Expr)
+	return c.extent()
+}
+
 func freeIn(t Type) []any {
 	h := t.header()
 	if !h.freeKnown {
 		var c collector
 		c.parts(t)
-		h.free, h.freeKnown = c.free(), true
+		h.free, h.freeKnown, h.extent = c.free(), true, c.extent()
 	}
 	return h.free
 }
@@ -120,7 +137,11 @@ func freeIn(t Type) []any {
 type collector struct {
 	used  []any
 	bound []*Var
+	nodes int32  // of the expressions visited
+	inner Extent // the greatest among the types visited
 }
+
+func (c *collector) extent() Extent { return Extent{c.inner.Depth + 1, max(c.inner.Parts, c.nodes)} }
 
 func (c *collector) free() []any {
 	const searchLimit = 16
@@ -149,6 +170,8 @@ func (c *collector) free() []any {
 func (c *collector) typ(t Type) {
 	if t != nil {
 		c.used = append(c.used, freeIn(t)...)
+		own := t.header().extent
+		c.inner = Extent{max(c.inner.Depth, own.Depth), max(c.inner.Parts, own.Parts)}
 	}
 }
 
@@ -209,6 +232,7 @@ func (c *collector) parts(t Type) {
 }
 
 func (c *collector) expr(e Expr) {
+	c.nodes++
 	switch e := e.(type) {
 	case *Local:
 		c.used = append(c.used, e.Var)
