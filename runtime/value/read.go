@@ -3,6 +3,7 @@ package value
 import (
 	"errors"
 	"fmt"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,6 +37,7 @@ type reader struct {
 	text  string
 	at    int
 	depth int
+	cells int64 // that LAMBDAs have filled
 	// counts are the numbers read so far in the enclosing record, on which an array's size may depend.
 	counts []Value
 }
@@ -281,14 +283,21 @@ func (r *reader) function(t *types.Type) Value {
 // It may have fewer than its type allows if their number is among the counts.
 func misfitCells(t *types.Type, lo, size int64, counts []Value) string {
 	domain := t.Params[0]
-	hi := int64(len(domain.Constructors)) - 1
+	first, hi := int64(0), int64(len(domain.Constructors))-1
 	if domain.Word() {
-		if lo != domain.Lo.Int64() && size > 0 {
-			return fmt.Sprintf("the indexes of %s start at %v, not at %d", t.Text, domain.Lo, lo)
-		}
-		hi = domain.Hi.Int64()
+		first, hi = domain.Lo.Int64(), domain.Hi.Int64()
 	} else if domain.Kind == types.Number {
+		last := lo + size - 1
+		if size > 0 && (last < lo || !domain.Includes(types.Range(big.NewInt(lo), big.NewInt(last)))) {
+			return fmt.Sprintf("%s has no run of %d indexes from %d on", t.Text, size, lo)
+		}
 		return ""
+	}
+	if lo != first && size > 0 {
+		return fmt.Sprintf("the indexes of %s start at %v, not at %d", t.Text, Key(domain, first), lo)
+	}
+	if size == 0 {
+		lo = first
 	}
 	if size-1 > hi-lo || size-1 < hi-lo && (domain.Kind != types.Number || !slices.Contains(counts, Int(size))) {
 		return fmt.Sprintf("%s has %v cells, not %d", t.Text, Add(Sub(Int(hi), Int(lo)), Int(1)), size)
@@ -332,7 +341,7 @@ func (r *reader) lambda(t *types.Type) (lo int64, cells []Value) {
 	return lo, append(cells, slices.Repeat([]Value{rest}, int(hi-lo+1)-len(cells))...)
 }
 
-// maxCells is the largest table that a LAMBDA may fill.
+// maxCells is how many cells the LAMBDAs of one value may fill.
 const maxCells = 1 << 24
 
 // indexRange reads the type of a LAMBDA's parameter, and the parenthesis after it.
@@ -353,8 +362,9 @@ func (r *reader) indexRange(domain *types.Type) (lo, hi int64) {
 	}
 	r.expect(")")
 	size := Add(Sub(ends[1], ends[0]), Int(1))
-	if ends[0].p != nil || ends[1].p != nil || size.p != nil || size.n < 0 || size.n > maxCells {
-		r.fail(start, "a table has between 0 and %d cells", maxCells)
+	if ends[0].p != nil || ends[1].p != nil || size.p != nil || size.n < 0 || size.n > maxCells-r.cells {
+		r.fail(start, "the LAMBDAs of a value fill between 0 and %d cells", maxCells)
 	}
+	r.cells += size.n
 	return ends[0].n, ends[1].n
 }

@@ -107,3 +107,22 @@ func FuzzReadJSON(f *testing.F) {
 		}
 	})
 }
+
+func TestCellsOutsideTheDomainAreRefused(t *testing.T) {
+	for _, c := range []struct {
+		domain     *types.Type
+		text, json string
+	}{
+		{colorType, "LAMBDA (c: subrange(1, 2)): 0", `{"first": 1, "cells": [0, 0]}`},
+		{types.Boolean, "LAMBDA (b: subrange(-1, 1)): 0", `{"first": -1, "cells": [0, 0, 0]}`},
+		{natType, "LAMBDA (k: subrange(-2, 0)): 0", `{"first": 9223372036854775807, "cells": [0, 0]}`},
+	} {
+		typ := functionType(c.domain, types.Int)
+		if _, err := Read(typ, c.text); err == nil {
+			t.Errorf("%s is read as a %s", c.text, typ)
+		}
+		if _, err := ReadJSON(typ, []byte(c.json)); err == nil {
+			t.Errorf("%s is read as a %s", c.json, typ)
+		}
+	}
+}

@@ -168,7 +168,7 @@ func TestReadErrors(t *testing.T) {
 		{stateType, "(# pc := 1, pc := 2 #)", "column 13: the field pc is given twice"},
 		{stateType, "(# pc := 1 #)", "column 12: the field stack is missing"},
 		{array, "[: 1, 2 :]", "has 3 cells, not 2"},
-		{array, "LAMBDA (i: below(99999999999)): 0", "a table has between 0 and"},
+		{array, "LAMBDA (i: below(99999999999)): 0", "fill between 0 and"},
 		{stringType, `"ab`, `column 1: this " is never closed`},
 		{types.Int, strings.Repeat("(", maxNesting+1), "nested more than"},
 	} {
