@@ -76,12 +76,9 @@ func agree(t *testing.T, spec *translate.Spec, examples []example, settings []se
 		}
 		programs = append(programs, compile(compiler))
 	}
-	var outputs [][]string
-	if err := caught(func() (err error) { outputs, err = native(link(programs...), nil); return err }); err != nil {
-		t.Fatal(err)
-	}
+	answers := answersOf(t, link(programs...), nil)
 	for i, e := range entries {
-		if got := outputs[0][i]; got != e.want {
+		if got := answers[i]; got != e.want {
 			t.Errorf("native, %v, general %v: %s = %s; want %s", e.setting, e.general, e.expr, got, e.want)
 		}
 	}

@@ -2,7 +2,6 @@
 // value: interpreted or native, ground or general, with any of the optional passes.
 // The oracle is the interpreter on IR straight from lowering.
 //
-// A long run on random theories, which prints each failure shrunk:
-//
-//	go test ./gen/agreement -run Invented -timeout 0 -first 1000 -theories 5000 -native 1000
+// Package invent writes random theories, and Compare tries a batch of them. The
+// command long does so at length, and planted shows that it finds faults.
 package agreement

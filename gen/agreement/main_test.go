@@ -1,8 +1,12 @@
 package agreement
 
 import (
+	"context"
 	"fmt"
 	"os"
+	"path/filepath"
+	"runtime/debug"
+	"sync"
 	"testing"
 )
 
@@ -15,5 +19,18 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(dir)
 	os.Setenv("PVSGO_CACHE", dir)
+	debug.SetGCPercent(400)
+	sharedToolchain = sync.OnceValues(func() (Toolchain, error) { return NewToolchain(context.Background(), filepath.Join(dir, "toolchain")) })
 	m.Run()
+}
+
+var sharedToolchain func() (Toolchain, error)
+
+func toolchain(t *testing.T) Toolchain {
+	t.Helper()
+	tools, err := sharedToolchain()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return tools
 }

@@ -21,10 +21,7 @@ func agreeOn(t *testing.T, decls string, runs ...[]string) {
 		}
 		return p
 	}
-	outputs, err := native(compile(compiler), runs...)
-	if err != nil {
-		t.Fatal(err)
-	}
+	answers := answersOf(t, compile(compiler), runs...)
 	p := compile(interpreter)
 	for i, args := range runs {
 		want, err := oracle(spec, "f("+strings.Join(args, ", ")+")", 0)
@@ -32,8 +29,9 @@ func agreeOn(t *testing.T, decls string, runs ...[]string) {
 			t.Fatal(err)
 		}
 		for j, f := range p.Entries {
-			if got, err := interpret(p, f, 0, args...); err != nil || got != want || outputs[i][j] != want {
-				t.Errorf("f%q, general %v: interpreted %s, %v; native %s; want %s", args, f.General, got, err, outputs[i][j], want)
+			native := answers[i*len(p.Entries)+j]
+			if got, err := interpret(p, f, 0, args...); err != nil || got != want || native != want {
+				t.Errorf("f%q, general %v: interpreted %s, %v; native %s; want %s", args, f.General, got, err, native, want)
 			}
 		}
 	}

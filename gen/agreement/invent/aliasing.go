@@ -1,26 +1,23 @@
 package invent
 
-import "slices"
-
 // The mark that protects a table stays for ever, so one right Share hides every missing
-// one after it. A theory about aliasing is therefore many short, separate stories. Each
+// one after it. A theory about aliasing is therefore made of short, separate stories. Each
 // makes a value that nothing shares, derives a few others, and looks at some of them.
-
-const stories = 12
 
 func (g *inventor) story() *expr {
 	outer := len(g.scope)
-	t := pick(g, pick(g, g.aggregates...), g.aggregates[1]) // the second is an array of arrays
-	return g.let(intType, t, g.fresh(t, 3), func(variable) *expr {
-		return g.derived(2+g.IntN(4), func() *expr {
-			var seen []*expr
-			for _, v := range slices.Backward(g.scope[outer:]) {
-				if len(seen) == 0 || g.oneIn(2) {
-					seen = append(seen, v.expr())
-				}
-			}
-			return g.weighted(0, seen)
-		})
+	t := pick(g, pick(g, g.aggregates...), g.aggregates[1]) // the second is an array of arrays, or a recursive type
+	start := g.fresh(t, 3)
+	if t.recursive() { // or else the compiler would take it apart
+		start = node(t, "(IF ", g.scope[1].name, " < 9 THEN ", start, " ELSE ", simplest(t), " ENDIF)")
+	}
+	return g.let(intType, t, start, func(v variable) *expr {
+		if t.recursive() && g.oneIn(2) || updatable(t) && g.oneIn(3) {
+			return g.episode(v, func(hidden int) *expr {
+				return g.derived(g.IntN(2), func() *expr { return g.observed(outer+hidden, 8) })
+			})
+		}
+		return g.derived(2+g.IntN(4), func() *expr { return g.observed(outer, 2) })
 	})
 }
 
@@ -46,7 +43,7 @@ func (g *inventor) fresh(t *typ, depth int) *expr {
 	part := func(t *typ) *expr { return g.fresh(t, depth-1) }
 	switch {
 	case t == intType:
-		return node(t, g.IntN(100))
+		return g.marker()
 	case t.kind <= enumeration, t.kind == closure:
 		return simplest(t)
 	case t.kind == array && t.hasLiteral() && g.oneIn(4):
@@ -67,6 +64,14 @@ func (g *inventor) fresh(t *typ, depth int) *expr {
 	return compose(t, 0, part)
 }
 
+// marker returns a number that is unlike others, and that often cannot be known at compile time.
+func (g *inventor) marker() *expr {
+	if v, ok := g.variable(func(t *typ) bool { return t.whole }); ok && g.oneIn(3) {
+		return node(intType, "(", v.name, " + ", g.IntN(100), ")")
+	}
+	return node(intType, g.IntN(100))
+}
+
 // cell returns a whole number that tells one version of an array from another.
 func (g *inventor) cell(t *typ, size int) *expr {
 	v, ok := g.variable(func(u *typ) bool { return u.kind != number && u != rowType && leadsTo(u, t) })
@@ -74,7 +79,7 @@ func (g *inventor) cell(t *typ, size int) *expr {
 	case t != intType:
 		return g.literal(t)
 	case !ok || size < -1 || g.oneIn(3):
-		return node(t, g.IntN(100))
+		return g.marker()
 	}
 	return node(t, "(", g.readFrom(v, t, min(size, 0)), " + ", 1+g.IntN(9), ")")
 }

@@ -72,9 +72,9 @@ func (g *inventor) exprs(types []*typ, size int) *expr {
 func (g *inventor) expr(t *typ, size int) *expr {
 	var e *expr
 	switch choice := g.IntN(20); {
-	case g.aliasing && t.whole && choice < 18:
+	case g.aliasing() && t.whole && choice < 18:
 		return g.cell(t, size)
-	case g.aliasing && size <= 0 && choice >= 14:
+	case g.aliasing() && size <= 0 && choice >= 14:
 		return g.fresh(t, 2)
 	case size <= 0 && choice < 16, choice < 4:
 		e = g.read(t, size)
@@ -157,9 +157,9 @@ func (g *inventor) index(t *typ, size int) *expr {
 		return node(t, pick(g, samples(t)...))
 	}
 	if v, ok := g.variable(func(u *typ) bool { return u.whole }); ok && t.bounded() && g.oneIn(3) {
-		return node(t, "(", numeral(t.lo), " + mod(", v.name, ", ", t.size(), "))")
+		return wrapped(t, v.expr())
 	}
-	if g.aliasing || g.oneIn(3) {
+	if g.aliasing() || g.oneIn(3) {
 		return node(t, samples(t)[0])
 	}
 	return g.expr(t, min(size-1, 1))

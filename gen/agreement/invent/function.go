@@ -45,9 +45,9 @@ func (g *inventor) callOf(f *function, t *typ, given, size int) *expr {
 	var args []*expr
 	for i, param := range f.params[:given] {
 		switch {
-		case i == 0 && f.counts:
+		case i == 0 && f.counts && f.usual[0] == "":
 			args = append(args, g.count(size))
-		case f.usual[i] != "" && !g.oneIn(4):
+		case f.usual[i] != "" && (i == 0 || !g.oneIn(6)):
 			args = append(args, node(param, f.usual[i]))
 		default:
 			args = append(args, g.expr(param, size-1-g.IntN(2)))
@@ -61,7 +61,7 @@ func (g *inventor) callOf(f *function, t *typ, given, size int) *expr {
 
 // count is now and then large enough for a shared array to be made flat again.
 func (g *inventor) count(size int) *expr {
-	if !g.repeated && g.oneIn(2) && (!g.aliasing || g.oneIn(4)) {
+	if !g.repeated && g.oneIn(2) && (!g.aliasing() || g.oneIn(4)) {
 		return node(natType, pick(g, 5, 9, 20, 70, 300))
 	}
 	return g.expr(span(0, 3), min(size-1, 1))
@@ -182,43 +182,4 @@ func (g *inventor) next(vars []variable) (values []*expr) {
 		}
 	}
 	return values
-}
-
-func (g *inventor) declareEntry() {
-	g.locals.used, g.repeated = 0, false
-	results := &typ{kind: tuple} // for shrinking, which may drop a LET around them
-	text := g.binding([]*typ{intType, smallType, boolType, rowType}, func(params []variable) *expr {
-		var body *expr
-		if g.aliasing {
-			results.parts = slices.Repeat([]*typ{intType}, stories)
-			body = node(results, "(", joined(some(stories, g.story)...), ")")
-		} else {
-			body = g.lets(results, 4+g.IntN(6), 3, func() *expr { return g.report(results, g.scope[len(params):]) })
-		}
-		g.result = "[" + listed(results.parts) + "]"
-		return node(nil, Entry, "(", declared(params), "): ", g.result, " =\n    ", body)
-	})
-	g.declare([]string{Entry}, text)
-}
-
-// report returns a tuple that tells of some of the variables, and fills in its type.
-// The others are free to be updated in place.
-func (g *inventor) report(results *typ, vars []variable) *expr {
-	var items []*expr
-	for i, v := range slices.Backward(vars) {
-		if len(items) < 2 || !g.oneIn(3) {
-			results.parts, items = append(results.parts, intType), append(items, g.digestOf(v.expr()))
-		}
-		if printable(v.typ) && i%3 == 0 {
-			results.parts, items = append(results.parts, v.typ), append(items, v.expr())
-		}
-	}
-	return node(results, "(", joined(items...), ")")
-}
-
-// printable reports whether every value of type t has a short literal.
-func printable(t *typ) bool {
-	return !t.holds(func(part *typ) bool {
-		return part.kind == closure || part.kind == array && (part.cells() == 0 || part.cells() > 4) || part.kind == datatype && len(part.forms) > 1
-	})
 }

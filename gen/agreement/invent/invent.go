@@ -1,11 +1,12 @@
 // Package invent writes random PVS theories for testing the compiler. Each is
-// well typed and terminates, and all its obligations hold, so any fault in a run
-// of one is a fault of the compiler. They favour what the passes find hard:
+// well typed and terminates. Unless it is Careless, all its obligations hold, so any
+// fault in a run of it is a fault of the compiler. They favour what the passes find hard:
 // aliased arrays, and numbers at the edges of their types and of machine words.
 package invent
 
 import (
 	"fmt"
+	"math/big"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -25,6 +26,9 @@ var Inputs = []Input{{"some_int", "int"}, {"some_small", "subrange(-3, 12)"}, {"
 
 // A Theory is a list of declarations, each of which uses only earlier ones.
 type Theory struct {
+	Plan
+	Runs [][]string // values for the Inputs, in PVS syntax
+
 	decls  []decl
 	result string
 }
@@ -59,10 +63,21 @@ func joined(items ...*expr) *expr {
 
 func (e *expr) String() string {
 	var out strings.Builder
-	for _, piece := range e.pieces {
-		fmt.Fprint(&out, piece)
-	}
+	e.write(&out)
 	return out.String()
+}
+
+func (e *expr) write(out *strings.Builder) {
+	for _, piece := range e.pieces {
+		switch piece := piece.(type) {
+		case *expr:
+			piece.write(out)
+		case string:
+			out.WriteString(piece)
+		default:
+			fmt.Fprint(out, piece)
+		}
+	}
 }
 
 // String returns the text of the theory, with only the declarations that Entry needs.
@@ -100,32 +115,35 @@ func separatesNames(r rune) bool {
 type inventor struct {
 	*rand.Rand
 	Theory
-	huge     bool // whether numbers may outgrow a word; without them, word forms run to the end
-	aliasing bool // whether to spend little on numbers, and much on arrays within other values
 
 	globals, locals namer
 	numbers         []*typ
 	aggregates      []*typ
 	functions       []*function
 	scope           []variable
-	repeated        bool // the expression at hand may run many times
+	thresholds      []*big.Int // numbers that conditions compare with
+	repeated        bool       // the expression at hand may run many times
 }
 
 // New returns the theory with the given seed.
 func New(seed uint64) *Theory {
-	g := &inventor{Rand: rand.New(rand.NewPCG(seed, 0))}
-	g.aliasing = seed%2 == 1
-	g.huge = !g.aliasing && !g.oneIn(3)
-	g.dealNames()
-	g.declareTypes()
-	for range 1 + g.IntN(6) {
-		g.declareFunction()
+	plan, random := PlanOf(seed), rand.New(rand.NewPCG(seed, 1))
+	for {
+		g := &inventor{Rand: random, Theory: Theory{Plan: plan}}
+		g.dealNames()
+		g.declareTypes()
+		for range g.scaled(g.IntN(3), 1+g.IntN(6)) {
+			g.declareFunction()
+		}
+		if g.Theme == Machine || g.Large && g.oneIn(3) {
+			g.declareMachine()
+		}
+		g.declareEntry()
+		if g.admits(len(g.String())) {
+			g.chooseRuns()
+			return &g.Theory
+		}
 	}
-	if g.oneIn(6) {
-		g.declareMachine()
-	}
-	g.declareEntry()
-	return &g.Theory
 }
 
 func (g *inventor) oneIn(n int) bool { return g.IntN(n) == 0 }

@@ -13,7 +13,7 @@ func (g *inventor) declareMachine() {
 		return node(nil, code, " = [: ", joined(some(int(last)+1, func() *expr { return g.build(instruction, 1) })...), " :]")
 	})
 
-	data := some(1+g.IntN(3), g.anyType)
+	data := some(1+g.IntN(g.scaled(1, 3)), func() *typ { return pick(g, intType, g.anyType()) })
 	state := g.named(&typ{kind: tuple, parts: append([]*typ{address, boolType}, data...)})
 	run := &function{
 		name: g.globals.next(), params: append([]*typ{natType, code}, state.parts...), result: state,
@@ -28,9 +28,9 @@ func (g *inventor) declareMachine() {
 				nextText, nextHalted := text.expr(), halted.expr()
 				nextPC := node(address, "mod(", pc.name, " + 1, ", last+1, ")")
 				switch g.IntN(16) {
-				case 0:
+				case 0, 7:
 					nextText = g.changed(text, 2)
-				case 1:
+				case 1, 8:
 					nextHalted = g.expr(boolType, 1)
 				case 2:
 					nextPC = g.expr(address, 1)
@@ -39,7 +39,7 @@ func (g *inventor) declareMachine() {
 				case 4, 5, 6:
 					nextPC = node(address, "(IF ", g.expr(boolType, 1), " THEN ", target.name, " ELSE ", nextPC, " ENDIF)")
 				}
-				args := append([]*expr{node(nil, fuel, " - 1"), nextText, nextPC, nextHalted}, g.next(params[4:])...)
+				args := append([]*expr{node(nil, fuel, " - 1"), nextText, nextPC, nextHalted}, g.effect(params[4:])...)
 				ways = append(ways, node(nil, "\n    ", label, ": ", applied(state, run.name, args)))
 			}
 			return node(state, "CASES ", fetched, instruction.selector(0), " OF ", joined(ways...), " ENDCASES")
@@ -51,4 +51,19 @@ func (g *inventor) declareMachine() {
 		return node(nil, "RECURSIVE ", state, " = IF ", fuel, " = 0 OR ", halted.name, " THEN (", joined(parts...), ") ELSE ", step, " ENDIF MEASURE ", fuel)
 	})
 	g.functions = append(g.functions, run, run) // so that the entry is likely to call it
+}
+
+// effect returns what an instruction does to the data.
+func (g *inventor) effect(data []variable) (values []*expr) {
+	if g.Large {
+		return g.next(data)
+	}
+	for _, v := range data {
+		if v.typ == intType {
+			values = append(values, node(intType, "(", pick(g, "", "", "-"), v.name, " + ", g.marker(), ")"))
+		} else {
+			values = append(values, g.changed(v, 0))
+		}
+	}
+	return values
 }

@@ -62,7 +62,9 @@ func (g *inventor) constant(t *typ) *big.Int {
 func (g *inventor) literal(t *typ) *expr { return node(t, numeral(g.constant(t))) }
 
 func (g *inventor) number(t *typ, size int) *expr {
-	switch {
+	switch v, ok := g.variable(func(u *typ) bool { return u.whole }); {
+	case size <= 0 && ok && t.bounded() && g.oneIn(2): // what is constant is folded away
+		return wrapped(t, v.expr())
 	case size <= 0:
 		return g.literal(t)
 	case !t.whole:
@@ -135,7 +137,7 @@ func (g *inventor) integer(size int) *expr {
 		return node(t, "(", g.expr(pick(g, smallType, span(0, 3)), size-1), " ^ ", g.expr(span(0, pick[int64](g, 3, 3, 40)), size-1), ")")
 	case 8:
 		return g.with(t, pick(g, g.aggregates...), size, func(v variable) *expr { return g.digestOf(v.expr()) })
-	case 9, 10:
+	case 9, 10, 14:
 		return g.guarded(size)
 	case 11, 12, 13:
 		return g.onWords(size)
@@ -175,8 +177,9 @@ func (g *inventor) onWords(size int) *expr {
 
 // guarded computes with a number of which a condition tells something.
 func (g *inventor) guarded(size int) *expr {
-	return g.with(intType, g.wholeType(), size, func(v variable) *expr {
+	return g.with(intType, pick(g, g.wholeType(), g.wholeType(), smallType), size, func(v variable) *expr {
 		k := g.constant(v.typ)
+		g.thresholds = append(g.thresholds, k)
 		use := func() *expr {
 			shifted := node(intType, "(", v.name, " - ", numeral(plus(k, g.IntN(5)-2)), ")")
 			switch g.IntN(4) {
@@ -188,18 +191,26 @@ func (g *inventor) guarded(size int) *expr {
 			return node(intType, pick(g, "mod(", "ndiv("), shifted, ", ", g.divisor(0, true), ")")
 		}
 		test := node(boolType, "(", v.name, g.comparison(), numeral(k), ")")
-		if g.oneIn(3) {
+		switch g.IntN(4) {
+		case 0:
+			test = node(boolType, "(", v.name, pick(g, " = ", g.comparison()), g.number(v.typ, 0), ")")
+		case 1:
 			test = node(boolType, "(", test, pick(g, " AND ", " OR "), g.expr(v.typ, 0), g.comparison(), v.name, ")")
 		}
 		return node(intType, "(IF ", test, " THEN ", use(), " ELSE ", use(), " ENDIF)")
 	})
 }
 
+// wrapped brings the whole number e within both bounds of t.
+func wrapped(t *typ, e *expr) *expr {
+	return node(t, "(", numeral(t.lo), " + mod(", e, ", ", t.size(), "))")
+}
+
 // confined brings a number within the bounds of t.
 func (g *inventor) confined(t *typ, size int) *expr {
 	switch choice := g.IntN(5); {
 	case t.bounded() && choice < 2:
-		return node(t, "(", numeral(t.lo), " + mod(", g.expr(intType, size-1), ", ", t.size(), "))")
+		return wrapped(t, g.expr(intType, size-1))
 	case t.lo != nil && choice == 2:
 		return g.with(t, t, size, func(v variable) *expr {
 			return node(t, "(IF ", v.name, pick(g, " = ", " <= "), numeral(t.lo), " THEN ", g.literal(t), " ELSE ", v.name, " - 1 ENDIF)")

@@ -129,21 +129,23 @@ func (g *inventor) declareTypes() {
 			unsigned(64), unsigned(64), unsigned(64), unsigned(63), between(negated(twoTo(63, 0)), twoTo(63, -1)),
 			between(twoTo(63, -3), twoTo(63, 2)), between(negated(twoTo(61, 0)), twoTo(62, 0)), between(negated(twoTo(63, 1)), new(big.Int)))
 	}
-	if g.aliasing {
+	if g.aliasing() {
 		g.numbers = g.numbers[:1]
 	} else {
-		g.numbers = append(g.numbers, some(3, func() *typ { return pick(g, choices...) })...)
+		g.numbers = append(g.numbers, some(g.scaled(2, 3), func() *typ { return pick(g, choices...) })...)
 	}
 	g.aggregates = []*typ{g.named(g.array())}
-	if g.aliasing {
+	if g.Theme == Aliasing {
 		rows := g.array()
 		rows.parts = g.aggregates[:1:1]
 		g.aggregates = append(g.aggregates, g.named(rows))
 	}
-	if g.oneIn(3) {
+	if g.Theme == Cells {
+		g.aggregates = append(g.aggregates, g.named(g.recursiveType()))
+	} else if g.oneIn(3) {
 		g.aggregates = append(g.aggregates, g.named(pick(g, g.datatype, g.listType)()))
 	}
-	for range g.IntN(5) {
+	for range g.IntN(g.scaled(3, 5)) {
 		g.aggregates = append(g.aggregates, g.named(g.aggregate()))
 	}
 }
@@ -156,8 +158,11 @@ func (g *inventor) scalar() *typ {
 }
 
 func (g *inventor) anyType() *typ {
-	if len(g.aggregates) == 0 || g.oneIn(3) && (!g.aliasing || g.oneIn(3)) {
+	switch {
+	case len(g.aggregates) == 0, g.Theme == Numbers && !g.oneIn(6), g.oneIn(3) && (!g.aliasing() || g.oneIn(3)):
 		return g.scalar()
+	case g.Theme == Cells && len(g.aggregates) > 1 && !g.oneIn(3):
+		return g.aggregates[1]
 	}
 	return pick(g, g.aggregates...)
 }
@@ -233,6 +238,14 @@ func (g *inventor) array() *typ {
 }
 
 func (g *inventor) listType() *typ { return &typ{kind: list, parts: some(1, g.part)} }
+
+func (g *inventor) recursiveType() *typ {
+	for {
+		if t := pick(g, g.datatype, g.listType)(); t.recursive() {
+			return t
+		}
+	}
+}
 
 func (g *inventor) datatype() *typ {
 	t := &typ{kind: datatype}
