@@ -98,17 +98,12 @@ func (s *summer) descend(b *ir.Block, call *ir.Stmt) {
 
 // restart makes each remaining call of f in b start a total of its own.
 func (s *summer) restart(b *ir.Block) {
-	stmts := b.Stmts
-	b.Stmts = nil
-	for _, stmt := range stmts {
-		for _, inner := range stmt.Blocks {
-			s.restart(inner)
-		}
+	b.Rebuild(func(b *ir.Block, stmt *ir.Stmt) {
 		if stmt.Func == s.f {
 			for stmt.Func = s.g; len(stmt.Args) < len(s.g.Body.Params); {
 				stmt.Args = append(stmt.Args, b.Int(stmt.Pos, types.Int, 0))
 			}
 		}
 		b.Stmts = append(b.Stmts, stmt)
-	}
+	})
 }

@@ -76,7 +76,7 @@ func settle(funcs []*ir.Func, tables, recycled map[*types.Type]bool) *analysis {
 func (a *analysis) apply(funcs []*ir.Func) {
 	for _, f := range funcs {
 		a.function(f)
-		a.rewrite(f.Body, f.Pos)
+		a.rewrite(f)
 	}
 }
 

@@ -7,12 +7,15 @@ import (
 	"pvsgo/translate/ir"
 )
 
-func (a *analysis) rewrite(b *ir.Block, pos source.Pos) {
-	stmts := b.Stmts
-	b.Stmts = nil
-	for _, s := range stmts {
+func (a *analysis) rewrite(f *ir.Func) {
+	shareResults := func(b *ir.Block, pos source.Pos) {
+		if !b.Diverges() {
+			a.share(b, a.before[b], pos)
+		}
+	}
+	f.Body.Rebuild(func(b *ir.Block, s *ir.Stmt) {
 		for _, inner := range s.Blocks {
-			a.rewrite(inner, s.Pos)
+			shareResults(inner, s.Pos)
 		}
 		s.InPlace = s.Op == ir.Update
 		if cell := a.rebuilds[s]; cell != nil {
@@ -26,10 +29,8 @@ func (a *analysis) rewrite(b *ir.Block, pos source.Pos) {
 		if a.releases[s] {
 			b.Stmts = append(b.Stmts, &ir.Stmt{Op: ir.Release, Args: s.Args[:1:1], Pos: s.Pos})
 		}
-	}
-	if !b.Diverges() {
-		a.share(b, a.before[b], pos)
-	}
+	})
+	shareResults(f.Body, f.Pos)
 }
 
 func (a *analysis) share(b *ir.Block, places []marking, pos source.Pos) {
@@ -48,16 +49,11 @@ func (a *analysis) share(b *ir.Block, places []marking, pos source.Pos) {
 
 // ShareTheRest shares the source of each update that is not yet in place, which is always right.
 func ShareTheRest(b *ir.Block) {
-	stmts := b.Stmts
-	b.Stmts = nil
-	for _, s := range stmts {
-		for _, inner := range s.Blocks {
-			ShareTheRest(inner)
-		}
+	b.Rebuild(func(b *ir.Block, s *ir.Stmt) {
 		if s.Op == ir.Update && !s.InPlace {
 			s.InPlace = true
 			b.Stmts = append(b.Stmts, &ir.Stmt{Op: ir.Share, Args: s.Args[:1]})
 		}
 		b.Stmts = append(b.Stmts, s)
-	}
+	})
 }

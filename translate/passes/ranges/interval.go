@@ -5,6 +5,7 @@ import (
 
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
+	"pvsgo/translate/passes/represent"
 )
 
 // An interval is what is known of a number. Only a whole number has bounds; a nil bound is absent.
@@ -42,7 +43,8 @@ func (a interval) typ() *types.Type {
 }
 
 func (a interval) includes(b interval) bool {
-	return (!a.whole || b.whole) && (a.lo == nil || atMost(a.lo, b.lo)) && (a.hi == nil || atMost(b.hi, a.hi))
+	outer, inner := types.Type{Integer: a.whole, Lo: a.lo, Hi: a.hi}, types.Type{Integer: b.whole, Lo: b.lo, Hi: b.hi}
+	return outer.Includes(&inner)
 }
 
 func (a interval) empty() bool    { return less(a.hi, a.lo) }
@@ -71,13 +73,7 @@ func (a interval) hull(b interval) interval {
 	if !a.whole || !b.whole {
 		return interval{}
 	}
-	if b.lo == nil || less(b.lo, a.lo) {
-		a.lo = b.lo
-	}
-	if b.hi == nil || less(a.hi, b.hi) {
-		a.hi = b.hi
-	}
-	return a
+	return interval{true, represent.Further(a.lo, b.lo, -1), represent.Further(a.hi, b.hi, 1)}
 }
 
 func (a interval) meet(b interval) interval {

@@ -113,10 +113,11 @@ func Hull(a, b *types.Type) *types.Type {
 	case !a.Integer || !b.Integer:
 		return types.Real
 	}
-	return types.Range(further(a.Lo, b.Lo, -1), further(a.Hi, b.Hi, 1))
+	return types.Range(Further(a.Lo, b.Lo, -1), Further(a.Hi, b.Hi, 1))
 }
 
-func further(a, b *big.Int, direction int) *big.Int {
+// Further returns the bound that lies further in a direction, -1 or 1. A nil bound is absent, and so is the furthest.
+func Further(a, b *big.Int, direction int) *big.Int {
 	if a == nil || b == nil {
 		return nil
 	}

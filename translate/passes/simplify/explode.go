@@ -13,12 +13,7 @@ const maxExploded = 32
 // Go keeps in registers. It takes each record apart where it goes in and builds it
 // again where it comes out; the next simplification cancels the pairs.
 func Explode(b *ir.Block) {
-	stmts := b.Stmts
-	b.Stmts = nil
-	for _, s := range stmts {
-		for _, inner := range s.Blocks {
-			Explode(inner)
-		}
+	b.Rebuild(func(b *ir.Block, s *ir.Stmt) {
 		if s.Op == ir.Loop || s.Op == ir.Continue {
 			s.Args = spread(b, s.Args, s.Pos)
 		}
@@ -36,7 +31,7 @@ func Explode(b *ir.Block) {
 			}
 			s.Dsts = gather(b, s.Dsts, s, s.Pos)
 		}
-	}
+	})
 }
 
 func explodes(t *types.Type) bool { return t.Kind == types.Record && leaves(t) <= maxExploded }

@@ -41,12 +41,7 @@ type rewriter struct {
 }
 
 func (r *rewriter) block(b *ir.Block) {
-	stmts := b.Stmts
-	b.Stmts = nil
-	for _, s := range stmts {
-		for _, inner := range s.Blocks {
-			r.block(inner)
-		}
+	b.Rebuild(func(b *ir.Block, s *ir.Stmt) {
 		if len(s.Dsts) == 1 && fits(s.Dst()) && len(s.Args) > 0 && len(s.Blocks) == 0 {
 			r.out, r.pos, r.lows = b, s.Pos, map[*ir.Var]*ir.Var{}
 			if last := r.replacement(s); last != nil {
@@ -57,7 +52,7 @@ func (r *rewriter) block(b *ir.Block) {
 			}
 		}
 		b.Stmts = append(b.Stmts, s)
-	}
+	})
 }
 
 func fits(v *ir.Var) bool { return v.Type.Word() || ir.Unsigned(v.Type) }
