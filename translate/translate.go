@@ -115,9 +115,20 @@ func (s *Spec) lowerer(o passes.Options) *lower.Lowerer {
 	return l
 }
 
+// Axioms returns what the theory takes as true: the axioms that it sees, and its own assumptions.
+func (s *Spec) Axioms() []typed.Use {
+	axioms := s.Loader.Axioms(s.Theory)
+	for _, d := range s.Theory.Decls() {
+		if d.Keyword == "ASSUMPTION" {
+			axioms = append(axioms, typed.Use{Decl: d, Actuals: typed.Identity(d.Params), Generic: d.OwnParams > 0})
+		}
+	}
+	return axioms
+}
+
 func (s *Spec) finish(l *lower.Lowerer, o passes.Options, symbolic bool) (*ir.Program, error) {
 	if symbolic {
-		l.Axioms(append(s.Loader.Axioms(s.Theory), s.lemmas...))
+		l.Axioms(append(s.Axioms(), s.lemmas...))
 	}
 	p := l.Program()
 	return p, passes.Run(p, o)

@@ -154,13 +154,7 @@ func (s *Spec) testSetting(l *lower.Lowerer, setting Setting, use typed.Use) err
 
 // testAssumptions refuses settings that make an ASSUMPTION false, or an axiom, from which a solver could then prove anything.
 func (s *Spec) testAssumptions(l *lower.Lowerer) error {
-	formulas := s.Loader.Axioms(s.Theory)
-	for _, d := range s.Theory.Decls() {
-		if d.Keyword == "ASSUMPTION" && d.OwnParams == 0 {
-			formulas = append(formulas, typed.Use{Decl: d, Actuals: typed.Identity(d.Params)})
-		}
-	}
-	for _, use := range formulas {
+	for _, use := range s.Axioms() {
 		if d := use.Decl; !use.Generic && d.Body() != nil {
 			if refuted, _ := refutes(l.Test(typed.Bind(d.Params, use.Actuals).Expr(d.Body()), nil)); refuted {
 				return source.Errorf(d.Pos, "the %s %s is false for the values given by --with", strings.ToLower(d.Keyword), d.Name)

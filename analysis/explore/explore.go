@@ -11,6 +11,7 @@ import (
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 	"pvsgo/translate"
+	"pvsgo/translate/lower"
 )
 
 // An Engine runs the spec.
@@ -63,7 +64,9 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 		return nil, errors.New(found.Error)
 	}
 	r := &Report{Attributes: m.Plan.Attributes, State: m.State, Action: m.Action, ActionName: m.ActionName}
-	r.Summary = found.Summary
+	if r.Summary = found.Summary; r.Finished && lower.Chooses(m.Lowered.Entries...) {
+		r.Reason = "only with " + lower.FirstChoice
+	}
 	for _, f := range found.Findings {
 		r.Findings = append(r.Findings, Finding{Kind: f.Kind, Property: f.Property, Detail: f.Detail, Trace: r.values(f.Trace)})
 	}

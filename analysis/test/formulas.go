@@ -33,20 +33,12 @@ func Select(spec *translate.Spec, names []string, obligations bool) ([]Formula, 
 		}
 	}
 	if obligations {
-		found, err := spec.Loader.Obligations(spec.Theory)
+		found, err := obligationsOf(spec, spec.Theory)
 		if err != nil {
 			return nil, err
 		}
-		counts := map[string]int{}
 		for _, o := range found {
-			owner := "IMPORTING"
-			if o.Decl != nil && o.Decl.Name != "" {
-				owner = o.Decl.Name
-			} else if o.Decl != nil {
-				owner = "judgement"
-			}
-			counts[owner]++
-			own = append(own, newFormula(fmt.Sprintf("%s_TCC%d", owner, counts[owner]), o.Pos, o.Formula))
+			own = append(own, newFormula(o.name, o.Pos, o.Formula))
 		}
 	}
 	if len(names) == 0 {
@@ -65,6 +57,27 @@ func Select(spec *translate.Spec, names []string, obligations bool) ([]Formula, 
 		chosen = append(chosen, f)
 	}
 	return chosen, nil
+}
+
+type obligation struct {
+	name string
+	typed.Obligation
+}
+
+func obligationsOf(spec *translate.Spec, theory *typed.Theory) (named []obligation, err error) {
+	found, err := spec.Loader.Obligations(theory)
+	counts := map[string]int{}
+	for _, o := range found {
+		owner := "IMPORTING"
+		if o.Decl != nil && o.Decl.Name != "" {
+			owner = o.Decl.Name
+		} else if o.Decl != nil {
+			owner = "judgement"
+		}
+		counts[owner]++
+		named = append(named, obligation{fmt.Sprintf("%s_TCC%d", owner, counts[owner]), o})
+	}
+	return named, err
 }
 
 func imported(spec *translate.Spec, name string) (Formula, error) {

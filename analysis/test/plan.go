@@ -1,6 +1,7 @@
 package test
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"slices"
@@ -31,6 +32,9 @@ type plan struct {
 	incomplete bool
 	// contingent, if not "", says what its value turns on that the logic leaves open. No run then proves it.
 	contingent string
+
+	uses     []typed.Use             // what its text reaches
+	declared map[string][]source.Pos // the functions that it reaches, by the text of a folded call
 }
 
 // A suite is the program for some formulas.
@@ -39,6 +43,7 @@ type suite struct {
 	program *ir.Program
 	stated  int      // the program's first axioms are the spec's, and the lemmas to use; the rest describe types
 	omitted []string // the axioms that cannot be run
+	chosen  []int    // the axioms that say more when run than in the logic, as they make a choice
 }
 
 func newSuite(spec *translate.Spec, formulas []Formula, opaque map[*typed.Decl]bool, native bool) (*suite, error) {
@@ -48,14 +53,8 @@ func newSuite(spec *translate.Spec, formulas []Formula, opaque map[*typed.Decl]b
 	for _, f := range formulas {
 		claims = append(claims, l.Claim(f.premises, f.goal))
 	}
-	axioms := spec.Loader.Axioms(spec.Theory)
-	for _, d := range spec.Theory.Decls() {
-		if isAssumption(d) {
-			axioms = append(axioms, typed.Use{Decl: d, Actuals: typed.Identity(d.Params)})
-		}
-	}
 	l.Axioms(nil)
-	for _, use := range axioms {
+	for _, use := range spec.Axioms() {
 		if l.Axioms([]typed.Use{use}); l.Stated() == s.stated {
 			s.omitted = append(s.omitted, use.Decl.Name)
 		}
@@ -73,6 +72,9 @@ func newSuite(spec *translate.Spec, formulas []Formula, opaque map[*typed.Decl]b
 	free := l.Uninterpreted()
 	subjects := make([]subject, len(s.program.Axioms))
 	for i, axiom := range s.program.Axioms {
+		if lower.Chooses(axiom.Func) {
+			s.chosen = append(s.chosen, i)
+		}
 		if _, isLemma := lemmas[i]; !isLemma {
 			subjects[i] = subjectOf(free, axiom.Func)
 		}
@@ -83,9 +85,13 @@ func newSuite(spec *translate.Spec, formulas []Formula, opaque map[*typed.Decl]b
 		p.code.Hypothesis, p.code.Goal = slices.Index(s.program.Entries, claim.Hypothesis), slices.Index(s.program.Entries, claim.Goal)
 		p.subject = subjectOf(free, claim.Hypothesis, claim.Goal)
 		p.chooseAxioms(subjects)
-		p.code.Background = slices.DeleteFunc(p.code.Background, func(i int) bool { return lemmas[i] == p.Pos })
+		p.code.Background = slices.DeleteFunc(p.code.Background, func(i int) bool { return lemmas[i] == p.Pos || slices.Contains(s.chosen, i) })
 		p.inputs, p.code.Variables = slices.Concat(claim.Variables, p.constants), len(claim.Variables)
 		p.survey(claim.Hypothesis, claim.Goal)
+		p.read(spec)
+		if s.makesChoice(p.code.Axioms) {
+			p.contingent = lower.FirstChoice
+		}
 		var ts []*types.Type
 		for _, symbol := range p.inputs {
 			if _, ok := entries[symbol]; !ok {
@@ -99,6 +105,10 @@ func newSuite(spec *translate.Spec, formulas []Formula, opaque map[*typed.Decl]b
 	}
 	// Holes would make each case start in a form that an input is sure to end.
 	return s, passes.Run(s.program, passes.Options{Mode: passes.Symbolic, Native: native, Skip: []string{"holes"}})
+}
+
+func (s *suite) makesChoice(axioms []int) bool {
+	return slices.ContainsFunc(axioms, func(i int) bool { return slices.Contains(s.chosen, i) })
 }
 
 // A subject is what axioms could constrain in a formula.
@@ -160,13 +170,19 @@ const maxMentioned = 64 // numbers of the spec that random cases favour
 
 // survey notes what the code of the formula means for its random cases.
 func (p *plan) survey(roots ...*ir.Func) {
+	p.declared = map[string][]source.Pos{}
+	if lower.Chooses(roots...) {
+		p.contingent = lower.FirstChoice
+	}
 	for _, f := range ir.Reachable(roots...) {
-		if f.Library && (f.Name == "choose" || f.Name == "epsilon") {
-			p.contingent = "each choice the first value that fits"
-		}
+		text := cmp.Or(f.Text, f.Name)
+		p.declared[text] = append(p.declared[text], f.Pos)
 		f.Body.Walk(func(s *ir.Stmt) {
 			switch s.Op {
+			case ir.Unknown:
+				p.code.Symbolic = p.code.Symbolic || !slices.Contains(p.inputs, s.Symbol)
 			case ir.Host:
+				p.code.Symbolic = true
 				if host.Worldly(s.Text) {
 					p.contingent = "this run's random numbers and input"
 				}
@@ -176,6 +192,7 @@ func (p *plan) survey(roots ...*ir.Func) {
 			case ir.Power:
 				p.loops = p.loops || !s.Args[1].Is(ir.Const)
 			case ir.Forall, ir.Exists:
+				p.code.Symbolic = p.code.Symbolic || len(s.Args) == 1
 				p.loops = p.loops || slices.ContainsFunc(s.Args[1:], func(end *ir.Var) bool { return !end.Is(ir.Const) })
 			case ir.Const:
 				n := s.Number.RatString()

@@ -16,6 +16,7 @@ import (
 	"pvsgo/analysis/test/kernel"
 	"pvsgo/runtime/child"
 	"pvsgo/translate"
+	"pvsgo/translate/typed"
 )
 
 // Options say how to test.
@@ -28,6 +29,8 @@ type Options struct {
 	Timeout  time.Duration // of each process
 	// Of the random cases, only those whose number is Shard modulo Shards are tried.
 	Shard, Shards int
+	// Prover decides the obligations that a proof relies on. If it is nil, the verdict names them all.
+	Prover Prover
 }
 
 // Run returns a verdict for each formula. It passes each to progress, in order, as soon as it can.
@@ -45,7 +48,7 @@ func Run(ctx context.Context, spec *translate.Spec, formulas []Formula, o Option
 	}
 	defer executable.Close()
 	o.Shards = max(o.Shards, 1)
-	r := &runner{s, o, executable.Path, make(chan struct{}, runtime.GOMAXPROCS(0))}
+	r := &runner{s, o, executable.Path, &auditor{spec: spec, prove: o.Prover, obligations: map[*typed.Theory][]obligation{}}, make(chan struct{}, runtime.GOMAXPROCS(0))}
 	// Formulas are begun in order, a few at a time, so that the first verdicts come early.
 	pending, waiting := make([]chan Verdict, len(s.plans)), make(chan int, len(s.plans))
 	for i := range pending {
@@ -72,8 +75,9 @@ func Run(ctx context.Context, spec *translate.Spec, formulas []Formula, o Option
 type runner struct {
 	*suite
 	Options
-	path  string
-	cores chan struct{} // holds a token for each process that runs
+	path    string
+	auditor *auditor
+	cores   chan struct{} // holds a token for each process that runs
 }
 
 func (r *runner) job(p *plan, method kernel.Method) kernel.Job {
@@ -127,6 +131,7 @@ func (r *runner) spread(ctx context.Context, job kernel.Job, minLane int) (sum k
 			defer mutex.Unlock()
 			sum.Passed, sum.Rounded, sum.Open = sum.Passed+report.Passed, sum.Rounded+report.Rounded, sum.Open+report.Open
 			sum.Doubt, sum.Reasoned = cmp.Or(sum.Doubt, report.Doubt), sum.Reasoned || report.Reasoned
+			sum.Unchecked, sum.Folded = append(sum.Unchecked, report.Unchecked...), append(sum.Folded, report.Folded...)
 			if f := report.Failure; f != nil && (sum.Failure == nil || f.Case < sum.Failure.Case) {
 				sum.Failure = f
 			} else if f == nil && report.Stopped != "" {

@@ -1,6 +1,7 @@
 package test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -31,7 +32,8 @@ type Verdict struct {
 	Method   string `json:"method,omitempty"` // of a proof: evaluation, exhaustion or symbolic run
 	Cases    int    `json:"cases,omitempty"`  // that count, and in which the formula holds
 
-	Axioms         []string  `json:"axioms,omitempty"` // that the verdict may rest on
+	Axioms         []string  `json:"axioms,omitempty"`   // that the verdict may rest on
+	Unproved       []string  `json:"unproved,omitempty"` // obligations that a proof takes as true
 	Counterexample []Binding `json:"counterexample,omitempty"`
 	Fault          string    `json:"fault,omitempty"`
 	Advice         string    `json:"-"` // about the solver
@@ -60,16 +62,16 @@ func (r *runner) judge(ctx context.Context, p *plan) Verdict {
 	if random {
 		cases, small = r.sample(ctx, p)
 	}
-	v.Cases = cases.Passed
+	v.Cases, cases.Vacuous, cases.Consulted = cases.Passed, cases.Passed == 0, p.code.Axioms
 	switch exhausted := !random && cases.Stopped == "" && cases.Open+cases.Rounded == 0 && !p.incomplete; {
 	case cases.Failure != nil:
 		return r.refuted(v, p, cases.Failure)
 	case exhausted && len(p.inputs) > 0:
-		return r.proved(v, p, "exhaustion", " of "+source.Plural(cases.Passed, "case"), p.code.Axioms, cases.Passed == 0)
+		return r.proved(ctx, v, p, "exhaustion", " of "+source.Plural(cases.Passed, "case"), cases)
 	case exhausted && cases.Reasoned:
-		return r.proved(v, p, "symbolic run", "", nil, cases.Passed == 0)
+		return r.proved(ctx, v, p, "symbolic run", "", cases)
 	case exhausted:
-		return r.proved(v, p, "evaluation", "", nil, cases.Passed == 0)
+		return r.proved(ctx, v, p, "evaluation", "", cases)
 	case len(p.inputs) == 0 && cases.Stopped != "":
 		return v.with(Undecided, ": its evaluation "+cases.Stopped)
 	}
@@ -81,7 +83,7 @@ func (r *runner) judge(ctx context.Context, p *plan) Verdict {
 	case proof.Failure != nil:
 		return r.refuted(v, p, proof.Failure)
 	case proof.Proved && !p.incomplete:
-		return r.proved(v, p, "symbolic run", "", proof.Consulted, proof.Vacuous)
+		return r.proved(ctx, v, p, "symbolic run", "", proof)
 	case proof.Stopped != "":
 		symbolic = proof.Stopped
 	}
@@ -122,8 +124,8 @@ func (r *runner) judge(ctx context.Context, p *plan) Verdict {
 
 func (v Verdict) with(status Status, detail string) Verdict {
 	v.Status, v.Text = status, string(status)+detail
-	if len(v.Axioms) > 0 {
-		v.Text += ", assuming " + strings.Join(v.Axioms, ", ")
+	if assumed := slices.Concat(v.Axioms, v.Unproved); len(assumed) > 0 {
+		v.Text += ", assuming " + strings.Join(assumed, ", ")
 	}
 	return v
 }
@@ -137,11 +139,25 @@ func (s *suite) axiomNames(axioms []int) (names []string) {
 	return names
 }
 
-func (s *suite) proved(v Verdict, p *plan, method, detail string, axioms []int, vacuous bool) Verdict {
-	if vacuous {
+// proved gives the verdict on a formula that came out TRUE, once it has looked at what that relies on.
+func (r *runner) proved(ctx context.Context, v Verdict, p *plan, method, detail string, proof kernel.Report) Verdict {
+	if v.Axioms = r.axiomNames(proof.Consulted); proof.Vacuous && len(v.Axioms) > 0 {
+		detail += ", as nothing meets its hypotheses and the axioms"
+	} else if proof.Vacuous {
 		detail += ", as nothing meets its hypotheses"
 	}
-	v.Axioms = s.axiomNames(axioms)
+	ctx, cancel := context.WithTimeout(ctx, r.Timeout)
+	defer cancel()
+	for _, o := range r.auditor.doubtful(ctx, p, proof.Folded) {
+		if o.Status == Failed {
+			v.Axioms = nil
+			return v.with(Undecided, fmt.Sprintf(": its proof relies on the obligation %s at %s, which is false%s", o.Name, o.Position, caseText(o.Counterexample)))
+		}
+		v.Unproved = append(v.Unproved, o.Name)
+	}
+	for _, site := range slices.Compact(slices.Sorted(slices.Values(proof.Unchecked))) {
+		v.Unproved = append(v.Unproved, "no fault at "+cmp.Or(site, "the application of a function"))
+	}
 	if p.contingent != "" {
 		return v.with(Passed, " by "+method+detail+", with "+p.contingent)
 	}
@@ -149,20 +165,24 @@ func (s *suite) proved(v Verdict, p *plan, method, detail string, axioms []int, 
 	return v.with(Proved, " by "+method+detail)
 }
 
+// caseText returns " for x = 1, y = 2", or "" if there are no bindings.
+func caseText(bindings []Binding) string {
+	if len(bindings) == 0 {
+		return ""
+	}
+	return " for " + strings.Join(sample.Each(bindings, func(b Binding) string { return b.Name + " = " + b.Value }), ", ")
+}
+
 func (s *suite) refuted(v Verdict, p *plan, failure *kernel.Failure) Verdict {
 	var bindings []Binding
-	var texts []string
 	for i, symbol := range p.inputs {
 		b := Binding{Name: symbol.Text, Value: failure.Values[i], Constant: i >= p.code.Variables}
 		if !b.Constant {
 			b.Name = b.Name[:strings.LastIndex(b.Name, "!")]
 		}
-		bindings, texts = append(bindings, b), append(texts, b.Name+" = "+b.Value)
+		bindings = append(bindings, b)
 	}
-	detail := ": it evaluates to FALSE"
-	if len(texts) > 0 {
-		detail = " for " + strings.Join(texts, ", ")
-	}
+	detail := cmp.Or(caseText(bindings), ": it evaluates to FALSE")
 	if failure.Fault != "" {
 		detail = strings.TrimPrefix(detail, ": it evaluates to FALSE") + " with a fault: " + failure.Fault
 	}

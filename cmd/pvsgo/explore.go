@@ -230,7 +230,7 @@ func (c *exploreCommand) status(r *explore.Report) error {
 	switch {
 	case r.Verdict == plan.Violated, r.Verdict == plan.Deadlock, r.Verdict == plan.Fault, len(r.Unreached) > 0:
 		return program.Status(program.ExitFault)
-	case r.Verdict == plan.Incomplete, r.Reason != "" && !onlyGoalsAllReached:
+	case r.Verdict == plan.Incomplete, r.Reason != "" && !r.Finished && !onlyGoalsAllReached:
 		return program.Status(program.ExitUndecided)
 	}
 	return nil

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"pvsgo/analysis/jsonline"
+	"pvsgo/analysis/design/prove"
 	"pvsgo/analysis/test"
 	"pvsgo/gen/progress"
 	"pvsgo/gen/whole"
@@ -44,7 +45,7 @@ func (c *testCommand) Validate() error {
 	i, _ := strconv.ParseInt(share, 10, 32)
 	n, _ := strconv.ParseInt(shares, 10, 32)
 	c.options = test.Options{
-		Cases: c.Cases, Seed: c.Seed, Shard: int(i - 1), Shards: int(n),
+		Cases: c.Cases, Seed: c.Seed, Shard: int(i - 1), Shards: int(n), Prover: prove.Judge,
 		Strategy: strings.TrimPrefix(c.Strategy, "auto"), Solver: strings.Fields(c.Solver), Unfold: int(c.Unfold), Timeout: c.Timeout,
 	}
 	switch {

@@ -132,6 +132,9 @@ func (c *Context) Folded(frame Frame, args ...value.Value) value.Value {
 
 func (c *Context) fold(fn *Function, args []value.Value) value.Value {
 	c.helperFolded = c.helperFolded || IsHelper(fn.text)
+	if c.options.Folded != nil {
+		c.options.Folded(fn.text)
+	}
 	return value.Call(fn.text, fn.groups, fn.result, c.normalAll(args)...)
 }
 

@@ -47,6 +47,10 @@ type Options struct {
 	Dropped func(failure *fault.Error, path []Fact)
 	// Risked, if set, is told of each operation outside any binder that has no value if an undecided condition holds.
 	Risked func(failure *fault.Error, cond value.Value, path []Fact)
+	// InBinders has Dropped and Risked told inside binders too, whose variables are then free in what they get.
+	InBinders bool
+	// Folded, if set, is told of the function of each call that stays a term.
+	Folded func(function string)
 }
 
 // A Context is the state of a run.
@@ -220,7 +224,7 @@ func (c *Context) fail(err *fault.Error) value.Value {
 		panic(err)
 	}
 	if c.failure == nil {
-		if c.options.Dropped != nil && c.variables == 0 {
+		if c.options.Dropped != nil && c.observed() {
 			c.options.Dropped(err, c.Facts())
 		}
 		c.failure = err

@@ -44,6 +44,8 @@ func (c *Context) Power(a, b value.Value, site string) value.Value {
 func (c *Context) arithmetic(op value.Op, a, b value.Value, site string, exact func(a, b num.Num, site string) num.Num) value.Value {
 	if c.watchesRisks() && op != value.OpPower {
 		c.risk(value.Equal(b, value.Int(0)), site, "a divisor may be zero")
+	} else if c.watchesRisks() {
+		c.risk(value.And(value.Equal(a, value.Int(0)), value.Less(b, value.Int(0))), site, "zero may be raised to a negative power")
 	}
 	if c.open == 0 && b.Kind() == value.KindNumber {
 		if a.Kind() == value.KindNumber {

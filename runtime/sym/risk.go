@@ -27,8 +27,10 @@ func InRange(v value.Value, t *types.Type) value.Value {
 	return holds
 }
 
+func (c *Context) observed() bool { return c.variables == 0 || c.options.InBinders }
+
 func (c *Context) watchesRisks() bool {
-	return c.options.Risked != nil && c.variables == 0 && c.failure == nil
+	return c.options.Risked != nil && c.observed() && c.failure == nil
 }
 
 func (c *Context) risk(cond value.Value, site, message string) {

@@ -171,7 +171,9 @@ func (p *Prover) facts(e typed.Expr, fact func(call *typed.Apply, ref *typed.Ref
 		plain(e.Subject)
 	case *typed.Quant:
 		within(e.Body, func(f typed.Expr) typed.Expr {
-			if !slices.ContainsFunc(typed.FreeVars(f), func(v *typed.Var) bool { return slices.Contains(e.Vars, v) }) {
+			// A call may be well typed only because a dependent type has a member.
+			isNeeded := func(v *typed.Var) bool { return !typed.IsClosed(v.Type) || slices.Contains(typed.FreeVars(f), v) }
+			if !slices.ContainsFunc(e.Vars, isNeeded) {
 				return f
 			}
 			return &typed.Quant{At: e.At, Vars: e.Vars, Body: f}

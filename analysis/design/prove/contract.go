@@ -203,13 +203,8 @@ func (p *Prover) withFreeResults(c claim, whole ...*typed.Decl) (open claim, ok 
 			reach(&typed.NoCase{T: v.Type}, seen)
 		}
 	}
-	for _, axiom := range p.spec.Loader.Axioms(p.spec.Theory) {
+	for _, axiom := range p.spec.Axioms() {
 		reach(axiom.Decl.Body(), seen)
-	}
-	for _, d := range p.spec.Theory.Decls() {
-		if d.Keyword == "ASSUMPTION" {
-			reach(d.Body(), seen)
-		}
 	}
 	for _, call := range calls {
 		if d := callee(call).Decl; seen[d] {

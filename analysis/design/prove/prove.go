@@ -106,6 +106,13 @@ func (p *Prover) Ask(context []typed.Premise, goal typed.Expr) Answer {
 	return Answer{Why: fmt.Sprintf("it holds in %d examples, but no proof was found", sampled.Cases)}
 }
 
+// Judge is Ask as a test.Prover.
+func Judge(ctx context.Context, spec *translate.Spec, premises []typed.Premise, goal typed.Expr) test.Verdict {
+	answer := New(ctx, spec).Ask(premises, goal)
+	statuses := [...]test.Status{Undecided: test.Undecided, Holds: test.Proved, Fails: test.Failed}
+	return test.Verdict{Status: statuses[answer.Verdict], Counterexample: answer.Example}
+}
+
 // refuting discards a proof about free results, which holds for no reason if one of their types is empty.
 func refuting(v test.Verdict, free bool) test.Verdict {
 	if free && v.Status == test.Proved {

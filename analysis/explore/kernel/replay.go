@@ -10,6 +10,7 @@ import (
 	"pvsgo/analysis/explore/kernel/search"
 	"pvsgo/analysis/explore/kernel/symbolic"
 	"pvsgo/runtime/fault"
+	"pvsgo/runtime/logic"
 	"pvsgo/runtime/sample"
 	"pvsgo/runtime/sym"
 	"pvsgo/runtime/value"
@@ -56,6 +57,9 @@ func (r *run) follow(path search.Trace, end symbolic.Condition) (*replay, error)
 				return nil, err
 			}
 			p.trace.Constants = append(p.trace.Constants, plan.Constant{Name: c.Symbol.String(), Value: c.Value.String()})
+		}
+		if name := r.system.BrokenAxiom(w); name != "" {
+			return nil, fmt.Errorf("the values that the solver found for the constants break %s", name)
 		}
 	}
 	if err := p.start(); err != nil {
@@ -172,6 +176,15 @@ func (p *replay) messages(args []value.Value) (messages []plan.Message) {
 	return messages
 }
 
+// hasLeftType reports whether the state is known not to be of its declared type.
+func (p *replay) hasLeftType() (left bool) {
+	err := p.try(p.context, func(c *sym.Context) {
+		member, _ := logic.Member(c, p.state, p.layout.shape.Root.Type)
+		left = c.Decide(member) == sym.False
+	})
+	return err == nil && (left || p.expect(false, "it is of its type", plan.EntryIsState, p.state) == nil)
+}
+
 // isStuck checks that no action is enabled.
 func (p *replay) isStuck() error {
 	const otherwise = "an action is enabled in the last state"
@@ -219,14 +232,14 @@ func unconfirmed(what string, steps int, err error) error {
 }
 
 // confirmFault returns the finding for what ended the search, if that is a fault of the spec.
-func (r *run) confirmFault(result *search.Result, f failure) (finding plan.Finding[plan.Pattern], err error) {
+func (r *run) confirmFault(result *search.Result, at search.StateID, f failure) (finding plan.Finding[plan.Pattern], err error) {
 	if _, ok := errors.AsType[*fault.Error](f.err); !ok || f.instance < 0 && f.property < 0 || errors.Is(f.err, errUndecided) {
 		return finding, errors.New(r.describe(f.err))
 	}
 	var end symbolic.Condition
 	end.Faults, _ = errors.AsType[*symbolic.Fault](f.err)
 	var p *replay
-	path, err := result.Trace(result.FailedAt)
+	path, err := result.Trace(at)
 	if err == nil {
 		p, err = r.follow(path, end)
 	}
@@ -236,6 +249,9 @@ func (r *run) confirmFault(result *search.Result, f failure) (finding plan.Findi
 		if f.instance >= 0 {
 			action := append(p.unused, r.actions[f.instance])[0]
 			doing, err = "the step "+action.String(), p.step(action)
+			if err == nil && r.Backward && p.hasLeftType() {
+				err = &fault.Error{Message: "the next state is not of the declared type of states"}
+			}
 		} else {
 			finding.Property = r.Plan.Properties[f.property].Text
 			doing = finding.Property

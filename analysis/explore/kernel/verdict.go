@@ -44,16 +44,26 @@ func (r *run) explore(ctx, solving context.Context) (report Report) {
 	if err != nil {
 		return Report{Error: r.describe(err)}
 	}
-	result := search.Run(ctx, space, search.Options{
-		Deadlock: r.Deadlock, All: r.All, Workers: r.Workers,
+	result := search.Run(ctx, space, r.searchOptions(r.All))
+	defer result.Close()
+	var faults []plan.Finding[plan.Pattern]
+	if r.Backward && result.End == search.Finished {
+		if faults, err = r.seekFault(ctx, space); err != nil {
+			err = fmt.Errorf("a backward search holds only if no step faults or leaves its type, and that is not shown: %w", err)
+		}
+	}
+	r.searched.Store(true)
+	return r.judge(result, faults, err)
+}
+
+func (r *run) searchOptions(all bool) search.Options {
+	return search.Options{
+		Deadlock: r.Deadlock, All: all, Workers: r.Workers,
 		MaxDepth: r.MaxDepth, MaxTime: max(r.MaxTime-time.Since(r.began), 1), MaxMemory: r.MaxMemory,
 		Progress: func(c search.Counts) {
 			r.latest.Store(&plan.Progress{States: c.States, Transitions: c.Transitions, Depth: c.Depth})
 		},
-	})
-	defer result.Close()
-	r.searched.Store(true)
-	return r.judge(result)
+	}
 }
 
 func (r *run) space() (s search.Space, err error) {
@@ -93,8 +103,9 @@ func (r *run) describe(err error) string {
 // precedence orders findings by the verdict that they give.
 var precedence = []plan.Verdict{plan.Fault, plan.Violated, plan.Deadlock, plan.Reached}
 
-// judge turns the end of a search into a report. It replays each trace.
-func (r *run) judge(result *search.Result) Report {
+// judge turns the end of a search into a report. It replays each trace. A backward search
+// comes with the faults that were found after it, or with why they are in doubt.
+func (r *run) judge(result *search.Result, faults []plan.Finding[plan.Pattern], doubt error) Report {
 	report := Report{Summary: plan.Summary{
 		Finished: result.End == search.Finished, Reason: r.limit(result.End),
 		States: result.States, Transitions: result.Transitions, Deadlocks: result.Deadlocks, Depth: result.Depth,
@@ -116,13 +127,13 @@ func (r *run) judge(result *search.Result) Report {
 		note(r.confirm(result, f))
 	}
 	if result.End == search.Failed {
-		failed, ok := result.Panic.(failure)
-		if limit, isLimit := result.Panic.(*fault.Limit); isLimit {
-			failed = failure{limit, -1, -1}
-		} else if !ok {
-			panic(result.Panic)
-		}
-		note(r.confirmFault(result, failed))
+		note(r.confirmFault(result, result.FailedAt, failureOf(result)))
+	}
+	if report.Findings = append(report.Findings, faults...); doubt != nil || faults != nil {
+		report.Finished = false
+	}
+	if doubt != nil {
+		report.Reason = cmp.Or(report.Reason, doubt.Error())
 	}
 	slices.SortStableFunc(report.Findings, func(a, b plan.Finding[plan.Pattern]) int {
 		return slices.Index(precedence, a.Kind) - slices.Index(precedence, b.Kind)
@@ -141,6 +152,17 @@ func (r *run) judge(result *search.Result) Report {
 		r.cover(result, &report)
 	}
 	return report
+}
+
+// failureOf returns what ended a search that has failed.
+func failureOf(result *search.Result) failure {
+	switch raised := result.Panic.(type) {
+	case failure:
+		return raised
+	case *fault.Limit:
+		return failure{raised, -1, -1}
+	}
+	panic(result.Panic)
 }
 
 func (r *run) limit(end search.End) string {

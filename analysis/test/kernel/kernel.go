@@ -6,6 +6,7 @@
 //   - An input is a variable of the formula, or an uninterpreted constant that it depends on.
 //   - A sample is a value for one input, and a case has one for each.
 //   - A case counts if it meets the hypotheses, the inputs' types and the axioms.
+//   - A debt is a condition under which a run on unknowns would have faulted.
 package kernel
 
 import (
@@ -19,6 +20,7 @@ import (
 	"pvsgo/runtime/decide"
 	"pvsgo/runtime/host"
 	"pvsgo/runtime/program"
+	"pvsgo/runtime/smt"
 	"pvsgo/runtime/sym"
 )
 
@@ -31,6 +33,7 @@ type Formula struct {
 	Background       []int    // lemmas, and axioms that mention no input: they serve only proofs
 	Numbers          []string // that the spec mentions
 	Approximate      bool     // it may call a function such as sqrt
+	Symbolic         bool     // even a case may meet an unknown, such as the variable of an unbounded quantifier
 }
 
 // A Method is a way to look at a formula.
@@ -77,9 +80,11 @@ type Report struct {
 	Failure   *Failure
 	Stopped   string // why the job did not finish
 	Proved    bool
-	Vacuous   bool  // nothing meets the hypotheses
-	Partial   bool  // the proof leaves out a path that faults
-	Consulted []int // the axioms that the proof may rest on
+	Vacuous   bool     // nothing meets the hypotheses
+	Partial   bool     // the proof leaves out a path that faults
+	Consulted []int    // the axioms that the proof may rest on
+	Unchecked []string // the sites at which it takes there to be no fault
+	Folded    []string // the functions whose calls it left folded
 	Advice    string
 }
 
@@ -96,6 +101,8 @@ type session struct {
 	program *program.Program
 	inputs  []input
 	evaluator
+	ledger
+	solver *smt.Solver // for questions that the strategy does not ask; nil until there is one
 
 	mutex   sync.Mutex // guards what follows against the watchdog
 	report  Report
@@ -131,6 +138,11 @@ func Do(p *program.Program, job Job, strategy sym.Strategy, report *Report) {
 }
 
 func (s *session) work() (stopped string) {
+	defer func() {
+		if s.solver != nil {
+			_ = s.solver.Close() // it has no error to give
+		}
+	}()
 	s.findInputs()
 	if s.Method == Prove {
 		return s.prove()

@@ -17,11 +17,11 @@ const (
 	maxPaths = 1_000_000
 	maxTerms = 2_000_000
 
-	maxDropped = 8 // paths that fault, for which the solver is asked for a case
+	maxTried = 8 // unpaid debts, for which the solver is asked for a case
 )
 
 // prove runs the formula on unknowns. It tries the solver's cases for a FALSE result and
-// for the paths that fault. It returns why it stopped early, if it did.
+// for the debts that stay unpaid. It returns why it stopped early, if it did.
 func (s *session) prove() (stopped string) {
 	value.LimitTerms(maxTerms)
 	err := s.runSymbolically()
@@ -36,70 +36,71 @@ func (s *session) prove() (stopped string) {
 
 func (s *session) runSymbolically() (err error) {
 	defer fault.RecoverLimit(&err)
-	var dropped droppedPaths
-	c := sym.New(sym.Options{Strategy: s.strategy, Unfold: s.Unfold, MaxPaths: maxPaths, Dropped: dropped.add})
-	var consulted []int
-	for _, i := range slices.Concat(s.Axioms, s.Background) {
-		c.AddAxiom(s.program.Axioms[i].Name, func(c *sym.Context) value.Value {
-			consulted = append(consulted, i)
-			return s.program.Axioms[i].Compute(c)
-		})
+	options, partial := sym.Options{Strategy: s.strategy, Unfold: s.Unfold, MaxPaths: maxPaths}, false
+	var c *sym.Context
+	if s.SkipFaults {
+		options.InBinders, options.Dropped = true, func(*fault.Error, []sym.Fact) { partial = true }
+		c = sym.New(options)
+	} else {
+		c = s.watched(options)
 	}
+	s.addAxioms(c)
 	hypothesis, err := normal(c, s.entry(s.Hypothesis))
 	if err != nil {
 		return err
 	}
-	goal := value.True
+	goal, seeksCases := value.True, !s.Rough && s.usesSolver()
 	if !hypothesis.IsFalse() {
 		if hypothesis.IsTerm() {
 			c.Assume(hypothesis)
 		}
 		if goal, err = normal(c, s.entry(s.Goal)); err != nil {
+			if seeksCases && !s.SkipFaults { // every case that counts may fault
+				_ = fault.Catch(func() { s.trySolver(c, hypothesis) }) // the first error is the one to tell
+			}
 			return err
 		}
 	}
 	if s.AskOnce && !goal.IsTrue() && s.solverRefutes(c, value.Not(goal)) {
 		goal = value.True
 	}
+	// The hypothesis has debts of its own, so it may not help to pay them.
+	plain, unpaid := sym.New(sym.Options{Unfold: s.Unfold}), s.debts
+	s.addAxioms(plain)
 	if goal.IsTrue() {
-		s.update(func(r *Report) { r.Proved, r.Vacuous, r.Consulted = true, hypothesis.IsFalse(), consulted })
-		s.update(func(r *Report) { r.Partial = len(dropped.sites) > 0 })
+		unpaid = s.pay(plain, func(r *Report) { r.Proved, r.Vacuous, r.Partial = true, hypothesis.IsFalse(), partial })
 	}
-	if s.Rough || s.Strategy != "" && s.Strategy != "smt" {
+	if !seeksCases {
 		return nil
 	}
 	if !goal.IsTrue() {
 		s.trySolver(c, value.And(hypothesis, value.Not(goal)))
 	}
-	for _, cond := range dropped.conditions {
-		if s.report.Failure == nil && !s.SkipFaults {
-			s.trySolver(c, cond)
+	for _, d := range unpaid[:min(len(unpaid), maxTried)] {
+		if s.report.Failure == nil {
+			s.trySolver(plain, d.cond)
 		}
 	}
 	return nil
 }
 
-// droppedPaths holds the first path to each fault that the run has left out. Its result says nothing of them.
-type droppedPaths struct {
-	sites      []string
-	conditions []value.Value
+// addAxioms declares the axioms to c. The report lists those that are then consulted.
+func (s *session) addAxioms(c *sym.Context) {
+	for _, i := range slices.Concat(s.Axioms, s.Background) {
+		c.AddAxiom(s.program.Axioms[i].Name, func(c *sym.Context) value.Value {
+			s.update(func(r *Report) { r.Consulted = append(r.Consulted, i) })
+			return s.program.Axioms[i].Compute(c)
+		})
+	}
 }
 
-func (d *droppedPaths) add(failure *fault.Error, path []sym.Fact) {
-	if len(d.sites) == maxDropped || slices.Contains(d.sites, failure.Site) {
-		return
-	}
-	cond := value.True
-	for _, fact := range path {
-		cond = value.And(cond, fact.Cond)
-	}
-	d.sites, d.conditions = append(d.sites, failure.Site), append(d.conditions, cond)
-}
+func (s *session) usesSolver() bool { return s.Strategy == "" || s.Strategy == "smt" }
 
 func (s *session) solverRefutes(c *sym.Context, cond value.Value) bool {
-	solver := smt.New(smt.Options{Command: s.Solver, Timeout: s.SolverTimeout})
-	defer solver.Close()
-	refuted, err := c.Run(func(c *sym.Context) value.Value { return value.Bool(solver.Refutes(c, cond)) })
+	if s.solver == nil {
+		s.solver = smt.New(smt.Options{Command: s.Solver, Timeout: s.SolverTimeout})
+	}
+	refuted, err := c.Run(func(c *sym.Context) value.Value { return value.Bool(s.solver.Refutes(c, cond)) })
 	return err == nil && refuted.IsTrue()
 }
 

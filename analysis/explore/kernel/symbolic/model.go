@@ -88,6 +88,7 @@ type Fault struct {
 	Cause     *fault.Error
 	instance  value.Value // absent if predicate is at fault
 	predicate Func
+	typed     bool // it is also a fault to leave the state's type
 }
 
 func (f *Fault) Error() string { return f.Cause.Error() }

@@ -181,7 +181,7 @@ func (s *System) condition(d *draft, c Condition) value.Value {
 func (s *System) report(instance value.Value, predicate Func) {
 	for _, r := range s.runner.take() {
 		if !s.refuted(r.cond) {
-			panic(refusal{&Fault{r.cause, instance, predicate}})
+			panic(refusal{&Fault{Cause: r.cause, instance: instance, predicate: predicate}})
 		}
 	}
 }

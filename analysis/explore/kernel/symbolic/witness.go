@@ -33,15 +33,17 @@ func (s *System) Witness(states []State, instances []value.Value, end Condition)
 		for i, instance := range instances {
 			s.follow(d, take(instance), s.open(states[i+1]).cells)
 		}
-		switch f := end.Faults; {
-		case f == nil:
+		if f := end.Faults; f == nil {
 			d.assume(s.condition(d, end))
-		case f.predicate != nil:
-			s.runner.test(f.predicate, nil, s.whole(d.cells))
-			d.assume(anyRisk(s.runner.take()))
-		default:
-			s.step(take(f.instance), d.cells, nil)
-			d.assume(anyRisk(s.runner.take()))
+		} else {
+			action, fails := value.Absent, value.False
+			if f.predicate == nil {
+				action = take(f.instance)
+			}
+			for _, cond := range s.failures(f, action, d.cells, nil) {
+				fails = value.Or(fails, cond)
+			}
+			d.assume(fails)
 		}
 		folded = len(logic.TermsIn(value.OpCall, logic.All(d.conds...))) > 0
 		return s.solveFor(d, initial, actions)
@@ -199,6 +201,21 @@ func (s *System) Holds(w *Witness, predicate Func, args ...value.Value) (sym.Ver
 		}
 		return verdict
 	})
+}
+
+// BrokenAxiom names an axiom that is found false of the constants of w, if there is one.
+// The solver's model obeys a quantifier only at some of its instances.
+func (s *System) BrokenAxiom(w *Witness) string {
+	if len(w.Constants) == 0 {
+		return ""
+	}
+	for _, axiom := range s.model.Axioms {
+		holds := func(c *sym.Context, _ []value.Value) value.Value { return axiom.Compute(c) }
+		if verdict, err := s.Holds(w, holds); err == nil && verdict == sym.False {
+			return axiom.Name
+		}
+	}
+	return ""
 }
 
 // closure returns the members that w names, by uninterpreted type, and the formula that there are no others.
