@@ -118,7 +118,7 @@ func TestNoGo(t *testing.T) {
 	}
 }
 
-func TestBuildsOncePerContent(t *testing.T) {
+func TestGoroutinesBuildEachProgramOnce(t *testing.T) {
 	newCache(t)
 	dir, runs := fakeGo(t)
 	var group sync.WaitGroup

@@ -109,7 +109,7 @@ func TestAPowerCutLeavesNothingThatLasts(t *testing.T) {
 	}
 }
 
-func TestTwentyRunsIntoOneModule(t *testing.T) {
+func TestTwentyGoroutinesWriteIntoOneModule(t *testing.T) {
 	t.Chdir(newModule(t, "1.26"))
 	var group sync.WaitGroup
 	for i := range 20 {

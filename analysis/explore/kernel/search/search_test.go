@@ -10,7 +10,11 @@ import (
 
 func TestAgreesWithPlainSearch(t *testing.T) {
 	ends := map[End]int{}
-	for seed := range uint64(300) {
+	seeds := uint64(300)
+	if testing.Short() { // as under the race detector
+		seeds = 60
+	}
+	for seed := range seeds {
 		g := randomGraph(seed)
 		options := Options{Deadlock: seed%2 == 0, All: seed%3 != 0, MaxDepth: []int{0, 0, 0, 1, 5}[seed%5]}
 		want := searchPlainly(g, options)
@@ -44,7 +48,7 @@ func TestAgreesWithPlainSearch(t *testing.T) {
 		}
 	}
 	for _, end := range []End{Finished, Found, Failed, DepthLimit} {
-		if ends[end] < 10 {
+		if ends[end] < int(seeds/30) {
 			t.Errorf("only %d searches had end %d", ends[end], end)
 		}
 	}
