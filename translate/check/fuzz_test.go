@@ -43,8 +43,8 @@ func FuzzCheck(f *testing.F) {
 	})
 }
 
-// checkThrough takes a text as far through the pipeline as it goes, and returns the error that stopped it.
-func checkThrough(t *testing.T, loader *load.Loader, path, text string) error {
+// checkThrough takes a text as far through the pipeline as it goes.
+func checkThrough(t *testing.T, loader *load.Loader, path, text string) {
 	theories, err := loader.Source(path, text)
 	sourcetest.CheckError(t, err, path)
 	for _, theory := range theories {
@@ -67,10 +67,7 @@ func checkThrough(t *testing.T, loader *load.Loader, path, text string) error {
 					}
 				}
 			}
-			if err := passes.Run(l.Program(), passes.Options{Mode: mode, Verify: true}); err != nil {
-				t.Fatal(err)
-			}
+			sourcetest.CheckError(t, passes.Run(l.Program(), passes.Options{Mode: mode, Verify: true}), path)
 		}
 	}
-	return err
 }

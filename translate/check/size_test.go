@@ -84,6 +84,7 @@ func TestLimitsAreStatedAtAPlace(t *testing.T) {
 		{theories("t0[T: TYPE]: THEORY BEGIN END t0", 60, "t@[T: TYPE]: THEORY BEGIN IMPORTING t#[[T, T]] END t@"), "components"},
 		{theories("t0[T: TYPE]: THEORY BEGIN END t0", 60, "t@[T: TYPE]: THEORY BEGIN IMPORTING t#[list[T]], t#[set[T]] END t@"), "theory instances"},
 		{theories("t0: THEORY BEGIN END t0", deep, "t@: THEORY EXPORTING ALL WITH booleans BEGIN IMPORTING t# END t@"), "imports are nested"},
+		{"b: bool = " + strings.Repeat("FORALL (a, b: {x: nat | ", 40) + "TRUE" + strings.Repeat("}): TRUE", 40), "parts when written out"},
 		{series(1100, "T#: TYPE g: T#", "\n"), "declarations of g"},
 		{"g(b: bool): nat\n" + series(1100, "CONVERSION g", "\n"), "CONVERSIONs"},
 		{"c: nat = " + strings.Repeat("TABLE ", 40) + "1" + strings.Repeat(" | 0 | 1 || | 1 | 0 || ENDTABLE", 40), "TABLE is repeated"},

@@ -34,6 +34,8 @@ type Program struct {
 	Axioms []Formula
 	// Assumptions hold on every path of a symbolic run.
 	Assumptions []Formula
+	// Refusal is set if the program grew too large to lower, so that parts of it are missing.
+	Refusal error
 
 	// Tables holds the function types whose values are tables. The passes set it.
 	Tables map[*types.Type]bool

@@ -13,6 +13,9 @@ import (
 func (b *builder) expr(e typed.Expr, want *types.Type) *ir.Var {
 	outer, mark := b.pos, len(b.shadowed)
 	b.moveTo(e)
+	if !b.affords(1, b.pos) {
+		return b.gap(b.slot(e.Type()), "the program is too large")
+	}
 	x := b.trim(b.settle(e, want), want)
 	b.pos = outer
 	b.unbindTo(mark)

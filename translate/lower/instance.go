@@ -22,6 +22,7 @@ type instance struct {
 	ref      *typed.Ref   // the declaration with its generalised actuals
 	captures []*typed.Var // free in those actuals
 	variant  *types.Type  // tells apart the instances of a generated helper
+	hash     uint32       // of the actuals
 
 	symbol *ir.Symbol     // if it has no definition
 	fn     *ir.Func       // otherwise
@@ -65,12 +66,19 @@ func resultAfter(t typed.Type, n int) typed.Type {
 func (l *Lowerer) instanceOf(ref *typed.Ref, variant *types.Type) (*instance, []typed.Expr) {
 	g := l.generalise(ref)
 	inst := &instance{ref: &typed.Ref{At: ref.At, Decl: ref.Decl, Actuals: g.actuals}, captures: g.captures, variant: variant}
+	hash := typed.HashActuals(g.actuals)
 	for _, known := range l.instances[ref.Decl] {
-		if known.variant == variant && typed.EqualExpr(known.pattern(), inst.pattern()) {
+		if known.hash == hash && known.variant == variant && typed.EqualExpr(known.pattern(), inst.pattern()) {
 			return known, g.values
 		}
 	}
 	inst.ref.Actuals = l.marked(ref.Decl, g.actuals)
+	inst.hash = typed.HashActuals(inst.ref.Actuals)
+	for _, a := range g.actuals {
+		if a.Type != nil {
+			l.spent += typed.Size(a.Type)
+		}
+	}
 	l.instances[ref.Decl] = append(l.instances[ref.Decl], inst)
 	return inst, g.values
 }

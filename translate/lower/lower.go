@@ -10,8 +10,8 @@
 //   - A want is the slot that a value is about to enter, or nil. Literals are
 //     built at that type.
 //
-// Lowering never refuses a checked expression. What cannot be run becomes an
-// Unknown or a Fail, which is an error only if evaluation reaches it.
+// Lowering refuses a checked expression only for its size (budget.go). What cannot
+// be run becomes an Unknown or a Fail, which is an error only if evaluation reaches it.
 package lower
 
 import (
@@ -36,6 +36,7 @@ type Lowerer struct {
 
 	naming
 	typeTable
+	budget
 	spans     map[typed.Type]*span
 	constants constantCache
 

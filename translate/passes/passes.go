@@ -121,8 +121,13 @@ type run struct {
 	err       error
 }
 
-// Run rewrites p. An error is a fault in a pass, which only Options.Verify finds.
-func Run(p *ir.Program, o Options) error { return (&run{Program: p, Options: o}).all() }
+// Run rewrites p. An error is its Refusal, or a fault in a pass, which only Options.Verify finds.
+func Run(p *ir.Program, o Options) error {
+	if p.Refusal != nil {
+		return p.Refusal
+	}
+	return (&run{Program: p, Options: o}).all()
+}
 
 func (r *run) all() error {
 	typed := false

@@ -172,15 +172,17 @@ func Base(t Type) Type {
 	return t
 }
 
+// sizeCeiling is where counts stop, so that the sum of two fits an int32.
+const sizeCeiling = 1<<30 - 1
+
 // Size returns how many components t has when written out in full, up to about a billion.
 // Types share components, so it can be exponential in the text.
 func Size(t Type) int {
-	const ceiling = 1 << 30
 	h := t.header()
 	if h.size == 0 {
 		size, base := 1, Base(t)
 		SameShape(base, base, func(part, _ Type) bool {
-			size = min(size+Size(part), ceiling)
+			size = min(size+Size(part), sizeCeiling)
 			return true
 		})
 		h.size = size

@@ -180,6 +180,9 @@ func (c *collector) bind(vars ...*Var) {
 		if v != nil {
 			c.bound = append(c.bound, v)
 			c.typ(v.Type)
+			if v.Type != nil && v.Type.Written() == nil { // it is spelt out for each variable that shares it
+				c.nodes = min(c.nodes+v.Type.header().extent.Parts, sizeCeiling)
+			}
 		}
 	}
 }
@@ -232,7 +235,7 @@ func (c *collector) parts(t Type) {
 }
 
 func (c *collector) expr(e Expr) {
-	c.nodes++
+	c.nodes = min(c.nodes+1, sizeCeiling)
 	switch e := e.(type) {
 	case *Local:
 		c.used = append(c.used, e.Var)

@@ -1,0 +1,28 @@
+package lower_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"pvsgo/parser/source/sourcetest"
+	"pvsgo/translate"
+	"pvsgo/translate/load"
+	"pvsgo/translate/passes"
+)
+
+func TestAProgramThatDoublesIsRefused(t *testing.T) {
+	text := "t: THEORY BEGIN\ng0(x: nat): MACRO nat = x\n"
+	for i := range 60 {
+		text += fmt.Sprintf("g%d(x: nat): MACRO nat = g%d(g%[2]d(x))\n", i+1, i)
+	}
+	loader := load.New(load.Options{})
+	theories, err := loader.Source("t.pvs", text+"END t")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = (&translate.Spec{Loader: loader, Theory: theories[0]}).Functions([]string{"g60"}, passes.Options{})
+	if sourcetest.CheckError(t, err, "t.pvs"); err == nil || !strings.Contains(err.Error(), "grows past the limit") {
+		t.Errorf("want a refusal that states the limit, got %v", err)
+	}
+}
