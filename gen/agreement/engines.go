@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pvsgo/gen/agreement/driver"
+	"pvsgo/runtime/fault"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
 	"pvsgo/translate"
@@ -94,8 +95,11 @@ func interpret(p *ir.Program, f *ir.Func, steps int, words ...string) (string, e
 }
 
 // normalise returns the symbolic value of the first entry of p, if the run is short.
-func normalise(p *ir.Program) (string, error) {
-	const steps = 20_000
+func normalise(p *ir.Program) (term string, err error) {
+	const steps, terms = 10_000, 3000
+	value.LimitTerms(value.TermCount() + terms)
+	defer value.LimitTerms(0)
+	defer fault.RecoverLimit(&err)
 	v, err := interp.New(p, driver.NewContext(true)).Call(p.Entries[0], steps)
 	if err != nil {
 		return "", err

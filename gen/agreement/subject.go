@@ -154,7 +154,7 @@ func (s *subject) symbolic(how setting) error {
 		return err
 	}
 	term, err := normalise(p)
-	if errors.Is(err, interp.ErrSteps) || len(term) > maxTermText {
+	if _, limited := errors.AsType[*fault.Limit](err); limited || errors.Is(err, interp.ErrSteps) || len(term) > maxTermText {
 		return termTooLarge
 	} else if err != nil {
 		return err

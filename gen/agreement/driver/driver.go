@@ -5,8 +5,8 @@ package driver
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
+	"runtime/debug"
 	"runtime/metrics"
 	"sync/atomic"
 	"time"
@@ -49,11 +49,10 @@ func NewContext(symbolic bool) *sym.Context {
 func Main(p *program.Program) {
 	var calls []Call
 	must(json.NewDecoder(os.Stdin).Decode(&calls))
-	var ticks atomic.Int64
-	go watch(&ticks)
+	progress := Watch(10 * time.Second)
 	out := json.NewEncoder(os.Stdout)
 	for _, call := range calls {
-		ticks.Store(0)
+		progress()
 		answer, err := Answer(run(p.Entries[call.Entry], call))
 		must(err)
 		must(out.Encode(answer))
@@ -81,15 +80,21 @@ func run(entry program.Entry, call Call) (string, error) {
 	return v.String(), nil
 }
 
-// watch ends the process if a call runs away. It counts its own turns, which a busy machine slows as it does the call.
-func watch(ticks *atomic.Int64) {
-	const tick, mostTicks, mostBytes = 10 * time.Millisecond, 1000, 2 << 30
-	memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
-	for {
-		time.Sleep(tick)
-		if metrics.Read(memory); ticks.Add(1) > mostTicks || memory[0].Value.Uint64() > mostBytes {
-			fmt.Fprintln(os.Stderr, "the call does not end")
-			os.Exit(1)
+// Watch ends the process, with its stacks, if its work runs away. Each call of the result allows it patience anew.
+// It counts its own turns, which a busy machine slows as it does the work.
+func Watch(patience time.Duration) (progress func()) {
+	const tick, mostBytes = 10 * time.Millisecond, 4 << 30
+	var ticks atomic.Int64
+	go func() {
+		memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
+		for ticks.Add(1) < int64(patience/tick) {
+			time.Sleep(tick)
+			if metrics.Read(memory); memory[0].Value.Uint64() > mostBytes {
+				break
+			}
 		}
-	}
+		debug.SetTraceback("all")
+		panic("the work takes too much time or memory")
+	}()
+	return func() { ticks.Store(0) }
 }

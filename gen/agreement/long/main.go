@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"pvsgo/gen/agreement"
+	"pvsgo/gen/agreement/driver"
 )
 
 var (
@@ -61,6 +62,7 @@ func main() {
 
 func work(ctx context.Context) error {
 	debug.SetGCPercent(400)
+	driver.Watch(patience)
 	var j job
 	if err := json.NewDecoder(os.Stdin).Decode(&j); err != nil {
 		return err
@@ -157,8 +159,6 @@ func (j job) delegate(ctx context.Context) (verdicts []agreement.Verdict, err er
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
 	var stdout, stderr bytes.Buffer
 	command := exec.CommandContext(ctx, self, "-worker")
 	command.Stdin, command.Stdout, command.Stderr = bytes.NewReader(request), &stdout, &stderr
