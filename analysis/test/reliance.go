@@ -111,29 +111,12 @@ func (a *auditor) doubtful(ctx context.Context, p *plan, folded []string) (found
 			uses = reach(uses, &typed.Ref{At: typed.At(use.Decl.Pos), Decl: use.Decl, Actuals: use.Actuals})
 		}
 	}
-	uses = slices.DeleteFunc(uses, func(u typed.Use) bool { return u.Decl.Theory.Builtin || u.Decl.Generated })
-	for _, use := range append(uses, judgementsOn(uses)...) {
-		found = append(found, a.audit(ctx, use)...)
-	}
-	return found
-}
-
-// judgementsOn returns the judgements that speak of some of the uses, in the theories of those.
-// The typechecker asks for no obligation that a judgement settles.
-func judgementsOn(uses []typed.Use) (judgements []typed.Use) {
-	isUsed := func(e typed.Expr) bool {
-		ref, ok := e.(*typed.Ref)
-		return ok && slices.ContainsFunc(uses, func(u typed.Use) bool { return u.Decl == ref.Decl })
-	}
 	for _, use := range uses {
-		for _, d := range use.Decl.Theory.Decls() {
-			isListed := func(j typed.Use) bool { return j.Decl == d && typed.EqualActuals(j.Actuals, use.Actuals) }
-			if d.Kind == typed.Judgement && typed.Contains(d.Body(), isUsed) && !slices.ContainsFunc(judgements, isListed) {
-				judgements = append(judgements, typed.Use{Decl: d, Actuals: use.Actuals})
-			}
+		if !use.Decl.Theory.Builtin && !use.Decl.Generated {
+			found = append(found, a.audit(ctx, use)...)
 		}
 	}
-	return judgements
+	return found
 }
 
 func (a *auditor) audit(ctx context.Context, use typed.Use) (doubtful []Verdict) {
