@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"pvsgo/analysis/jsonline"
 	"pvsgo/analysis/design/prove"
+	"pvsgo/analysis/jsonline"
 	"pvsgo/analysis/test"
 	"pvsgo/gen/progress"
 	"pvsgo/gen/whole"
