@@ -12,17 +12,22 @@ import (
 )
 
 func TestAProgramThatDoublesIsRefused(t *testing.T) {
-	text := "t: THEORY BEGIN\ng0(x: nat): MACRO nat = x\n"
-	for i := range 60 {
-		text += fmt.Sprintf("g%d(x: nat): MACRO nat = g%d(g%[2]d(x))\n", i+1, i)
-	}
-	loader := load.New(load.Options{})
-	theories, err := loader.Source("t.pvs", text+"END t")
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, err = (&translate.Spec{Loader: loader, Theory: theories[0]}).Functions([]string{"g60"}, passes.Options{})
-	if sourcetest.CheckError(t, err, "t.pvs"); err == nil || !strings.Contains(err.Error(), "grows past the limit") {
-		t.Errorf("want a refusal that states the limit, got %v", err)
+	for body, want := range map[string]string{
+		"g%[2]d(x) + g%[2]d(x)": "grows past the limit",
+		"g%[2]d(g%[2]d(x))":     "deeper than the limit",
+	} {
+		text := "t: THEORY BEGIN\ng0(x: nat): MACRO nat = x\n"
+		for i := range 60 {
+			text += fmt.Sprintf("g%d(x: nat): MACRO nat = "+body+"\n", i+1, i)
+		}
+		loader := load.New(load.Options{})
+		theories, err := loader.Source("t.pvs", text+"END t")
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, err = (&translate.Spec{Loader: loader, Theory: theories[0]}).Functions([]string{"g60"}, passes.Options{})
+		if sourcetest.CheckError(t, err, "t.pvs"); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("want %q, got %v", want, err)
+		}
 	}
 }

@@ -13,10 +13,12 @@ import (
 func (b *builder) expr(e typed.Expr, want *types.Type) *ir.Var {
 	outer, mark := b.pos, len(b.shadowed)
 	b.moveTo(e)
-	if !b.affords(1, b.pos) {
+	if !b.affords(b.pos) {
 		return b.gap(b.slot(e.Type()), "the program is too large")
 	}
+	b.budget.depth++
 	x := b.trim(b.settle(e, want), want)
+	b.budget.depth--
 	b.pos = outer
 	b.unbindTo(mark)
 	return x
