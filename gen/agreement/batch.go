@@ -54,9 +54,10 @@ func (s *subject) ways() []way {
 // A trial is a subject on its way to a verdict.
 type trial struct {
 	subject
-	ways     []way
-	programs []*ir.Program // for the ways that are native
-	features []string
+	ways      []way
+	programs  []*ir.Program // for the ways that are native
+	features  []string
+	shrinking bool // so a trivial theory is welcome
 
 	err    error // an excuse or a disagreement
 	failed []way // the way that gave err, unless the oracle did
@@ -72,7 +73,7 @@ func (t *trial) attempt(w way, run func() error) {
 
 // prepare does all but the native runs.
 func (t *trial) prepare(loader *load.Loader, file string) {
-	if t.err = caught(func() error { return t.consult(loader, file) }); t.err == nil && !t.varies() {
+	if t.err = caught(func() error { return t.consult(loader, file) }); t.err == nil && !t.shrinking && !t.varies() {
 		t.err = trivial
 	}
 	for _, w := range t.ways {
@@ -196,7 +197,7 @@ func Compare(ctx context.Context, tools Toolchain, first, count uint64, shrink i
 // shrunk returns the trial of a shorter theory that fails as t does, or nil.
 func (t *trial) shrunk(ctx context.Context, tools Toolchain) (smallest *trial) {
 	t.theory.Shrink(func(theory *invent.Theory) bool {
-		next := &trial{subject: subject{seed: t.seed, theory: theory}, ways: t.failed}
+		next := &trial{subject: subject{seed: t.seed, theory: theory}, ways: t.failed, shrinking: true}
 		if ctx.Err() != nil {
 			return false
 		}

@@ -173,6 +173,9 @@ func (s *subject) instantiate(term string) error {
 			calls, wants = append(calls, "the_term("+strings.Join(args, ", ")+")"), append(wants, s.want[i])
 		}
 	}
+	if len(calls) < 2 {
+		return trivial
+	}
 	text := fmt.Sprintf("LET the_term(%s): %s = %s IN (%s)", strings.Join(params, ", "), s.theory.Result(), term, strings.Join(calls, ", "))
 	got, err := oracle(s.spec, text, compiledSteps/3)
 	// A LET takes a repeated part out from under the conditions that give it a value.
