@@ -21,13 +21,14 @@ func Run(f *ir.Func) {
 	if f.General {
 		return
 	}
-	a := &analysis{known: map[*ir.Var]interval{}, guarded: map[*ir.Var]interval{}, rewriting: true}
+	a := &analysis{known: map[*ir.Var]interval{}, guarded: map[*ir.Var]interval{}, checked: map[*ir.Var]bool{}, rewriting: true}
 	a.block(f.Body)
 }
 
 type analysis struct {
 	known     map[*ir.Var]interval // wherever the variable is in scope
 	guarded   map[*ir.Var]interval // here, under the enclosing conditions
+	checked   map[*ir.Var]bool     // the answers of isChecked
 	undo      []func()
 	rewriting bool          // false during a trial run over a loop
 	restarts  *[][]interval // the operands of each Continue of the innermost loop
@@ -141,7 +142,7 @@ func (a *analysis) statement(s *ir.Stmt, out *ir.Block) {
 			s.Op, s.Args = ir.Narrow, s.Args[:1]
 		}
 	case ir.Less, ir.LessEq, ir.Equal:
-		if holds, known := compare(s.Op, operands[0], operands[1]); known && a.rewriting {
+		if holds, known := compare(s.Op, operands[0], operands[1]); known && a.rewriting && !slices.ContainsFunc(args, a.mustBeComputed) {
 			s.Op, s.Args, s.Number = ir.Const, nil, big.NewRat(num.Bit(holds), 1)
 		}
 	case ir.Ordinal:
@@ -163,6 +164,30 @@ func (a *analysis) statement(s *ir.Stmt, out *ir.Block) {
 			a.lambda(s.Blocks[0], operands)
 		}
 	}
+}
+
+// mustBeComputed reports whether the bounds of v may rest on a check that only a use of v keeps.
+// To fold a comparison of v would then sweep the check away, and give a value where there is a fault.
+func (a *analysis) mustBeComputed(v *ir.Var) bool {
+	_, isTested := a.guarded[v]
+	return !isTested && a.isChecked(v)
+}
+
+func (a *analysis) isChecked(v *ir.Var) bool {
+	checked, seen := a.checked[v]
+	if s := v.Def; !seen && s != nil {
+		switch {
+		case s.Op == ir.Mod && s.Args[1].Is(ir.Const):
+		case s.Op == ir.Check, s.Op == ir.Apply, s.Op == ir.Loop, s.Func != nil:
+			checked = true
+		case s.Branches():
+			checked = slices.ContainsFunc(s.Blocks, func(b *ir.Block) bool { return slices.ContainsFunc(b.Results, a.isChecked) })
+		default:
+			checked = slices.ContainsFunc(s.Args, a.isChecked)
+		}
+		a.checked[v] = checked
+	}
+	return checked
 }
 
 // shiftedOut bounds mod(x * k, m) for constants of which k divides m: it is a multiple of k.
