@@ -12,8 +12,8 @@ import (
 	"pvsgo/translate/typed"
 )
 
-// reach adds to uses the instances that e names, in its types too, and those that the spec's definitions of them name.
-func reach(uses []typed.Use, e typed.Expr) []typed.Use {
+// Reach adds to uses the instances that e names, in its types too, and those that the spec's definitions of them name.
+func Reach(uses []typed.Use, e typed.Expr) []typed.Use {
 	// Redirect is shown every use of a declaration.
 	(&typed.Subst{Redirect: func(d *typed.Decl, actuals []typed.Actual) (*typed.Decl, []typed.Actual) {
 		isSame := func(u typed.Use) bool {
@@ -27,7 +27,7 @@ func reach(uses []typed.Use, e typed.Expr) []typed.Use {
 				if len(actuals) == len(d.Params) {
 					part = typed.Bind(d.Params, actuals).Expr(part)
 				}
-				uses = reach(uses, part)
+				uses = Reach(uses, part)
 			}
 		}
 		return d, actuals
@@ -51,7 +51,7 @@ func (f Formula) parts() []typed.Expr {
 func (p *plan) read(spec *translate.Spec) {
 	parts := p.parts()
 	for _, e := range parts {
-		p.uses = reach(p.uses, e)
+		p.uses = Reach(p.uses, e)
 	}
 	real := typed.TypeOf(spec.Loader.Builtin("reals", "real"), nil)
 	note := func(t typed.Type) {
@@ -108,7 +108,7 @@ func (a *auditor) doubtful(ctx context.Context, p *plan, folded []string) (found
 	for _, use := range p.uses {
 		isIt := func(text string) bool { return slices.Contains(p.declared[text], use.Decl.Pos) }
 		if !use.Decl.Theory.Builtin && slices.ContainsFunc(folded, isIt) {
-			uses = reach(uses, &typed.Ref{At: typed.At(use.Decl.Pos), Decl: use.Decl, Actuals: use.Actuals})
+			uses = Reach(uses, &typed.Ref{At: typed.At(use.Decl.Pos), Decl: use.Decl, Actuals: use.Actuals})
 		}
 	}
 	for _, use := range uses {

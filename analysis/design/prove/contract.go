@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"pvsgo/analysis/test"
 	"pvsgo/translate/typed"
 )
 
@@ -148,19 +149,6 @@ func isUnrefined(d *typed.Decl) bool {
 	return d.Kind == typed.Const && d.Body() == nil && !d.Theory.Builtin && !d.Generated
 }
 
-// reach adds the spec's declarations that e uses, directly or through definitions and types, to seen.
-func reach(e typed.Expr, seen map[*typed.Decl]bool) {
-	// Redirect is shown every use of a declaration, those in types too.
-	(&typed.Subst{Redirect: func(d *typed.Decl, actuals []typed.Actual) (*typed.Decl, []typed.Actual) {
-		if !seen[d] && !d.Theory.Builtin && !d.IsType() {
-			seen[d] = true
-			reach(d.Body(), seen)
-			reach(&typed.NoCase{T: d.Type}, seen)
-		}
-		return d, actuals
-	}}).Expr(e)
-}
-
 // withFreeResults makes the result of each call of an unrefined component a variable of its declared type,
 // with equal results for equal arguments. An example then says what the component returns, and needs no
 // whole function that meets its contract. The components in whole stay functions, as do those that anything else mentions.
@@ -194,20 +182,20 @@ func (p *Prover) withFreeResults(c claim, whole ...*typed.Decl) (open claim, ok 
 		calls, results = append(calls, call), append(results, result)
 		return result, conditions
 	})
-	seen := map[*typed.Decl]bool{}
+	var seen []typed.Use
 	for _, e := range open.expressions() {
-		reach(e, seen)
+		seen = test.Reach(seen, e)
 	}
 	for _, premise := range open.premises {
 		for _, v := range premise.Vars {
-			reach(&typed.NoCase{T: v.Type}, seen)
+			seen = test.Reach(seen, &typed.NoCase{T: v.Type})
 		}
 	}
 	for _, axiom := range p.spec.Axioms() {
-		reach(axiom.Decl.Body(), seen)
+		seen = test.Reach(seen, axiom.Decl.Body())
 	}
 	for _, call := range calls {
-		if d := callee(call).Decl; seen[d] {
+		if d := callee(call).Decl; slices.ContainsFunc(seen, func(u typed.Use) bool { return u.Decl == d }) {
 			return p.withFreeResults(c, append(whole, d)...)
 		}
 	}
