@@ -31,3 +31,15 @@ func TestAProgramThatDoublesIsRefused(t *testing.T) {
 		}
 	}
 }
+
+// Each quantifier once doubled the work of the simplifier, so this did not end.
+func TestNestedQuantifiersCompile(t *testing.T) {
+	loader := load.New(load.Options{})
+	theories, err := loader.Source("t.pvs", "t: THEORY BEGIN f(k: nat): bool = "+strings.Repeat("FORALL (x: below(2)): ", 50)+"k > x END t")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err = (&translate.Spec{Loader: loader, Theory: theories[0]}).Functions(nil, passes.Options{Verify: true}); err != nil {
+		t.Error(err)
+	}
+}

@@ -140,12 +140,19 @@ func (c *copier) statement(out *ir.Block, s, old *ir.Stmt, ctx *context) []*ir.V
 		}
 	case ir.Lambda, ir.Loop:
 		s.Blocks = []*ir.Block{c.nested(s.Blocks[0], ctx, nil)}
+		// A closure that was expanded lies dead beside its copy, and the two would double with each closure around them.
+		if s.Op == ir.Lambda && s.Blocks[0].Size() > maxUnswept {
+			sweepBlock(s.Blocks[0], map[*ir.Var]bool{})
+		}
 	}
 	if v := c.fold(out, s); v != nil {
 		return []*ir.Var{v}
 	}
 	return c.keep(out, s)
 }
+
+// maxUnswept is the size up to which the dead code of a closure waits for the end of the round.
+const maxUnswept = 500
 
 // maxSpelledOut is the length up to which a list literal is built cell by cell, so that each can be folded or recycled.
 const maxSpelledOut = 4
