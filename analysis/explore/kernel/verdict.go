@@ -94,6 +94,10 @@ func (r *run) describe(err error) string {
 		return r.program.Source.Report(failure)
 	} else if errors.Is(err, symbolic.ErrTooMany) {
 		return err.Error() + "; name fewer attributes in --concrete"
+	} else if errors.Is(err, context.Canceled) && time.Since(r.began) >= r.MaxTime {
+		return r.timeLimit()
+	} else if errors.Is(err, context.Canceled) {
+		return interrupted
 	} else if limit, ok := errors.AsType[*fault.Limit](err); ok { // its own advice names a flag that a search lacks
 		return fmt.Sprintf("one symbolic step passed the limit of %d %s; search with more attributes concrete, as a forward search has them, or model less", limit.Most, limit.What)
 	}
