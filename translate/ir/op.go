@@ -90,7 +90,7 @@ const (
 	// SYMBOL is how it is written if it stays a term, and TYPES holds its type actual, if any.
 	// INDEX is the same wherever values of compatible types are Boxed.
 	Host
-	// x... = if c {then} {else}. With ASSERTS it is a test that stays, though nothing uses x.
+	// x... = if c {then} {else}. With ASSERTS, this or any other statement stays, though nothing uses x.
 	If
 	// x... = switch d CASES {...} {...}. Runs the block whose entry in CASES lists
 	// the tag of the Enum or Data value d. Every tag is listed once. After the passes

@@ -84,7 +84,7 @@ func table() []pass {
 		{"inline", optional, func(r *run) { simplifyAll(r.Program, true, nil) }},
 		{"explode", optional, func(r *run) { simplifyAll(r.Program, false, simplify.Explode) }},
 		{"specialise", native, (*run).compilePrograms},
-		{"ranges", optional, eachFunc(ranges.Run)},
+		{"ranges", optional, eachFunc(func(f *ir.Func) { simplify.Sweep(f.Body); ranges.Run(f) })},
 		{"tidy", optional, func(r *run) { simplifyAll(r.Program, false, nil) }},
 		{"wrap", native, eachFunc(wrap.Run)},
 		{"sweep", required, eachFunc(func(f *ir.Func) { simplify.Sweep(f.Body) })},

@@ -16,21 +16,24 @@ import (
 // declared types: inference goes over a loop's body several times.
 const maxInferredDepth = 3
 
-// Run gives each number in f the narrowest type that it can show.
+// Run gives each number in f the narrowest type that it can show. What f does not use must have been swept.
 func Run(f *ir.Func) {
 	if f.General {
 		return
 	}
-	a := &analysis{known: map[*ir.Var]interval{}, guarded: map[*ir.Var]interval{}, checked: map[*ir.Var]bool{}, rewriting: true}
+	a := &analysis{known: map[*ir.Var]interval{}, guarded: map[*ir.Var]interval{}, rewriting: true}
 	a.block(f.Body)
+	if a.folded {
+		keepChecks(f.Body)
+	}
 }
 
 type analysis struct {
 	known     map[*ir.Var]interval // wherever the variable is in scope
 	guarded   map[*ir.Var]interval // here, under the enclosing conditions
-	checked   map[*ir.Var]bool     // the answers of isChecked
 	undo      []func()
 	rewriting bool          // false during a trial run over a loop
+	folded    bool          // the bounds have decided a comparison
 	restarts  *[][]interval // the operands of each Continue of the innermost loop
 	depth     int
 }
@@ -142,7 +145,8 @@ func (a *analysis) statement(s *ir.Stmt, out *ir.Block) {
 			s.Op, s.Args = ir.Narrow, s.Args[:1]
 		}
 	case ir.Less, ir.LessEq, ir.Equal:
-		if holds, known := compare(s.Op, operands[0], operands[1]); known && a.rewriting && !slices.ContainsFunc(args, a.mustBeComputed) {
+		if holds, known := compare(s.Op, operands[0], operands[1]); known && a.rewriting {
+			a.folded = true
 			s.Op, s.Args, s.Number = ir.Const, nil, big.NewRat(num.Bit(holds), 1)
 		}
 	case ir.Ordinal:
@@ -166,28 +170,18 @@ func (a *analysis) statement(s *ir.Stmt, out *ir.Block) {
 	}
 }
 
-// mustBeComputed reports whether the bounds of v may rest on a check that only a use of v keeps.
-// To fold a comparison of v would then sweep the check away, and give a value where there is a fault.
-func (a *analysis) mustBeComputed(v *ir.Var) bool {
-	_, isTested := a.guarded[v]
-	return !isTested && a.isChecked(v)
-}
-
-func (a *analysis) isChecked(v *ir.Var) bool {
-	checked, seen := a.checked[v]
-	if s := v.Def; !seen && s != nil {
-		switch {
-		case s.Op == ir.Mod && s.Args[1].Is(ir.Const):
-		case s.Op == ir.Check, s.Op == ir.Apply, s.Op == ir.Loop, s.Func != nil:
-			checked = true
-		case s.Branches():
-			checked = slices.ContainsFunc(s.Blocks, func(b *ir.Block) bool { return slices.ContainsFunc(b.Results, a.isChecked) })
-		default:
-			checked = slices.ContainsFunc(s.Args, a.isChecked)
+// keepChecks marks the statements of b that may run a check, so that no sweep removes them, and
+// reports whether there is one. Any bound may rest on such a check, and once a comparison has been
+// folded by its bounds, the check may have no use left. Without it, a fault would become a wrong value.
+func keepChecks(b *ir.Block) (found bool) {
+	for _, s := range b.Stmts {
+		checks := s.Op == ir.Check || s.Op == ir.Apply || s.Func != nil
+		for _, inner := range s.Blocks {
+			checks = keepChecks(inner) && s.Op != ir.Lambda || checks
 		}
-		a.checked[v] = checked
+		s.Asserts, found = s.Asserts || checks, found || checks
 	}
-	return checked
+	return found
 }
 
 // shiftedOut bounds mod(x * k, m) for constants of which k divides m: it is a multiple of k.

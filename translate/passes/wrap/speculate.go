@@ -24,7 +24,7 @@ func (r *rewriter) speculate(check *ir.Stmt) *ir.Stmt {
 	}
 	checked := func(b *ir.Block, v *ir.Var) *ir.Block {
 		if !check.Dst().Type.Includes(v.Type) {
-			v = b.Append(&ir.Stmt{Op: ir.Check, Args: []*ir.Var{v}, Types: check.Types, Pos: r.pos}, check.Dst().Type)
+			v = b.Append(&ir.Stmt{Op: ir.Check, Args: []*ir.Var{v}, Types: check.Types, Pos: r.pos, Asserts: check.Asserts}, check.Dst().Type)
 		}
 		b.Results = []*ir.Var{v}
 		return b

@@ -47,7 +47,7 @@ func (r *rewriter) block(b *ir.Block) {
 			if last := r.replacement(s); last != nil {
 				was := *s
 				r.exact[s.Dst()] = &was
-				last.Dsts, last.Pos = s.Dsts, s.Pos
+				last.Dsts, last.Pos, last.Asserts = s.Dsts, s.Pos, s.Asserts
 				*s = *last
 			}
 		}
