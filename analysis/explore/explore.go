@@ -5,6 +5,8 @@ package explore
 import (
 	"context"
 	"errors"
+	"slices"
+	"strings"
 
 	"pvsgo/analysis/explore/kernel/plan"
 	"pvsgo/analysis/explore/model"
@@ -67,8 +69,14 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	if r.Summary = found.Summary; r.Finished && lower.Chooses(m.Lowered.Entries...) {
 		r.Reason = "only with " + lower.FirstChoice
 	}
+	var open []string
 	for _, f := range found.Findings {
 		r.Findings = append(r.Findings, Finding{Kind: f.Kind, Property: f.Property, Detail: f.Detail, Trace: r.values(f.Trace)})
+		open = append(open, f.Trace.OpenAxioms...)
+	}
+	if slices.Sort(open); len(open) > 0 {
+		proviso := "only if the values shown meet " + strings.Join(slices.Compact(open), ", ") + ", which could not be decided"
+		r.Reason = strings.TrimPrefix(r.Reason+"; "+proviso, "; ")
 	}
 	for _, t := range found.Tests {
 		r.Tests = append(r.Tests, Test{Protocol: t.Protocol, Trace: r.values(t.Trace)})

@@ -171,6 +171,11 @@ func Member(c *sym.Context, v value.Value, t *types.Type) (holds value.Value, ok
 		return sym.InRange(v, t), true
 	case !t.Contains(func(part *types.Type) bool { return part.Integer }):
 	case slices.Contains([]value.Op{value.OpSymbol, value.OpField, value.OpAccess, value.OpApply, value.OpCall}, op) && t.Subsumes(v.Type()):
+	case op == value.OpIf && t.Kind == types.Data:
+		args := v.Term().Args()
+		yes, saidYes := Member(c, args[1], t)
+		no, saidNo := Member(c, args[2], t)
+		return value.If(args[0], yes, no), saidYes && saidNo
 	case t.Kind == types.Record:
 		for i, f := range t.Fields {
 			include(v.Field(i), f.Type)

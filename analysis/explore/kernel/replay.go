@@ -58,8 +58,8 @@ func (r *run) follow(path search.Trace, end symbolic.Condition) (*replay, error)
 			}
 			p.trace.Constants = append(p.trace.Constants, plan.Constant{Name: c.Symbol.String(), Value: c.Value.String()})
 		}
-		if name := r.system.BrokenAxiom(w); name != "" {
-			return nil, fmt.Errorf("the values that the solver found for the constants break %s", name)
+		if p.trace.OpenAxioms, err = r.system.OpenAxioms(w); err != nil {
+			return nil, err
 		}
 	}
 	if err := p.start(); err != nil {

@@ -99,9 +99,10 @@ type Test[V any] struct {
 
 // A Trace is a run with concrete values.
 type Trace[V any] struct {
-	Constants []Constant // the values of the uninterpreted constants that it rests on
-	Start     V
-	Steps     []Step[V]
+	Constants  []Constant // the values of the uninterpreted constants that it rests on
+	OpenAxioms []string   // the axioms that could not be decided for those values
+	Start      V
+	Steps      []Step[V]
 }
 
 // A Constant is an uninterpreted constant and its value, as PVS text.

@@ -49,7 +49,7 @@ func (s *System) failures(f *Fault, action value.Value, cells, given []value.Val
 	return conds
 }
 
-// ofStateType returns whether the cells meet what a backward search assumes of every state.
+// ofStateType returns a condition under which the cells are sure to meet what a backward search assumes of every state.
 func (s *System) ofStateType(cells []value.Value) value.Value {
 	d, b, holds := s.validStates(), logic.Bindings{}, value.True
 	for i, x := range s.symbols {
@@ -57,10 +57,14 @@ func (s *System) ofStateType(cells []value.Value) value.Value {
 			continue
 		}
 		b[x.Term()] = cells[i]
-		// The step itself checks a number, as it enters its attribute.
-		if member, said := logic.Member(d.c, cells[i], x.Type()); said && !x.Type().Scalar() {
-			holds = value.And(holds, member)
+		if x.Type().Scalar() { // the step itself checks a number, as it enters its attribute
+			continue
 		}
+		member, said := logic.Member(d.c, cells[i], x.Type())
+		if !said {
+			return value.False
+		}
+		holds = value.And(holds, member)
 	}
 	if valid := logic.Substitute(d.c, logic.All(d.conds...), b); !valid.IsAbsent() {
 		return value.And(holds, valid)

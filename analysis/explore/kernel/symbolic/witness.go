@@ -203,19 +203,22 @@ func (s *System) Holds(w *Witness, predicate Func, args ...value.Value) (sym.Ver
 	})
 }
 
-// BrokenAxiom names an axiom that is found false of the constants of w, if there is one.
+// OpenAxioms names the axioms that cannot be decided for the values of w. One that is false of them is an error.
 // The solver's model obeys a quantifier only at some of its instances.
-func (s *System) BrokenAxiom(w *Witness) string {
-	if len(w.Constants) == 0 {
-		return ""
+func (s *System) OpenAxioms(w *Witness) (open []string, err error) {
+	if len(w.Constants) == 0 && !w.maker.HasElements() {
+		return nil, nil
 	}
 	for _, axiom := range s.model.Axioms {
 		holds := func(c *sym.Context, _ []value.Value) value.Value { return axiom.Compute(c) }
-		if verdict, err := s.Holds(w, holds); err == nil && verdict == sym.False {
-			return axiom.Name
+		switch verdict, err := s.Holds(w, holds); {
+		case err != nil || verdict == sym.Undecided:
+			open = append(open, axiom.Name)
+		case verdict == sym.False:
+			return nil, errors.New("the values that the solver found for the constants break " + axiom.Name)
 		}
 	}
-	return ""
+	return open, nil
 }
 
 // closure returns the members that w names, by uninterpreted type, and the formula that there are no others.
