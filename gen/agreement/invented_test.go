@@ -13,7 +13,11 @@ func TestInvented(t *testing.T) {
 	t.Parallel()
 	const seeds = 300
 	tally := NewTally()
-	for _, v := range Compare(t.Context(), toolchain(t), 0, seeds, 2) {
+	verdicts := Compare(t.Context(), toolchain(t), 0, seeds, 2)
+	for _, s := range largeSubjects(t, 4) {
+		verdicts = append(verdicts, Compare(t.Context(), toolchain(t), s.seed, 1, 1)...)
+	}
+	for _, v := range verdicts {
 		if tally.Add(v); v.Disagreement != "" {
 			t.Error(v.Report())
 		}

@@ -9,7 +9,7 @@ func (g *inventor) story() *expr {
 	t := pick(g, pick(g, g.aggregates...), g.aggregates[1]) // the second is an array of arrays, or a recursive type
 	start := g.fresh(t, 3)
 	if t.recursive() { // or else the compiler would take it apart
-		start = node(t, "(IF ", g.scope[1].name, " < 9 THEN ", start, " ELSE ", simplest(t), " ENDIF)")
+		start = g.mostly(start)
 	}
 	return g.let(intType, t, start, func(v variable) *expr {
 		if t.recursive() && g.oneIn(2) || updatable(t) && g.oneIn(3) {
@@ -66,7 +66,7 @@ func (g *inventor) fresh(t *typ, depth int) *expr {
 
 // marker returns a number that is unlike others, and that often cannot be known at compile time.
 func (g *inventor) marker() *expr {
-	if v, ok := g.variable(func(t *typ) bool { return t.whole }); ok && g.oneIn(3) {
+	if v, ok := g.variable(func(t *typ) bool { return t.whole }); ok && (g.Theme == Numbers || g.oneIn(3)) {
 		return node(intType, "(", v.name, " + ", g.IntN(100), ")")
 	}
 	return node(intType, g.IntN(100))

@@ -41,6 +41,8 @@ func (g *inventor) outcome(results *typ, inputs int) *expr {
 	case g.aliasing():
 		*results = *intType
 		return g.weighted(0, some(1+g.IntN(2), g.story))
+	case g.Theme == Numbers && g.oneIn(2):
+		return g.let(results, intType, g.guarded(2), func(variable) *expr { return g.lets(results, g.scaled(1+g.IntN(2), 6), 3, tell) })
 	}
 	return g.lets(results, g.scaled(2+g.IntN(3), 4+g.IntN(6)), 3, tell)
 }

@@ -11,20 +11,38 @@ func (g *inventor) episode(v variable, rest func(hidden int) *expr) *expr {
 	if v.typ.recursive() {
 		return then(v.typ, g.rebuilt(v), g.IntN(2))
 	}
-	switch choice, part := g.IntN(5), v.typ.parts[0]; {
+	switch choice, part := g.IntN(7), v.typ.parts[0]; {
 	case choice == 0:
 		return then(intType, g.lent(v), 0)
-	case choice == 1:
+	case choice == 1 || choice == 6 && !updatable(part):
 		return then(intType, g.revisited(v), 1)
 	case choice > 2 && v.typ.kind == array && updatable(part):
-		// Two readings may be of one cell.
 		return g.let(intType, part, g.readFrom(v, part, 0), func(one variable) *expr {
+			if choice > 4 {
+				return then(v.typ, g.movedAndChanged(v), 1)
+			}
+			// Two readings may be of one cell.
 			return g.let(intType, part, g.readFrom(v, part, 0), func(variable) *expr { return then(part, g.changed(one, 0), 2) })
 		})
 	}
 	t := g.named(&typ{kind: closure, domain: []*typ{intType}, parts: []*typ{intType}})
 	keeper := g.binder(t, "LAMBDA", t.domain, func() *expr { return g.digestOf(v.expr()) })
 	return g.let(intType, t, keeper, func(variable) *expr { return then(v.typ, g.changed(v, 0), 1) })
+}
+
+// movedAndChanged hands the array v on to another variable, and writes within a cell of that.
+func (g *inventor) movedAndChanged(v variable) *expr {
+	t := v.typ
+	return g.let(t, t, g.mostly(v.expr()), func(w variable) *expr {
+		outer, part := g.step(t, 0)
+		inner, cell := g.step(part, 0)
+		return node(t, "(", w.name, " WITH [", outer, inner, " := ", g.fresh(cell, 1), "])")
+	})
+}
+
+// mostly is e on most inputs, so that the compiler cannot see through it. It is for use in the entry.
+func (g *inventor) mostly(e *expr) *expr {
+	return node(e.typ, "(IF ", g.scope[1].name, " < 9 THEN ", e, " ELSE ", simplest(e.typ), " ENDIF)")
 }
 
 // rebuilt takes the outermost cell of v apart, and makes another like it.

@@ -30,8 +30,9 @@ func (g *inventor) declareMachine() {
 				switch g.IntN(16) {
 				case 0, 7:
 					nextText = g.changed(text, 2)
-				case 1, 8:
-					nextHalted = g.expr(boolType, 1)
+				case 1, 8, 9:
+					nextHalted = pick(g, g.expr(boolType, 1), node(boolType, "(", fuel, " < 7)"))
+					nextPC = pick(g, nextPC, simplest(address))
 				case 2:
 					nextPC = g.expr(address, 1)
 				case 3:

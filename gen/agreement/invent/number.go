@@ -177,11 +177,15 @@ func (g *inventor) onWords(size int) *expr {
 
 // guarded computes with a number of which a condition tells something.
 func (g *inventor) guarded(size int) *expr {
-	return g.with(intType, pick(g, g.wholeType(), g.wholeType(), smallType), size, func(v variable) *expr {
+	return g.with(intType, pick(g, g.wholeType(), smallType), size, func(v variable) *expr {
 		k := g.constant(v.typ)
 		g.thresholds = append(g.thresholds, k)
 		use := func() *expr {
-			shifted := node(intType, "(", v.name, " - ", numeral(plus(k, g.IntN(5)-2)), ")")
+			origin := plus(k, pick(g, 0, 0, 0, 1, -1, 2, -2))
+			if v.typ.bounded() && g.oneIn(3) {
+				origin = pick(g, v.typ.lo, v.typ.hi)
+			}
+			shifted := node(intType, "(", v.name, " - ", numeral(origin), ")")
 			switch g.IntN(4) {
 			case 0:
 				return node(intType, "(", shifted, " * ", g.factor(0), ")")
@@ -193,7 +197,11 @@ func (g *inventor) guarded(size int) *expr {
 		test := node(boolType, "(", v.name, g.comparison(), numeral(k), ")")
 		switch g.IntN(4) {
 		case 0:
-			test = node(boolType, "(", v.name, pick(g, " = ", g.comparison()), g.number(v.typ, 0), ")")
+			other := g.expr(v.typ, 0)
+			if v.typ.bounded() {
+				other = wrapped(v.typ, g.marker())
+			}
+			test = node(boolType, "(", v.name, pick(g, " = ", g.comparison()), other, ")")
 		case 1:
 			test = node(boolType, "(", test, pick(g, " AND ", " OR "), g.expr(v.typ, 0), g.comparison(), v.name, ")")
 		}
