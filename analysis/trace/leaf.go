@@ -10,7 +10,7 @@ import (
 // An array is spread over leaves if its type allows at most maxSpread cells, which make at most maxSpreadLeaves.
 const maxSpread, maxSpreadLeaves = 64, 256
 
-// An array of booleans from 0 is a bit vector if it is a bvec or has minBits cells, and at most maxBits.
+// An array of booleans from 0 is a bit vector if it has that notation or minBits cells, and at most maxBits.
 const minBits, maxBits = 8, 1024
 
 // A leaf is a part of a column that a flat format gives a column or a signal of its own.
@@ -83,7 +83,7 @@ func bitWidth(t *types.Type) int {
 		return 0
 	}
 	lo, hi := t.Params[0].Lo.Int64(), t.Params[0].Hi.Int64()
-	if lo != 0 || hi < 0 || hi >= maxBits || hi+1 < minBits && t.Name != "bvec" {
+	if lo != 0 || hi < 0 || hi >= maxBits || hi+1 < minBits && t.Notation != types.Bits {
 		return 0
 	}
 	return int(hi) + 1

@@ -93,7 +93,7 @@ func (t *textWriter) whole(v value.Value) {
 			t.enterField(depth, f)
 			t.whole(v.Field(i))
 		}
-	case table == nil || !table.Complete() || hi < lo || isArray(v) && lo == 0 && hi < maxInline:
+	case table == nil || !table.Complete() || hi < lo || v.IsBitVector() || isArray(v) && lo == 0 && hi < maxInline:
 		t.line(" = ", v)
 		t.put("\n")
 	case isArray(v):
@@ -137,7 +137,7 @@ func (t *textWriter) change(before, after value.Value) {
 			t.enterField(depth, f)
 			t.change(before.Field(i), after.Field(i))
 		}
-	case typ.Kind == types.Func && changedCells(before, after, func(key, before, after value.Value) {
+	case typ.Kind == types.Func && !(before.IsBitVector() && after.IsBitVector()) && changedCells(before, after, func(key, before, after value.Value) {
 		t.enterCell(depth, key)
 		t.change(before, after)
 	}):

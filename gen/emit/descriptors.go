@@ -60,7 +60,7 @@ func (e *emitter) declareDescriptors() {
 
 var (
 	kindNames     = [...]string{types.Number: "Number", types.Bool: "Bool", types.Enum: "Enum", types.Record: "Record", types.Data: "Data", types.Func: "Func", types.Opaque: "Opaque"}
-	notationNames = [...]string{types.Tuple: "Tuple", types.List: "List", types.String: "String", types.Char: "Char"}
+	notationNames = [...]string{types.Tuple: "Tuple", types.List: "List", types.String: "String", types.Char: "Char", types.Bits: "Bits"}
 )
 
 func (e *emitter) descriptorLiteral(t *types.Type) jen.Code {

@@ -29,6 +29,7 @@ const (
 	List            // (: 1, 2 :): Data with constructors null and cons, fields car and cdr
 	String          // "ab": a Record with fields length and seq, over Char
 	Char            // 'a': Data with one constructor and the field code
+	Bits            // nat2bv[8](0x41): a Func from a range that starts at 0 to Bool
 )
 
 // A Type is immutable once built. Only Data types close cycles.

@@ -131,14 +131,23 @@ func (s *scope) classify(counts map[*node]int, postorder []Value) (safe, worthNa
 		}
 	}
 	sizes := make(map[*node]int, len(postorder))
+	guardable := map[*node][]hazard{} // the parts that are not safe, but only for their accessors
+	hazardsOfPart := func(part Value) ([]hazard, bool) {
+		p := canonical(part).p
+		return guardable[p], guardable[p] != nil || safe[p] || counts[p] == 0 && !strings.HasSuffix(s.names[p], force)
+	}
 	for _, v := range postorder {
-		size, total := 1, !mayFault(v)
+		size := 1
 		for _, part := range v.children() {
-			p := canonical(part).p
-			size += max(1, sizes[p])
-			total = total && (safe[p] || counts[p] == 0 && !strings.HasSuffix(s.names[p], force))
+			size += max(1, sizes[canonical(part).p])
 		}
-		safe[v.p] = safe[v.p] || total
+		if !safe[v.p] {
+			if hazards, ok := hazardsOf(v, hazardsOfPart); ok && hazards == nil {
+				safe[v.p] = true
+			} else if ok {
+				guardable[v.p] = hazards
+			}
+		}
 		if worthName[v.p] = counts[v.p] > 1 && size >= letSize && freeIn(v)&^s.variables == 0; !worthName[v.p] {
 			sizes[v.p] = min(size, letSize)
 		}

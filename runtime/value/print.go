@@ -89,7 +89,7 @@ func (p *printer) form(v Value, least level) {
 	case KindData:
 		p.data(v)
 	case KindRecord:
-		p.record(v)
+		p.record(v, least)
 	case KindTable:
 		p.table(v.Table(), least)
 	case KindClosure:
@@ -164,7 +164,7 @@ func (p *printer) data(v Value) {
 	}
 }
 
-func (p *printer) record(v Value) {
+func (p *printer) record(v Value, least level) {
 	t := v.p.typ
 	switch t.Notation {
 	case types.Tuple:
@@ -176,6 +176,10 @@ func (p *printer) record(v Value) {
 			return
 		}
 	}
+	if base, ok := v.updatedRecord(); ok {
+		p.recordUpdate(v, base, least)
+		return
+	}
 	p.write("(# ")
 	for i, f := range t.Fields {
 		if i > 0 {
@@ -185,6 +189,45 @@ func (p *printer) record(v Value) {
 		p.value(v.Field(i), openLevel)
 	}
 	p.write(" #)")
+}
+
+// fieldOwner returns the unknown record whose field i the record v has in that same place, or the zero Value.
+func (v Value) fieldOwner(i int) Value {
+	if part := v.Field(i).Whole(); part.Op() == OpField && part.Term().index == i {
+		return part.p.parts[0]
+	}
+	return Value{}
+}
+
+// updatedRecord returns the unknown record from which the record v has more than half of its fields,
+// if the type of that has room for the others.
+func (v Value) updatedRecord() (base Value, ok bool) {
+	if !v.has(holdsTerm) {
+		return base, false
+	}
+	t, kept := v.p.typ, map[Value]int{}
+	for i := range t.Fields {
+		owner := v.fieldOwner(i)
+		if kept[owner]++; owner.p != nil && 2*kept[owner] > len(t.Fields) {
+			of := owner.p.typ
+			return owner, alike(of, t, false, nil) && (of.Text == t.Text || of.Subsumes(t))
+		}
+	}
+	return base, false
+}
+
+func (p *printer) recordUpdate(v, base Value, least level) {
+	defer p.close(p.open(withLevel, least))
+	p.value(base, sumLevel)
+	opening := " WITH [`"
+	for i, f := range v.p.typ.Fields {
+		if v.fieldOwner(i) != base {
+			p.write(opening, f.Name, " := ")
+			p.value(v.Field(i), openLevel)
+			opening = ", `"
+		}
+	}
+	p.write("]")
 }
 
 // The letters that may follow a backslash, and what they stand for.
@@ -222,6 +265,10 @@ func (p *printer) table(t *Table, least level) {
 		return
 	}
 	cells, domain := t.Cells(), t.typ.Params[0]
+	if t.Value().IsBitVector() {
+		p.bitVector(cells)
+		return
+	}
 	if t.literal() {
 		p.collection("[:", cells, ":]")
 		return

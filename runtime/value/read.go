@@ -19,6 +19,7 @@ import (
 const maxNesting = 200_000
 
 // Read parses a literal of type t, in the forms that String gives known values.
+// A bit vector may also be the number that bv2nat gives for it, or bv[N](n) as PVSio prints it.
 // Its errors start with the column.
 func Read(t *types.Type, text string) (v Value, err error) {
 	r := &reader{text: text}
@@ -37,7 +38,7 @@ type reader struct {
 	text  string
 	at    int
 	depth int
-	cells int64 // that LAMBDAs have filled
+	cells int64 // that LAMBDAs and bit vectors have filled
 	// counts are the numbers read so far in the enclosing record, on which an array's size may depend.
 	counts []Value
 }
@@ -62,8 +63,10 @@ func (r *reader) skipSpace() string {
 	return rest
 }
 
+func (r *reader) peek(token string) bool { return strings.HasPrefix(r.skipSpace(), token) }
+
 func (r *reader) accept(token string) bool {
-	found := strings.HasPrefix(r.skipSpace(), token)
+	found := r.peek(token)
 	if found {
 		r.at += len(token)
 	}
@@ -265,11 +268,18 @@ func (r *reader) function(t *types.Type) Value {
 	}
 	var lo int64
 	var cells []Value
-	switch {
+	switch word := r.run(inName); {
+	case t.Result.Kind == types.Bool && domain.Kind == types.Number && (word == "nat2bv" || word == "bv"):
+		r.accept(word)
+		if cells = r.appliedBits(t); word == "bv" {
+			slices.Reverse(cells)
+		}
 	case r.accept("[:"):
 		cells = r.items(t.Result, ":]")
 	case r.acceptKeyword("LAMBDA"):
 		lo, cells = r.lambda(t)
+	case declaredWidth(t) > 0:
+		cells = r.bits(declaredWidth(t))
 	default:
 		r.expected("an array such as [: 1, 2 :]")
 	}

@@ -15,8 +15,8 @@ import (
 	"pvsgo/runtime/types"
 )
 
-// ReadJSON reads a value of type t in the shape that MarshalJSON gives it. A number
-// or a constructor's value may also be a string in PVS syntax. Numbers are exact.
+// ReadJSON reads a value of type t in the shape that MarshalJSON gives it. A number, a bit vector
+// or a constructor's value may also be a string in PVS syntax, and a bit vector a number. Numbers are exact.
 // Its errors start with the path to the part at fault, such as mem[3].
 func ReadJSON(t *types.Type, data []byte) (v Value, err error) {
 	decoder := json.NewDecoder(bytes.NewReader(data))
@@ -59,6 +59,9 @@ func (r *jsonReader) value(t *types.Type, tree any) Value {
 		if found = "a number"; t.Kind == types.Number {
 			return Number(num.Within(jsonNumber(tree), t, ""))
 		}
+		if width := declaredWidth(t); width > 0 {
+			return literal(t, jsonNumber(tree).String())
+		}
 	case string:
 		found = "a string"
 		switch runes := []rune(tree); {
@@ -66,7 +69,7 @@ func (r *jsonReader) value(t *types.Type, tree any) Value {
 			return String(t, tree)
 		case t.Notation == types.Char && len(runes) == 1:
 			return Construct(t, 0, Int(int64(runes[0])))
-		case t.Kind == types.Number, t.Kind == types.Enum, t.Kind == types.Data:
+		case t.Kind == types.Number, t.Kind == types.Enum, t.Kind == types.Data, t.Notation == types.Bits:
 			return literal(t, tree)
 		}
 	case []any:

@@ -22,6 +22,8 @@ type typeTable struct {
 
 	slots   map[slotKey]*types.Type
 	guessed map[typed.Type]bool // see marked
+
+	bitNotation bitNotation
 }
 
 // A label is how a type is written. The zero label asks for it to be spelled out.

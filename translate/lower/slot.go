@@ -111,7 +111,7 @@ func (l *Lowerer) structure(t typed.Type, mode trust, as label) *types.Type {
 		if domain.Notation == types.Tuple {
 			params = domain.Parts()
 		}
-		return l.labelledFunc(params, l.slotAs(t.Range, mode), as)
+		return l.bitNotation.noteArray(t, l.labelledFunc(params, l.slotAs(t.Range, mode), as))
 	case *typed.Cotuple:
 		return l.cotuple(t, mode, as)
 	}
