@@ -31,7 +31,7 @@ var (
 
 // shared lists what any analysis may import from outside its own folder, and borrowed what just one may.
 var (
-	shared   = []string{"evaluate", "jsonline", "link", "observe", "outfile", "svgtext", "trace"}
+	shared   = []string{"evaluate", "jsonline", "link", "observe", "outfile", "pretty", "svgtext", "trace"}
 	borrowed = map[string]string{"design": "test"}
 )
 

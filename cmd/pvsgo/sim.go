@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"pvsgo/analysis/jsonline"
+	"pvsgo/analysis/pretty"
 	"pvsgo/analysis/sim"
 	"pvsgo/analysis/sim/kernel"
 	"pvsgo/analysis/trace"
@@ -129,6 +130,9 @@ func (c *simCommand) Run(ctx context.Context) error {
 // traceIsAlone reports whether standard output holds the trace and nothing else.
 func (c *simCommand) traceIsAlone() bool { return c.Format != "" && c.Output == "" }
 
+// longTerm is the length past which a symbolic result is broken into lines.
+const longTerm = 1000
+
 // print gives the final result: the observed values, or else the state. A state that breaks an invariant is always shown.
 func (c *simCommand) print(r sim.Result) (err error) {
 	if c.JSON {
@@ -150,12 +154,21 @@ func (c *simCommand) print(r sim.Result) (err error) {
 			return nil
 		}
 	}
+	lines := func(text string) string {
+		if r.Symbolic {
+			return pretty.Line(text, longTerm, 2)
+		}
+		return text
+	}
 	for _, column := range r.Columns {
-		_, failure := fmt.Fprintf(out, "%s = %s\n", column.Name, column.Text)
+		_, failure := fmt.Fprintln(out, lines(column.Name+" = "+column.Text))
 		err = errors.Join(err, failure)
 	}
 	if r.State != nil && err == nil {
-		_, err = fmt.Fprintln(out, r.State.Text)
+		_, err = fmt.Fprintln(out, lines(r.State.Text))
+		if r.Symbolic && len(r.State.Text) > longTerm && len(r.Columns) == 0 {
+			fmt.Fprintln(os.Stderr, "pvsgo: the state covers every value of the unknowns; --observe EXPR prints just a part of it")
+		}
 	}
 	return err
 }

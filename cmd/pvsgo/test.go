@@ -12,6 +12,7 @@ import (
 
 	"pvsgo/analysis/design/prove"
 	"pvsgo/analysis/jsonline"
+	"pvsgo/analysis/pretty"
 	"pvsgo/analysis/test"
 	"pvsgo/gen/progress"
 	"pvsgo/gen/whole"
@@ -88,7 +89,7 @@ func (c *testCommand) Run(ctx context.Context) error {
 	verdicts, err := test.Run(ctx, spec, formulas, c.options, func(v test.Verdict) {
 		if judged++; !c.JSON {
 			task.Done()
-			fmt.Fprintf(stdout, "%s: %s\n", v.Name, v.Text)
+			fmt.Fprintln(stdout, verdictLines(v))
 			task = progress.Start("testing", int64(len(formulas)))
 		}
 		task.Set(judged)
@@ -110,6 +111,15 @@ func (c *testCommand) Run(ctx context.Context) error {
 		return program.Status(program.ExitUndecided)
 	}
 	return nil
+}
+
+// verdictLines gives a verdict on one line, unless its counterexample is too wide for that.
+func verdictLines(v test.Verdict) string {
+	line := v.Name + ": " + v.Text
+	if slices.ContainsFunc(v.Counterexample, func(b test.Binding) bool { return len(b.Value) > pretty.Wide }) {
+		return pretty.Line(line, pretty.Wide, 2)
+	}
+	return line
 }
 
 func anyIs(verdicts []test.Verdict, status test.Status) bool {

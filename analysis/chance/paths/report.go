@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"pvsgo/analysis/jsonline"
+	"pvsgo/analysis/pretty"
 	"pvsgo/parser/source"
 	"pvsgo/runtime/logic"
 	"pvsgo/runtime/sample"
@@ -92,12 +93,13 @@ func (l *Listing) WriteText(w io.Writer, drawn []int64) error {
 	line := func(label, text string) {
 		fmt.Fprintf(out, "  %-9s %s\n", label, strings.ReplaceAll(text, "\n", "\n            "))
 	}
+	term := func(label, text string) { line(label, pretty.Line(text, pretty.Wide, 0)) }
 	if given := l.given(); !given.IsTrue() {
 		fmt.Fprintf(out, "given %s\n", given)
 	}
 	for i, p := range l.Paths {
 		fmt.Fprintf(out, "path %d: %s\n", i+1, p.headline())
-		line("when", logic.All(p.Condition...).String())
+		term("when", logic.All(p.Condition...).String())
 		if len(p.Branches) > 0 {
 			line("through", l.route(p.Branches))
 		}
@@ -105,10 +107,10 @@ func (l *Listing) WriteText(w io.Writer, drawn []int64) error {
 			for i, in := range l.Inputs {
 				texts[i] = in.Name + " = " + texts[i]
 			}
-			line("example", strings.Join(texts, ", "))
+			term("example", strings.Join(texts, ", "))
 		}
 		if p.Ending == Returns {
-			line("result", p.Result.String())
+			term("result", p.Result.String())
 		} else {
 			line(p.Ending.String(), p.Reason)
 		}
