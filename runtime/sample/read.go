@@ -30,6 +30,9 @@ func NewReader(model *smt.Model, cond value.Value) *Reader {
 	return r
 }
 
+// Simplest returns the sample that a Reader gives where a model leaves a value of type t free, or nil if there is none.
+func Simplest(t *types.Type) *Sample { return simplest(t) }
+
 // Next gives the samples that follow a fresh allowance of questions.
 func (r *Reader) Next() { r.asked = 0 }
 

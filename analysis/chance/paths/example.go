@@ -21,6 +21,7 @@ const (
 	maxGuesses    = 1000 // at random, when all else has failed
 	maxGuessSteps = 100_000
 	maxTidied     = 256 // paths, beyond which nobody reads the conditions and examples
+	maxModelled   = 32  // cells in a condition, beyond which a small example is not worth the wait
 	maxConjuncts  = 80  // in a condition that is tidied, which takes time quadratic in them
 )
 
@@ -60,6 +61,12 @@ func (s *search) candidates(p *Path) iter.Seq2[[]value.Value, []*sample.Sample] 
 		ts := sample.Each(s.Inputs, func(in Input) *types.Type { return in.Type })
 		// A model is small, which matters for arrays and unbounded numbers. A draw costs far less.
 		modelFirst := len(s.Paths) < maxTidied && (p.Count.Exact == nil || slices.ContainsFunc(ts, (*types.Type).HoldsFunction))
+		// The solver is asked about each cell that the condition names, so with many a draw comes first.
+		if modelFirst && len(logic.TermsIn(value.OpApply, p.Condition...)) > maxModelled {
+			if modelFirst = false; !offer(sample.Each(ts, sample.Simplest)) {
+				return
+			}
+		}
 		if modelFirst && !offerModels() {
 			return
 		}
