@@ -35,6 +35,8 @@ func TestDerive(t *testing.T) {
 		reached              bool
 	}{
 		{"square", "1", "1", false},
+		{"ones", "1", "1", false},
+		{"tally", "n^2", "n^2", false},
 		{"factorial", "n", "n", false},
 		{"fib", "exponential(n)", "exponential", true},
 		{"fib_20", "1", "1", false},

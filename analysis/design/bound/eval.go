@@ -292,9 +292,14 @@ func (a *analyzer) cases(e *typed.Cases, in *scope) *value {
 }
 
 func (a *analyzer) quantifier(e *typed.Quant, in *scope) *value {
+	return a.tryEach(e, e.Vars, in, func(in *scope) { a.eval(e.Body, in) })
+}
+
+// tryEach charges e for running body on every value of the variables.
+func (a *analyzer) tryEach(e typed.Expr, vars []*typed.Var, in *scope, body func(*scope)) *value {
 	rounds := constant(1)
 	var tests []typed.Expr
-	for _, v := range e.Vars {
+	for _, v := range vars {
 		count, member := a.members(v.Type, in)
 		if count == nil {
 			return a.giveUp("the type of %s gives no limit to the rounds of this quantifier", v.Name)
@@ -308,7 +313,10 @@ func (a *analyzer) quantifier(e *typed.Quant, in *scope) *value {
 	}
 	outer, before := a.guard, len(a.sites)
 	a.doubtful = true
-	a.repeat(rounds, func() { a.evalAll(append(tests, e.Body), in) })
+	a.repeat(rounds, func() {
+		a.evalAll(tests, in)
+		body(in)
+	})
 	for _, s := range a.sites[before:] {
 		s.repeated = true
 	}

@@ -46,7 +46,7 @@ func (a *analyzer) connective(e *typed.Apply, in *scope) *value {
 	return rest(both)
 }
 
-// primitive evaluates arithmetic, comparisons and length. Otherwise it returns nil.
+// primitive evaluates arithmetic, comparisons, length and card. Otherwise it returns nil.
 func (a *analyzer) primitive(e *typed.Apply, in *scope) *value {
 	name := builtinName(e.Fun)
 	if inner, ok := e.Fun.(*typed.Apply); ok && builtinName(inner.Fun) == "modulo_arithmetic.rem" {
@@ -62,6 +62,8 @@ func (a *analyzer) primitive(e *typed.Apply, in *scope) *value {
 		}
 		a.charge(list.hi)
 		return &value{lo: list.lo, hi: list.hi}
+	case "finite_sets.card", "finite_sets.Card":
+		return a.cardinality(e, in)
 	case "floor_ceil.floor":
 		return floor(a.eval(e.Arg, in))
 	case "floor_ceil.ceiling":
@@ -94,6 +96,23 @@ func (a *analyzer) primitive(e *typed.Apply, in *scope) *value {
 		return negation(less(x, y, gap))
 	}
 	return less(x, y, gap)
+}
+
+// cardinality evaluates card, which asks its set about every value of the type. It returns nil if those have no known limit.
+func (a *analyzer) cardinality(e *typed.Apply, in *scope) *value {
+	x := &typed.Var{Name: "x", Type: e.Fun.(*typed.Ref).Actuals[0].Type}
+	if count, _ := a.members(x.Type, in); count == nil {
+		return nil
+	}
+	set := a.eval(e.Arg, in)
+	a.tryEach(e, []*typed.Var{x}, in, func(in *scope) { a.apply(set, in.find(x)) })
+	size := &value{lo: poly{}}
+	if ends := a.limits(x.Type, in); isInteger(x.Type) {
+		if span := ends.hi.minus(ends.lo).shift(1); (poly{}).atMost(span) {
+			size.hi = span
+		}
+	}
+	return size
 }
 
 var operations = map[string]func(x, y *value) *value{
