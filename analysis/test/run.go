@@ -147,10 +147,16 @@ func (r *runner) spread(ctx context.Context, job kernel.Job, minLane int) (sum k
 // The reach of random numbers in a formula that loops, at first and once that has proved too slow.
 const loopReach, shortReach = 100, 10
 
+// How often a random case is drawn, until it counts: before the symbolic run, and once that has left a doubt.
+const fewDraws, defaultDraws = 3, 0
+
+// share returns how many random cases this shard tries.
+func (r *runner) share() int { return (r.Cases + r.Shards - 1 - r.Shard) / r.Shards }
+
 // sample tries random cases. It reports whether they had to be kept small.
-func (r *runner) sample(ctx context.Context, p *plan) (report kernel.Report, small bool) {
+func (r *runner) sample(ctx context.Context, p *plan, draws int) (report kernel.Report, small bool) {
 	job := r.job(p, kernel.Random)
-	job.First, job.Stride, job.Count = r.Shard, r.Shards, r.Cases
+	job.First, job.Stride, job.Count, job.Draws = r.Shard, r.Shards, r.Cases, draws
 	job.Ends, job.CaseLimit = true, r.Timeout/10
 	if p.loops {
 		job.Reach = loopReach

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"pvsgo/analysis/test/kernel"
 	"pvsgo/parser/source"
@@ -48,7 +49,8 @@ type Binding struct {
 }
 
 // judge goes from the cheapest way to a verdict to the dearest. Cases come before
-// the symbolic run, which would leave out a path that faults.
+// the symbolic run, which would leave out a path that faults. Those that take many draws to find
+// come after it, and only if it does not give a proof that leaves out nothing.
 func (r *runner) judge(ctx context.Context, p *plan) Verdict {
 	v := Verdict{Name: p.Name, Position: p.Pos.String()}
 	var cases kernel.Report
@@ -59,8 +61,18 @@ func (r *runner) judge(ctx context.Context, p *plan) Verdict {
 		cases = r.spread(ctx, job, minExhaustiveLane)
 	}
 	random := !finite || cases.Stopped != "" && cases.Failure == nil && p.cases > r.Cases
+	prove := sync.OnceValue(func() kernel.Report { return r.do(ctx, r.job(p, kernel.Prove)) })
 	if random {
-		cases, small = r.sample(ctx, p)
+		cases, small = r.sample(ctx, p, fewDraws)
+	}
+	if random && cases.Failure == nil && cases.Stopped == "" && cases.Passed+cases.Open < r.share() {
+		if proof := prove(); proof.Proved && !proof.Partial && !p.incomplete {
+			v.Cases = cases.Passed
+			if early := r.proved(ctx, v, p, "symbolic run", "", proof); early.Status == Proved && len(early.Unproved) == 0 {
+				return early
+			}
+		}
+		cases, small = r.sample(ctx, p, defaultDraws)
 	}
 	v.Cases, cases.Vacuous, cases.Consulted = cases.Passed, cases.Passed == 0, p.code.Axioms
 	switch exhausted := !random && cases.Stopped == "" && cases.Open+cases.Rounded == 0 && !p.incomplete; {
@@ -76,7 +88,7 @@ func (r *runner) judge(ctx context.Context, p *plan) Verdict {
 		return v.with(Undecided, ": its evaluation "+cases.Stopped)
 	}
 
-	proof := r.do(ctx, r.job(p, kernel.Prove))
+	proof := prove()
 	v.Advice = proof.Advice
 	symbolic := "did not decide it"
 	switch {
@@ -87,7 +99,7 @@ func (r *runner) judge(ctx context.Context, p *plan) Verdict {
 	case proof.Stopped != "":
 		symbolic = proof.Stopped
 	}
-	kind, wanted := "random case", (r.Cases+r.Shards-1-r.Shard)/r.Shards
+	kind, wanted := "random case", r.share()
 	if !random {
 		kind, wanted = "case", 1
 	}
