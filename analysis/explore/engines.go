@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os/exec"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"pvsgo/analysis/evaluate"
@@ -87,9 +88,21 @@ func (s *session) generate() (build.Files, error) {
 	}
 	files, err := link.Files(p, "analysis/explore/kernel", link.Source{Dir: "analysis/explore", Files: kernelSource})
 	if err == nil && !s.Plain && !s.Backward {
-		err = native.Add(files, &s.model.Plan, s.model.Lowered)
+		var tooLarge []string
+		if tooLarge, err = native.Add(files, &s.model.Plan, s.model.Lowered); len(tooLarge) > 0 && s.Warn != nil {
+			s.Warn(slowPathWarning(tooLarge))
+		}
 	}
 	return files, err
+}
+
+func slowPathWarning(tooLarge []string) string {
+	const maxNamed = 3
+	names := strings.Join(tooLarge[:min(len(tooLarge), maxNamed)], ", ")
+	if more := len(tooLarge) - maxNamed; more > 0 {
+		names += fmt.Sprintf(" and %d more", more)
+	}
+	return "the code for " + names + " is too large to compile for packed states, so the search uses the slower general code there; smaller arrays may avoid that"
 }
 
 // finishTime is how long a program that has been interrupted may take to report.

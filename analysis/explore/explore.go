@@ -34,6 +34,8 @@ type Options struct {
 
 	Engine Engine
 	Plain  bool // a built program runs only the compiled pre and post, with no code on packed states
+
+	Warn func(message string) // unless nil, hears before the search of what will make it slow
 }
 
 // A Report is the outcome of Run.

@@ -157,6 +157,7 @@ func (c *exploreCommand) Run(ctx context.Context) error {
 		Spec: spec, Settings: c.settings(), Plain: c.Plain,
 		Engine:  map[string]explore.Engine{"auto": explore.Auto, "native": explore.Compiled, "interp": explore.Interpreted}[c.Engine],
 		Request: model.Request{Names: model.Names(c.Names), Invariants: c.Invariant, Goals: c.Reach, Assume: c.Assume, Concrete: c.Concrete, Formula: c.Formula},
+		Warn:    func(message string) { fmt.Fprintln(os.Stderr, "pvsgo:", message) },
 	})
 	if err == nil {
 		err = c.print(&report.Report{Report: found, Title: spec.Theory.Name}, out, spec)

@@ -99,7 +99,11 @@ func (r *run) describe(err error) string {
 	} else if errors.Is(err, context.Canceled) {
 		return interrupted
 	} else if limit, ok := errors.AsType[*fault.Limit](err); ok { // its own advice names a flag that a search lacks
-		return fmt.Sprintf("one symbolic step passed the limit of %d %s; search with more attributes concrete, as a forward search has them, or model less", limit.Most, limit.What)
+		advice := "search with more attributes concrete, or model less"
+		if r.Backward {
+			advice = "a backward step must cover every value of the symbolic attributes, reachable or not; without --backward, the search visits only reachable states"
+		}
+		return fmt.Sprintf("one symbolic step passed the limit of %d %s; %s", limit.Most, limit.What, advice)
 	}
 	return err.Error()
 }

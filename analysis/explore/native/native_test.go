@@ -92,7 +92,8 @@ func compare(t *testing.T, file string, properties []string) (counts map[string]
 	addInstances(p, pre.Argument(0))
 
 	packed := build.Files{}
-	check(native.Add(packed, p, program))
+	_, err = native.Add(packed, p, program)
+	check(err)
 	options := passes.Options{Native: true}
 	if pre.Argument(1).Contains(func(t *types.Type) bool { return len(t.Params) > 1 }) {
 		options.Mode = passes.General // a ground entry takes no such function
