@@ -21,7 +21,12 @@ func (x *execution) postObligations() error {
 			continue
 		}
 		site := Site{o.Subject, o.Context, o.Expected}
-		switch answer := x.prover.Ask(o.Context, o.Goal); answer.Verdict {
+		answer := x.prover.Ask(o.Context, o.Goal)
+		if o.Kind == typed.HandedTCC && answer.Verdict != prove.Holds {
+			x.leave(newDifficulty(kind, o.Decl, o.Pos, site, "whether %s: %s", demand.met, demand.broken))
+			continue
+		}
+		switch answer.Verdict {
 		case prove.Holds:
 			x.Proved++
 		case prove.Fails:
@@ -95,6 +100,10 @@ func (def *definition) describe(o typed.Obligation) (Kind, demand) {
 			return Termination, say("the body of the loop lowers its size, as in %s", "the body of the loop does not lower its size: %s fails", goal)
 		}
 		return Termination, say("%s lowers the measure, as in %s", "%s does not lower the measure: %s fails", brief(o.Subject), goal)
+	case typed.HandedTCC:
+		return Termination, say("each call of %s lowers the measure", "%s is handed on as a function, so its calls are not known", def.Name)
+	case typed.OrderTCC:
+		return Termination, say("the order %s is well founded", "the order %s is not well founded", brief(o.Subject))
 	case typed.CoverageTCC:
 		return Precondition, say("some guard always holds", "no guard holds")
 	case typed.DisjointTCC:

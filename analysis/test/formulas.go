@@ -38,7 +38,9 @@ func Select(spec *translate.Spec, names []string, obligations bool) ([]Formula, 
 			return nil, err
 		}
 		for _, o := range found {
-			own = append(own, newFormula(o.name, o.Pos, o.Formula))
+			if o.Kind != typed.HandedTCC { // it can be false of a sound spec
+				own = append(own, newFormula(o.name, o.Pos, o.Formula))
+			}
 		}
 	}
 	if len(names) == 0 {

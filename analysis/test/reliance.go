@@ -54,8 +54,15 @@ func (p *plan) read(spec *translate.Spec) {
 		p.uses = Reach(p.uses, e)
 	}
 	real := typed.TypeOf(spec.Loader.Builtin("reals", "real"), nil)
+	var onlyReals func(t, _ typed.Type) bool
+	onlyReals = func(t, _ typed.Type) bool {
+		if typed.IsNumber(t) {
+			return typed.IsSubtype(t, real)
+		}
+		return typed.SameShape(typed.Base(t), typed.Base(t), onlyReals)
+	}
 	note := func(t typed.Type) {
-		if t != nil && typed.IsNumber(t) && !typed.IsSubtype(t, real) {
+		if t != nil && !onlyReals(t, t) {
 			p.contingent = "every number taken to be real"
 		}
 	}
@@ -72,9 +79,12 @@ func (p *plan) read(spec *translate.Spec) {
 	}
 	for _, e := range parts {
 		typed.Walk(e, func(e typed.Expr) {
-			if q, ok := e.(*typed.Quant); ok {
-				for _, v := range q.Vars {
-					note(v.Type)
+			switch e := e.(type) {
+			case *typed.Quant:
+				note(typed.DomainOf(e.Vars))
+			case *typed.Lambda:
+				if typed.IsBool(e.Body.Type()) { // the prelude may quantify over a set
+					note(typed.DomainOf(e.Params))
 				}
 			}
 		})
@@ -139,7 +149,7 @@ func (a *auditor) audit(ctx context.Context, use typed.Use) (doubtful []Verdict)
 		if len(d.Params) > 0 && len(use.Actuals) == len(d.Params) && !typed.EqualActuals(use.Actuals, typed.Identity(d.Params)) {
 			f = newFormula(o.name, o.Pos, typed.Bind(d.Params, use.Actuals).Expr(o.Formula))
 		}
-		if a.prove != nil {
+		if a.prove != nil && o.Kind != typed.HandedTCC {
 			v = a.prove(ctx, a.spec, f.premises, f.goal)
 		}
 		if v.Name, v.Position = o.name, o.Pos.String(); v.Status != Proved {

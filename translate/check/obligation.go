@@ -36,6 +36,7 @@ type prover struct {
 	visit   func(typed.Site) // if set, is shown each expression
 
 	arguments []typed.Expr // of the recursive definition at hand, as far as its measure needs
+	callee    typed.Expr   // the function of the application at hand
 	instances instanceSet  // whose assumptions are already dealt with
 }
 
@@ -175,44 +176,6 @@ func (p *prover) declaration(d *typed.Decl) {
 		}
 		p.expr(body, d.Type)
 	}
-}
-
-// measure requires a numeric measure to be natural, and notes the arguments that recursive calls must lower it from.
-func (p *prover) measure(definition typed.Definition) {
-	body, measure := definition.Body, definition.Measure
-	var params [][]*typed.Var
-	for range definition.MeasureArity {
-		l, ok := body.(*typed.Lambda)
-		if !ok {
-			return
-		}
-		arg := typed.Pack(l.Pos(), uses(l.Params)...)
-		params, body, measure = append(params, l.Params), l.Body, applied(measure, arg)
-		p.arguments = append(p.arguments, arg)
-	}
-	if definition.Order == nil && typed.IsNumber(measure.Type()) {
-		p.under(typed.Premise{Vars: slices.Concat(params...)}, func() { p.expr(measure, p.c.natType()) })
-	}
-}
-
-func (p *prover) termination(call *typed.Apply) {
-	head, args := typed.Spine(call)
-	ref, ok := head.(*typed.Ref)
-	if !ok || ref.Decl != p.decl || len(args) != len(p.arguments) || len(args) != p.decl.Definition().MeasureArity {
-		return
-	}
-	definition := p.decl.Definition()
-	after, before := definition.Measure, definition.Measure
-	for i, arg := range args {
-		after, before = applied(after, arg), applied(before, p.arguments[i])
-	}
-	order := definition.Order
-	if order == nil && typed.IsNumber(after.Type()) {
-		order = p.c.ref(call.Pos(), "reals", "<")
-	} else if order == nil {
-		order = p.c.ref(call.Pos(), "ordinals", "<")
-	}
-	p.requireOf(typed.TerminationTCC, call, nil, typed.Call(order, after, before))
 }
 
 func (p *prover) inhabited(pos source.Pos, t typed.Type) {

@@ -73,6 +73,10 @@ func (p *prover) expr(x typed.Expr, want typed.Type) {
 		p.expr(x.Value, typed.DomainOf(x.Vars))
 		p.under(typed.Premise{Vars: x.Vars, Value: x.Value}, func() { p.expr(x.Body, want) })
 	default:
+		if x != p.callee {
+			p.handedOn(x)
+		}
+		p.callee = nil
 		have := typed.Base(want)
 		if !p.literal(x, have) {
 			p.parts(x)
@@ -154,9 +158,10 @@ func (p *prover) application(x *typed.Apply) {
 			return
 		}
 	}
+	p.callee = x.Fun
 	p.expr(x.Fun, x.Fun.Type())
 	p.expr(x.Arg, asFunc(x.Fun.Type()).Domain)
-	p.termination(x)
+	p.termination(typed.TerminationTCC, x)
 }
 
 func (p *prover) conditional(x *typed.If, want typed.Type) {

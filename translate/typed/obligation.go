@@ -8,6 +8,8 @@ type ObligationKind string
 const (
 	SubtypeTCC     ObligationKind = "subtype"      // a value meets the predicates of its expected type
 	TerminationTCC ObligationKind = "termination"  // a recursive call lowers the measure
+	OrderTCC       ObligationKind = "order"        // the order after BY is well founded
+	HandedTCC      ObligationKind = "handed on"    // any call of a recursion that is handed on would lower it: enough, but not needed
 	CoverageTCC    ObligationKind = "coverage"     // some guard of a COND or TABLE holds
 	DisjointTCC    ObligationKind = "disjointness" // no two guards of a COND or TABLE hold
 	CasesTCC       ObligationKind = "cases"        // a CASES has a branch for its subject
