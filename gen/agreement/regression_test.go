@@ -101,3 +101,14 @@ func TestClosuresInAnArrayLiteralAreRetranslated(t *testing.T) {
 func TestDivisionByAPowerOfTwoPastAWord(t *testing.T) {
 	agreeOn(t, "f(x: below(2 ^ 63)): int = ndiv(x, 2 ^ 65) + ndiv(x * x, 2 ^ 130) + mod(x, 7)", []string{"9223372036854775807"})
 }
+
+func TestAnAccessorsNameAtSeveralTypes(t *testing.T) {
+	agreeOn(t, `
+		item: DATATYPE BEGIN
+		  count(val: nat): count?  flag(val: bool): flag?  many(val: list[item]): many?  offset(val: int): offset?
+		END item
+		flip(v: (flag?)): item = v WITH [val := NOT val(v)]
+		size(v: item): int = CASES v OF count(n): n, flag(b): IF b THEN 1 ELSE 0 ENDIF, many(l): length(l), offset(i): i ENDCASES
+		f(v: item): [int, item] = (size(v), IF flag?(v) THEN flip(v) ELSE v ENDIF)`,
+		[]string{"count(3)"}, []string{"flag(TRUE)"}, []string{"many((: offset(-1), flag(FALSE) :))"}, []string{"offset(-4)"})
+}

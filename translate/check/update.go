@@ -49,7 +49,7 @@ func selects(s *ast.Selector, t typed.Type) bool {
 	case *typed.TupleType:
 		return componentIndex(s) > 0
 	case *typed.Named:
-		return t.Decl.Kind == typed.DataType && accessorNamed(t.Decl.Data, fieldName(s)) != nil
+		return t.Decl.Kind == typed.DataType && accessorNamed(t, fieldName(s)) != nil
 	}
 	return false
 }
@@ -65,8 +65,18 @@ func componentIndex(s *ast.Selector) int {
 	return s.Index
 }
 
-func accessorNamed(data *typed.Datatype, name string) *typed.Decl {
-	for _, v := range data.Variants {
+// accessorNamed returns an accessor of the datatype t, or nil. As constructors may use
+// one name at different types, the constructor that t is confined to comes first.
+func accessorNamed(t typed.Type, name string) *typed.Decl {
+	variants := typed.DatatypeOf(t).Decl.Data.Variants
+	for ; t != nil; t = typed.Super(t) {
+		if subtype, ok := t.(*typed.Subtype); ok {
+			if ref, ok := subtype.Pred.(*typed.Ref); ok && ref.Decl.Kind == typed.Recognizer {
+				variants = slices.Concat([]*typed.Variant{ref.Decl.Variant}, variants)
+			}
+		}
+	}
+	for _, v := range variants {
 		for _, accessor := range v.Accessors {
 			if accessor.Name == name {
 				return accessor
@@ -146,7 +156,7 @@ func (u *updater) assign(a *ast.Assignment, path []*ast.Selector, t typed.Type, 
 	case *typed.Func:
 		return u.assignIndex(a, path, t, old)
 	case *typed.Named:
-		accessor := accessorNamed(shape.Decl.Data, fieldName(s))
+		accessor := accessorNamed(old.Type(), fieldName(s))
 		current.Path = append(current.Path, typed.Step{Kind: typed.AccessorStep, Accessor: accessor})
 		part := typed.Call(refTo(pos, accessor, shape.Actuals), old)
 		u.assign(a, path[1:], part.Type(), part)

@@ -141,7 +141,7 @@ func (l *Lowerer) callee(ref *typed.Ref, want *types.Type) callee {
 		}}
 	case d.Data != nil && !d.Data.Co && d.Kind == typed.Accessor:
 		return callee{groups: []int{1}, strict: func(b *builder, args []*ir.Var) *ir.Var {
-			return b.fieldNamed(args[0], d.Name)
+			return b.fieldNamed(args[0], accessorKey(d))
 		}}
 	case d.Theory != nil && d.Is("exp2", "exp2"):
 		return strict(1, func(b *builder, x []*ir.Var) *ir.Var {

@@ -237,13 +237,13 @@ func (l *Lowerer) fillDatatype(out *types.Type, t *typed.Named, mode trust) {
 	for tag, fields := range variantsOf(t) {
 		variant := data.Variants[tag]
 		c := types.Constructor{Name: variant.Constructor.Name, Recognizer: variant.Recognizer.Name}
-		for _, f := range fields {
-			slot := l.slotAs(f.Type, mode)
-			i, shared := index[f.Name]
+		for j, f := range fields {
+			slot, key := l.slotAs(f.Type, mode), accessorKey(variant.Accessors[j])
+			i, shared := index[key]
 			switch {
 			case !shared:
 				i = len(out.Fields)
-				index[f.Name], out.Fields = i, append(out.Fields, types.Field{Name: f.Name, Type: slot})
+				index[key], out.Fields = i, append(out.Fields, types.Field{Name: f.Name, Type: slot})
 			case slot.Kind == types.Number:
 				out.Fields[i].Type = joinNumbers(out.Fields[i].Type, slot)
 			case slot != out.Fields[i].Type:
@@ -253,6 +253,21 @@ func (l *Lowerer) fillDatatype(out *types.Type, t *typed.Named, mode trust) {
 		}
 		out.Constructors = append(out.Constructors, c)
 	}
+}
+
+// accessorKey is the name under which fieldIndex knows an accessor. Constructors
+// may use one name at different types, and each of those is a field of its own.
+func accessorKey(accessor *typed.Decl) string {
+	key := accessor.Name
+	for _, v := range accessor.Data.Variants {
+		if v.FieldOf(accessor) >= 0 {
+			break
+		}
+		if slices.ContainsFunc(v.Accessors, func(other *typed.Decl) bool { return other.Name == accessor.Name }) {
+			key += "'"
+		}
+	}
+	return key
 }
 
 // asWritten returns the slot of t under the text of t itself, which may be a subtype.

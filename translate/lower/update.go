@@ -51,7 +51,7 @@ func (b *builder) evaluate(a typed.Assign, t *types.Type) assignment {
 		case typed.ProjectStep:
 			s.field = strconv.Itoa(written.Index + 1)
 		case typed.AccessorStep:
-			s.field = written.Accessor.Name
+			s.field = accessorKey(written.Accessor)
 		case typed.IndexStep:
 			s.at = written.Arg
 			s.index = b.operands(s.at, make([]*types.Type, arity(s.at.Type())))
