@@ -58,7 +58,7 @@ func newParser() *kong.Kong {
 }
 
 func run(args []string) int {
-	program.RelaxCollector()
+	program.ManageMemory()
 	if len(args) > 0 && args[0] == "help" {
 		args = append(args[1:], "--help")
 	}
@@ -78,7 +78,7 @@ func run(args []string) int {
 	defer stop()
 	command.BindTo(ctx, (*context.Context)(nil))
 	done := make(chan error, 1)
-	go func() { done <- command.Run() }()
+	go func() { done <- guarded(command) }()
 	select {
 	case err = <-done:
 	case <-ctx.Done():
@@ -97,4 +97,17 @@ func run(args []string) int {
 	}
 	fmt.Fprintln(os.Stderr, describe(err))
 	return program.ExitFault
+}
+
+// guarded runs a command, and tells a fault of pvsgo itself from one of the spec.
+func guarded(command *kong.Context) (err error) {
+	defer func() {
+		if os.Getenv("GOTRACEBACK") != "" {
+			return
+		}
+		if raised := recover(); raised != nil {
+			err = fmt.Errorf("internal error: %v\n  this is a fault in pvsgo, not in the spec; GOTRACEBACK=single shows where", raised)
+		}
+	}()
+	return command.Run()
 }

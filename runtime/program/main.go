@@ -38,7 +38,7 @@ func (p *Program) usage() string {
 
 func (p *Program) main(words []string) error {
 	running.Store(p)
-	RelaxCollector()
+	ManageMemory()
 	go watchStack()
 	if len(words) == 1 && words[0] == ServeFlag {
 		return p.serve()

@@ -16,10 +16,10 @@ var ballast []byte
 // running is the program that the process is, if it is one.
 var running atomic.Pointer[Program]
 
-// RelaxCollector is for a process that runs a spec and does nothing else. Specs allocate freely, so
+// ManageMemory is for a process that runs a spec and does nothing else. Specs allocate freely, so
 // it keeps Go from collecting garbage again and again while the heap is small. It also makes the
 // process end with a message before memory runs out.
-func RelaxCollector() {
+func ManageMemory() {
 	if os.Getenv("GOGC") == "" {
 		ballast = make([]byte, 16<<20)
 	}

@@ -47,7 +47,7 @@ func Main(p *program.Program) {
 		_, _ = io.Copy(io.Discard, os.Stdin) // an error ends it too
 		stop()
 	}()
-	program.RelaxCollector()
+	program.ManageMemory()
 	out := json.NewEncoder(os.Stdout)
 	report := Run(ctx, p, job, func(progress plan.Progress) { _ = out.Encode(Message{Progress: progress}) })
 	if out.Encode(Message{Report: &report}) != nil {

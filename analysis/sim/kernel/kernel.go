@@ -128,7 +128,7 @@ func Main(p *program.Program) {
 		signal.Ignore(syscall.SIGPIPE)
 		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 		defer stop()
-		program.RelaxCollector()
+		program.ManageMemory()
 		messages := json.NewEncoder(child.Inherited(job.Messages))
 		report := Run(ctx, p, job, os.Stdin, os.Stdout, func(steps int64) { _ = messages.Encode(Message{Steps: steps}) })
 		err = messages.Encode(Message{report.Steps, &report})

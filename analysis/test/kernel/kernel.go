@@ -122,7 +122,7 @@ func Main(p *program.Program) {
 	}
 	host.Reserve() // what the spec prints goes to standard error
 	host.Seed(int64(s.Seed[0]))
-	program.RelaxCollector()
+	program.ManageMemory()
 	go s.watch()
 	stopped := s.work()
 	_ = host.Flush() // what a spec prints is no part of its verdict

@@ -24,7 +24,7 @@ type Answer struct {
 
 // Main answers for the first entry of p until standard input ends.
 func Main(p *program.Program) {
-	program.RelaxCollector()
+	program.ManageMemory()
 	out, _ := host.Reserve() // what the spec prints goes to standard error
 	in, answers, c := bufio.NewReader(os.Stdin), json.NewEncoder(out), sym.New(sym.Options{Ground: true})
 	for {

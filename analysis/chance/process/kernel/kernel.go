@@ -114,7 +114,7 @@ func Main(p *program.Program) {
 		_, _ = io.Copy(io.Discard, os.Stdin) // an error ends it too
 		os.Exit(program.ExitFault)
 	}()
-	program.RelaxCollector()
+	program.ManageMemory()
 	if job.Runs > 0 {
 		debug.SetGCPercent(sampledGCPercent)
 	}

@@ -42,7 +42,7 @@ type overrun struct{}
 
 // Main answers until standard input ends.
 func Main(p *program.Program) {
-	program.RelaxCollector()
+	program.ManageMemory()
 	host.Connect(strings.NewReader(""), io.Discard, io.Discard)
 	requests, answers := json.NewDecoder(os.Stdin), json.NewEncoder(os.Stdout)
 	for {
