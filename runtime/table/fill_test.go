@@ -9,15 +9,15 @@ import (
 func TestACellThatStallsHoldsUpOnlyItsReader(t *testing.T) {
 	release := make(chan struct{})
 	var stalled atomic.Int32
-	squares := Lazy(0, 99, func(i int64) int64 {
-		if i == 99 {
+	squares := Lazy(0, 59, func(i int64) int64 {
+		if i == 59 {
 			stalled.Add(1)
 			<-release
 		}
 		return i * i
 	}, nil)
 	for i := range int64(5000) {
-		if squares = squares.Set(0, i, ""); squares.Get(i%98+1, "") != (i%98+1)*(i%98+1) || squares.Get(0, "") != i {
+		if squares = squares.Set(0, i, ""); squares.Get(i%58+1, "") != (i%58+1)*(i%58+1) || squares.Get(0, "") != i {
 			t.Fatalf("wrong cell in round %d", i)
 		}
 	}
@@ -29,7 +29,7 @@ func TestACellThatStallsHoldsUpOnlyItsReader(t *testing.T) {
 	for record.resting() {
 		time.Sleep(10 * time.Millisecond)
 	}
-	if squares = squares.Set(0, 7, ""); squares.Rule() != nil || squares.Get(99, "") != 99*99 || squares.Get(0, "") != 7 {
+	if squares = squares.Set(0, 7, ""); squares.Rule() != nil || squares.Get(59, "") != 59*59 || squares.Get(0, "") != 7 {
 		t.Error("the table did not settle once its cell could end")
 	}
 	record.patience.Store(0) // another test's LAMBDA may share it

@@ -11,7 +11,7 @@ import (
 const MaxTabulated = 1 << 27
 
 const (
-	// maxEager is the size up to which the first write tabulates a rule.
+	// maxEager is the size up to which a rule is tabulated in order to check or compare its cells.
 	maxEager = 4096
 	// maxTabulatedForReads is lower than MaxTabulated: writes take memory either
 	// way, but a rule that is only read takes none.
@@ -48,7 +48,8 @@ type account struct {
 // A layer is one version over a base.
 type layer[T any] struct {
 	overlay
-	base *base[T]
+	base   *base[T]
+	recent *recent[T] // or nil
 }
 
 // An overlay holds the part of a layer that does not depend on the type of its cells.
@@ -96,7 +97,7 @@ func over[T any](domain span, cells []T, rule *Rule[T], share func(T)) *Table[T]
 
 func layered[T any](b *base[T], w writes, share func(T)) *Table[T] {
 	t := &Table[T]{share: share}
-	t.layer.Store(&layer[T]{overlay{writes: w, account: b.account}, b})
+	t.layer.Store(&layer[T]{overlay: overlay{writes: w, account: b.account}, base: b})
 	return t
 }
 
@@ -158,15 +159,18 @@ func (o *overlay) payForRead() bool {
 // payForWrite counts a write, and reports whether it is time to settle.
 func (o *overlay) payForWrite() bool {
 	size := o.settledSize()
-	return size > 0 && (o.account.computed && size <= maxEager || o.account.pay(size))
+	return size > 0 && (o.account.computed && size <= maxCopied || o.account.pay(size))
+}
+
+func (a *account) price(size int64) int64 {
+	if a.computed {
+		return size/cellsPerPayment + freeCalls
+	}
+	return size / cellsPerPayment
 }
 
 func (a *account) pay(size int64) bool {
-	price := size / cellsPerPayment
-	if a.computed {
-		price += freeCalls
-	}
-	if a.paid.Add(1) <= price {
+	if a.paid.Add(1) <= a.price(size) {
 		return false
 	}
 	a.paid.Store(0)

@@ -17,8 +17,8 @@
 //     never again uses an unshared table that it has passed to Set, SetKey or Extend.
 //   - Everything inside a shared table is shared.
 //   - A rule returns values that nothing else refers to, or shared ones.
-//   - Only a shared table is used by several goroutines. The one change that it
-//     undergoes is to settle, and that is published atomically.
+//   - Only a shared table is used by several goroutines. It changes only to settle,
+//     or to give up its right to grow, and each is published atomically.
 package table
 
 import (
@@ -44,6 +44,7 @@ type Table[T any] struct {
 	share    func(T)                  // shares the tables in a cell; nil if T holds none
 	vouched  unsafe.Pointer           // the *types.Type that each cell is known to have: see Vouch
 	shared   bool
+	growth   atomic.Uint32 // how a shared flat table may get longer: see window.go
 }
 
 // Of returns the table from 0, 1, ... to cells, and takes that slice over.
@@ -140,11 +141,14 @@ func (t *Table[T]) getSlow(i int64, site string) T {
 	if l == nil {
 		return t.cells[offset(i, t.lo, len(t.cells), site)]
 	}
+	if cell := l.recent.at(i); cell != nil {
+		return *cell
+	}
 	if l.payForRead() && t.settle(l) {
 		return t.getSlow(i, site)
 	}
-	if cell := l.indexed.find(pathOf(i)); cell != nil {
-		return *cell.(*T)
+	if cell := t.written(l, i); cell != nil {
+		return *cell
 	}
 	if !l.base.has(i) {
 		panic(l.lacks(i, site))
@@ -193,7 +197,7 @@ func (t *Table[T]) Extend(i int64, v T) *Table[T] {
 	l.include(i)
 	leaf := claim(&l.indexed, pathOf(i))
 	if leaf.content == nil {
-		leaf.content = new(T)
+		leaf.content = l.recent.note(i, new(T))
 	}
 	*leaf.content.(*T) = v
 	return t

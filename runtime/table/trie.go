@@ -57,12 +57,20 @@ func (n *node) covers(path uint64) bool {
 	return (n.path^path)>>n.shift < fanout
 }
 
-// find returns the content at path, or nil.
-func (n *node) find(path uint64) any {
+// leafAt returns the leaf for path, or nil.
+func (n *node) leafAt(path uint64) *node {
 	for n != nil && n.children != nil {
 		n = *n.child(path)
 	}
 	if n == nil || n.path != path {
+		return nil
+	}
+	return n
+}
+
+// find returns the content at path, or nil.
+func (n *node) find(path uint64) any {
+	if n = n.leafAt(path); n == nil {
 		return nil
 	}
 	return n.content
