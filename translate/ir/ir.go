@@ -79,6 +79,9 @@ type Func struct {
 	// code tries before the body. It takes the same parameters. Such a Func is never inlined.
 	Rope string
 
+	// Array is set on a constant whose value is a LAMBDA: its parameters are that LAMBDA's.
+	Array bool
+
 	General bool // this is the general form; the passes set it
 	Part    bool // it was cut from a huge function, so a quick build matters more than speed
 	// Control is what a symbolic run merges the tail calls of a general form by.
@@ -130,6 +133,9 @@ type Stmt struct {
 	Proved   bool
 	Deferred bool
 }
+
+// Remembers is the INDEX of a Lambda over a constant range that keeps each cell once it has been read.
+const Remembers = 1
 
 // Dst returns the one destination of s.
 func (s *Stmt) Dst() *Var { return s.Dsts[0] }

@@ -169,6 +169,7 @@ func (l *Lowerer) define(inst *instance) {
 		f.Result = l.slot(resultAfter(inst.ref.Type(), len(lists)))
 	}
 	inst.fn, inst.lists, f.Rope = f, lists, ropeFunctions[builtinName(inst.ref)]
+	f.Array = d.Arity == 0 && len(lists) > 0 && !d.Theory.Builtin
 	b := l.begin(f, inst.captures, slices.Concat(lists...))
 	inst.params, b.generated = f.Body.Params[len(inst.captures):], d.Generated
 	b.startDefinition(inst, body)

@@ -1,5 +1,6 @@
 // Package precompute turns functions over a few values into constant tables, as a
-// person would for K(t) = nth(constants, t) or an S-box.
+// person would for K(t) = nth(constants, t) or an S-box. A constant array that is too
+// large or too costly for that keeps its cells at run time instead.
 package precompute
 
 import (
@@ -28,25 +29,29 @@ func Run(p *ir.Program, funcs []*ir.Func) {
 	budget := maxCellsInAll
 	for _, f := range funcs {
 		loops[f] = f.Body.Has(func(s *ir.Stmt) bool { return s.Op == ir.Loop || s.Op == ir.Call && (s.Func == f || loops[s.Func]) })
-		if f.General || !loops[f] || len(f.Body.Params) != 1 || !f.Result.Scalar() || f.Body.Has((*ir.Stmt).Acts) || slices.Contains(p.Entries, f) {
+		if f.General || len(f.Body.Params) == 0 || f.Body.Has((*ir.Stmt).Acts) || slices.Contains(p.Entries, f) {
 			continue
 		}
-		if size := sizeOf(f.Body.Params[0].Type); size > 0 && size <= budget {
+		if size := sizeOf(f.Body.Params[0].Type, maxCells); loops[f] && len(f.Body.Params) == 1 && f.Result.Scalar() && size > 0 && size <= budget {
 			budget -= size
 			if cells := evaluate(machine, f, size); cells != nil {
 				lookUp(p, f, cells)
 				loops[f] = false
+				continue
 			}
+		}
+		if f.Array && (loops[f] || f.Result.Contains(func(t *types.Type) bool { return p.Tables[t] })) {
+			remember(p, f)
 		}
 	}
 }
 
-// sizeOf returns how many indexes from 0 cover t, or 0 if that is too many.
-func sizeOf(t *types.Type) int {
+// sizeOf returns how many indexes from 0 cover t, or 0 if that is more than limit.
+func sizeOf(t *types.Type, limit int) int {
 	switch {
-	case t.Kind == types.Enum && len(t.Constructors) <= maxCells:
+	case t.Kind == types.Enum && len(t.Constructors) <= limit:
 		return len(t.Constructors)
-	case t.Word() && t.Lo.Sign() >= 0 && t.Lo.Int64() <= 1 && t.Hi.Int64() < maxCells && t.Hi.Cmp(t.Lo) > 0:
+	case t.Word() && t.Lo.Sign() >= 0 && t.Lo.Int64() <= 1 && t.Hi.Int64() < int64(limit) && t.Hi.Cmp(t.Lo) > 0:
 		return int(t.Hi.Int64()) + 1
 	}
 	return 0
