@@ -8,7 +8,6 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"pvsgo/runtime/types"
-	"pvsgo/translate/ir"
 )
 
 func (e *emitter) goType(t *types.Type) *jen.Statement {
@@ -26,7 +25,7 @@ func (e *emitter) goType(t *types.Type) *jen.Statement {
 	case types.Enum, types.Record:
 		return jen.Id(e.layout(t).name)
 	case types.Data:
-		if ir.Unboxed(t) {
+		if e.unboxed(t) {
 			return jen.Id(e.layout(t).name)
 		}
 		return jen.Op("*").Id(e.layout(t).name)

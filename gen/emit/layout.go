@@ -16,7 +16,7 @@ import (
 //
 // A datatype is a pointer to one struct with a field per accessor. Its first
 // constructor without fields is nil, and it has a tag if two others remain.
-// One that is ir.Unboxed is the struct itself.
+// One that is unboxed is the struct itself.
 type layout struct {
 	name   string
 	fields []string // by index in the type's Fields
@@ -55,7 +55,9 @@ func (e *emitter) layout(t *types.Type) *layout {
 		l.fields = append(l.fields, l.members.either(name, name+"Field"))
 	}
 	if t.Kind == types.Data {
-		l.nilTag = nilTag(t)
+		if !e.unboxed(t) {
+			l.nilTag = nilTag(t)
+		}
 		l.tagged = len(t.Constructors) > 2 || len(t.Constructors) == 2 && l.nilTag < 0
 	}
 	if t.Kind == types.Enum || l.tagged {
@@ -123,6 +125,16 @@ func (e *emitter) typeComment(name string, t *types.Type) []string {
 	return append(doc, paragraph(e.program.API.TypeDocs[t.Name])...)
 }
 
+// unboxed reports whether a value of the datatype t is a struct, with no cell of its own. In a program, so is a
+// small one with several constructors, such as a controller's mode. A package's users know those as pointers.
+func (e *emitter) unboxed(t *types.Type) bool {
+	const maxFields = 3 // with the tag, as many as Go keeps in registers
+	boxes := func(f types.Field) bool {
+		return !f.Type.Scalar() && (f.Type.Notation != types.List || f.Type.Contains(func(part *types.Type) bool { return part == t }))
+	}
+	return ir.Unboxed(t) || !e.portable && !e.program.Recycled[t] && len(t.Fields) <= maxFields && !slices.ContainsFunc(t.Fields, boxes)
+}
+
 // nilTag returns the constructor of the datatype t that nil stands for, or -1.
 func nilTag(t *types.Type) int {
 	return slices.IndexFunc(t.Constructors, func(c types.Constructor) bool { return len(c.Fields) == 0 })
@@ -177,7 +189,7 @@ func (e *emitter) is(x expr, t *types.Type, tag int) expr {
 	switch l := e.layout(t); {
 	case t.Kind == types.Enum:
 		return binary(x, "==", l.tag(tag))
-	case ir.Unboxed(t), l.tagged && tag != l.nilTag:
+	case e.unboxed(t), l.tagged && tag != l.nilTag:
 		return binary(x.method("Tag"), "==", l.tag(tag))
 	case tag == l.nilTag:
 		return binary(x, "==", ident("nil"))
@@ -192,7 +204,7 @@ func (e *emitter) construct(t *types.Type, tag int, args []expr) expr {
 	if tag == l.nilTag {
 		return call(jen.Parens(e.goType(t)), ident("nil"))
 	}
-	if ir.Unboxed(t) {
+	if e.unboxed(t) {
 		return e.cellLiteral(t, tag, args)
 	}
 	return unary("&", e.cellLiteral(t, tag, args))

@@ -77,7 +77,7 @@ func (m *stepper) declareStep() (constants []*ir.Func) {
 		}
 	}
 	body := returning(m.core().method("Run", integer(1), m.packed(w.all(m.inputs))))
-	if whole := m.newQuickStep(m.wordsBody(), false); whole != nil && (m.leaf == nil || m.leaf.cut > whole.cut || resume != nil) {
+	if whole := m.newQuickStep(m.wordsBody(), false); whole != nil && (m.leaf == nil || m.leaf.cut > whole.cut || resume != nil || whole.body.Has(mayBeVast)) {
 		name := m.globals.fresh("quickStep")
 		whole.declare(name, jen.False(), m.ready("Quick")...)
 		body, constants = append([]jen.Code{jen.If(call(jen.Id(name), args...).code).Block(append(resume, jen.Return(jen.Nil()))...)}, body...), whole.constants

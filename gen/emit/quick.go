@@ -169,11 +169,27 @@ func (q *quickStep) statement(s *ir.Stmt) bool {
 			q.giveUpIf(s, q.misfits(w.use(a), a.Type, s.Types[0])...)
 		}
 		w.bind(s, w.into(a, s.Dst().Type))
+	case ir.Call:
+		if total(s) {
+			return false
+		}
+		var args []expr
+		for i, arg := range s.Args {
+			args = append(args, w.into(arg, s.Func.Body.Params[i].Type))
+		}
+		called := jen.Func().Params().Add(w.goType(s.Func.Result)).Block(returning(w.callGround(nil, s.Func, args))...)
+		result := q.tried(s, "result", call(w.rt("fault", "Attempt"), atom(called)))
+		if s.Func.Result.Kind == types.Number {
+			result = w.represent(result, storageOf(s.Func.Result), storageOf(s.Dst().Type))
+		}
+		w.bind(s, result)
 	case ir.Apply:
 		t := s.Args[0].Type
 		_, key := w.key(t, s.Args[1:])
 		cell, pinned := q.pinnedCell(s, key)
-		if !pinned {
+		if q.probes(s) {
+			cell = q.tried(s, "cell", call(w.rt("table", "Probe"), w.use(s.Args[0]), key))
+		} else if !pinned {
 			q.giveUpIf(s, not(call(w.rt("table", "Holds"), w.use(s.Args[0]), key)))
 			cell = call(w.rt("table", "Peek"), w.use(s.Args[0]), key)
 		}
@@ -196,10 +212,26 @@ func (q *quickStep) statement(s *ir.Stmt) bool {
 	return true
 }
 
+// tried returns the first result of the call x, and gives up if its second is false.
+func (q *quickStep) tried(s *ir.Stmt, hint string, x expr) expr {
+	w := q.w
+	result, ok := w.newLocal(hint), w.newLocal("ok")
+	w.add(jen.List(jen.Id(result.name), jen.Id(ok.name)).Op(":=").Add(x.code))
+	q.giveUpIf(s, not(ident(ok.name)))
+	w.add(jen.Id("_").Op("=").Id(result.name)) // a path that gives up may be its only user
+	return ident(result.name)
+}
+
 // writableCell tests that the Update s can overwrite its cell, and returns that.
 func (q *quickStep) writableCell(s *ir.Stmt, key expr) expr {
 	if cell, pinned := q.pinnedCell(s, key); pinned {
 		return cell
+	}
+	if q.probes(s) {
+		place := q.w.define("place", call(q.w.rt("table", "Place"), q.w.use(s.Args[0]), key), source.Pos{})
+		place.read = true
+		q.giveUpIf(s, binary(place.expr(), "==", ident("nil")))
+		return unary("*", place.expr())
 	}
 	cells := q.w.define("cells", q.w.use(s.Args[0]).method("Writable"), source.Pos{})
 	index := q.w.define("index", key, source.Pos{})

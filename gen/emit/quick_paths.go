@@ -5,6 +5,7 @@ package emit
 import (
 	"slices"
 
+	"pvsgo/runtime/table"
 	"pvsgo/runtime/types"
 	"pvsgo/translate/ir"
 )
@@ -12,11 +13,34 @@ import (
 // maxJoined is the most statements that are copied into each branch that leads to them.
 const maxJoined = 64
 
+const maxAddressBits = 60
+
 // plain reports whether a value of t holds no pointer.
 func plain(t *types.Type) bool {
 	return !t.Contains(func(t *types.Type) bool {
 		return t.Kind == types.Number && storageOf(t) == inNum || !t.Scalar() && t.Kind != types.Record && !ir.Unboxed(t)
 	})
+}
+
+// probes reports whether s reads or updates a table that may be too large to be flat, and goes to its writes if so.
+func (q *quickStep) probes(s *ir.Stmt) bool { return !q.leaf && mayBeVast(s) }
+
+func mayBeVast(s *ir.Stmt) bool {
+	if s.Op != ir.Apply && s.Op != ir.Update {
+		return false
+	}
+	size := fixedSize(s.Args[0].Type)
+	return size == 0 || size > table.MaxCopied
+}
+
+// neverFlat reports whether s reads or updates a table whose type has a constant range that is too large to be flat.
+// An index with more values stands for an unbounded one, whose table may have any size.
+func neverFlat(s *ir.Stmt) bool {
+	if !mayBeVast(s) {
+		return false
+	}
+	index := s.Args[0].Type.Params[0]
+	return index.Word() && index.Hi.Int64() >= table.MaxTabulated && index.Hi.BitLen() <= maxAddressBits
 }
 
 // calls reports whether the Go for s may make a call.
@@ -67,7 +91,7 @@ func testable(t *types.Type) bool {
 // updates that may have run before b, and returns those that may have run after it.
 func (q *quickStep) prepare(b *ir.Block, written []*ir.Stmt) []*ir.Stmt {
 	for i, s := range b.Stmts {
-		if !total(s) && !q.tested(s) || s.Op == ir.Share && len(written) > 0 || q.leaf && calls(s) {
+		if !total(s) && !q.tested(s) || s.Op == ir.Share && len(written) > 0 || q.leaf && (calls(s) || neverFlat(s)) {
 			q.cut++
 			s = &ir.Stmt{Op: ir.Fail}
 			b.Stmts = append(b.Stmts[:i], s)
@@ -122,6 +146,9 @@ func (q *quickStep) tested(s *ir.Stmt) bool {
 	switch s.Op {
 	case ir.Global, ir.Share:
 		return true
+	case ir.Call: // it is attempted, and has nothing to overwrite
+		return !s.Effect && !s.Func.Body.Has((*ir.Stmt).Acts) && !q.m.binds(s.Func) &&
+			!slices.ContainsFunc(s.Args, func(v *ir.Var) bool { return q.m.program.Markable(v.Type) })
 	case ir.Check:
 		return checksWord(s) || testable(s.Types[0])
 	case ir.Apply:

@@ -98,6 +98,12 @@ func (w *function) groundLambda(s *ir.Stmt) expr {
 		return made
 	}
 	made := call(w.rt("table", maker), append(bounds, rule, w.cellSharer(t.Result))...)
+	if s.Index == ir.Remembers {
+		return call(w.rt("table", "Remembering"), made)
+	}
+	if pieces := w.pieces(s); pieces != nil {
+		made = call(w.rt("rope", "Splice"+maker), append([]expr{bounds[1], rule, w.cellSharer(t.Result)}, pieces...)...)
+	}
 	if s.Effect {
 		return made.method("KeepLazy")
 	}
