@@ -17,6 +17,7 @@ type Formula struct {
 	Pos      source.Pos
 	premises []typed.Premise
 	goal     typed.Expr
+	claim    typed.Use // the declaration that states it, if there is one
 }
 
 func isAssumption(d *typed.Decl) bool { return d.Kind == typed.Formula && d.Keyword == "ASSUMPTION" }
@@ -29,7 +30,7 @@ func Select(spec *translate.Spec, names []string, obligations bool) ([]Formula, 
 	var own []Formula
 	for _, d := range spec.Theory.Decls() {
 		if isClaim(d) {
-			own = append(own, newFormula(d.Name, d.Pos, d.Body()))
+			own = append(own, claimed(d.Name, typed.Use{Decl: d}, d.Body()))
 		}
 	}
 	if obligations {
@@ -91,10 +92,16 @@ func imported(spec *translate.Spec, name string) (Formula, error) {
 		case use.Generic:
 			return Formula{}, source.Errorf(d.Pos, "%s has parameters that are still open: give its actuals, as in %[1]s[...]", d.Name)
 		default:
-			return newFormula(name, d.Pos, typed.Bind(d.Params, use.Actuals).Expr(d.Body())), nil
+			return claimed(name, use, typed.Bind(d.Params, use.Actuals).Expr(d.Body())), nil
 		}
 	}
 	return Formula{}, fmt.Errorf("%s is not the name of a formula of theory %s", name, spec.Theory.Name)
+}
+
+func claimed(name string, claim typed.Use, e typed.Expr) Formula {
+	f := newFormula(name, claim.Decl.Pos, e)
+	f.claim = claim
+	return f
 }
 
 // newFormula takes the outer FORALLs and IMPLIES off e, with any LETs among them.

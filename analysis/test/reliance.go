@@ -106,11 +106,13 @@ type auditor struct {
 
 type audit struct {
 	typed.Use
+	whole    bool // or else of its subtype obligations alone
 	doubtful []Verdict
 }
 
 // doubtful returns the obligations that are not proved, of the folded functions and of all that they use.
 // A folded call is taken to end in a value of its declared type, and only those obligations say that it does.
+// They say so for arguments of the declared types, which rests on the subtype obligations of the rest of p.
 func (a *auditor) doubtful(ctx context.Context, p *plan, folded []string) (found []Verdict) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
@@ -121,17 +123,26 @@ func (a *auditor) doubtful(ctx context.Context, p *plan, folded []string) (found
 			uses = Reach(uses, &typed.Ref{At: typed.At(use.Decl.Pos), Decl: use.Decl, Actuals: use.Actuals})
 		}
 	}
-	for _, use := range uses {
-		if !use.Decl.Theory.Builtin && !use.Decl.Generated {
-			found = append(found, a.audit(ctx, use)...)
+	if len(uses) == 0 {
+		return nil
+	}
+	for i, use := range slices.Concat(uses, p.uses, []typed.Use{p.claim}) {
+		d, whole := use.Decl, i < len(uses)
+		if d == nil || d.Theory.Builtin || d.Generated || !whole && slices.ContainsFunc(uses, func(u typed.Use) bool { return sameUse(u, use) }) {
+			continue
 		}
+		found = append(found, a.audit(ctx, use, whole)...)
 	}
 	return found
 }
 
-func (a *auditor) audit(ctx context.Context, use typed.Use) (doubtful []Verdict) {
+func sameUse(a, b typed.Use) bool {
+	return a.Decl == b.Decl && typed.EqualActuals(a.Actuals, b.Actuals)
+}
+
+func (a *auditor) audit(ctx context.Context, use typed.Use, whole bool) (doubtful []Verdict) {
 	d := use.Decl
-	if i := slices.IndexFunc(a.done, func(old audit) bool { return old.Decl == d && typed.EqualActuals(old.Actuals, use.Actuals) }); i >= 0 {
+	if i := slices.IndexFunc(a.done, func(old audit) bool { return sameUse(old.Use, use) && old.whole == whole }); i >= 0 {
 		return a.done[i].doubtful
 	}
 	if a.obligations[d.Theory] == nil {
@@ -142,7 +153,7 @@ func (a *auditor) audit(ctx context.Context, use typed.Use) (doubtful []Verdict)
 		a.obligations[d.Theory] = found
 	}
 	for _, o := range a.obligations[d.Theory] {
-		if o.Decl != d {
+		if o.Decl != d || !whole && o.Kind != typed.SubtypeTCC {
 			continue
 		}
 		f, v := Formula{premises: o.Context, goal: o.Goal}, Verdict{Status: Undecided}
@@ -156,6 +167,6 @@ func (a *auditor) audit(ctx context.Context, use typed.Use) (doubtful []Verdict)
 			doubtful = append(doubtful, v)
 		}
 	}
-	a.done = append(a.done, audit{use, doubtful})
+	a.done = append(a.done, audit{use, whole, doubtful})
 	return doubtful
 }
