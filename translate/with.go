@@ -141,13 +141,30 @@ func (s *Spec) testSetting(l *lower.Lowerer, setting Setting, use typed.Use) err
 				return source.Errorf(d.Pos, "%s: %s must have a member, and this type is empty", setting, d.Name)
 			}
 		}
-		return nil
+		return s.testSupertype(l, setting, d)
 	}
 	refuted, failure := refutes(l.Test(d.Body(), d.Type))
 	if failure != nil {
 		return source.Errorf(d.Pos, "%s: %s", setting, failure.Message)
 	} else if refuted {
 		return source.Errorf(d.Pos, "%s: the value is not of type %s", setting, d.Type)
+	}
+	return nil
+}
+
+// testSupertype refuses, for T: TYPE FROM S, a type that has a member outside S.
+func (s *Spec) testSupertype(l *lower.Lowerer, setting Setting, d *typed.Decl) error {
+	decls := s.Theory.Decls()
+	i := slices.IndexFunc(decls, func(pred *typed.Decl) bool { return pred.Name == d.Name+"_pred" && s.Loader.Defined(pred) })
+	if i < 0 {
+		return nil
+	}
+	super := typed.Base(decls[i].Type).(*typed.Func).Domain
+	x := &typed.Var{Name: "x", Pos: d.Pos, Type: d.Type}
+	if within := s.Loader.Constraint(x.At(d.Pos), x.Type, super); within != nil {
+		if refuted, _ := refutes(l.Test(&typed.Quant{At: typed.At(d.Pos), Vars: []*typed.Var{x}, Body: within}, nil)); refuted {
+			return source.Errorf(d.Pos, "%s: %s must be a subtype of %s, and this is not", setting, d.Name, super)
+		}
 	}
 	return nil
 }
