@@ -41,11 +41,14 @@ func Run(p *ir.Program) {
 		inner: map[*types.Type]*types.Type{}, converters: map[[2]*types.Type]*ir.Func{},
 	}
 	k.choose(funcs)
+	step := k.unpackedStep()
 	for _, f := range funcs {
 		k.block(f.Body, ir.Renaming{})
 	}
 	for i, f := range p.Entries {
-		if !f.General {
+		if step != nil && i == p.API.Machine.Step {
+			p.Entries[i] = step
+		} else if !f.General {
 			p.Entries[i] = k.gate(f)
 		}
 	}
@@ -53,6 +56,25 @@ func Run(p *ir.Program) {
 		f.Result = k.stored(f.Result)
 		f.Body.Vars(func(v *ir.Var) { v.Type = k.stored(v.Type) })
 	}
+}
+
+// unpackedStep returns a copy of a machine's step that stays as it is, if its state has arrays
+// of bit vectors, and else nil. To convert those at each step would cost far more than packing saves.
+func (k *packer) unpackedStep() *ir.Func {
+	if k.API == nil || k.API.Machine == nil {
+		return nil
+	}
+	step := k.Entries[k.API.Machine.Step]
+	holdsVectors := func(t *types.Type) bool { return t.Kind == types.Func && k.stored(t.Result) != t.Result }
+	hosted := func(f *ir.Func) bool { return f.Body.Has(func(s *ir.Stmt) bool { return s.Op == ir.Host }) } // a constant may be a mutable cell
+	if !step.Result.Contains(holdsVectors) || slices.ContainsFunc(ir.Reachable(step), hosted) {
+		return nil
+	}
+	step = ir.CloneAll([]*ir.Func{step})[0]
+	for _, f := range ir.Reachable(step) {
+		f.Packed = nil
+	}
+	return step
 }
 
 // computesBits leaves out equality and update, which any array of booleans may meet.
