@@ -93,7 +93,7 @@ func plan(path string) (*File, error) {
 		switch {
 		case !old.Mode().IsRegular() || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/fd/"):
 			return f, nil
-		case old.Mode().Perm()&0o222 == 0:
+		case old.Mode().Perm()&0o222 == 0 || isForbidden(path):
 			return nil, f.explain(errors.New("it is read-only"))
 		}
 	} else if !errors.Is(err, fs.ErrNotExist) { // such as a loop of links
@@ -102,6 +102,15 @@ func plan(path string) (*File, error) {
 	f.target = Target(path)
 	f.draft = filepath.Join(filepath.Dir(f.target), DraftPrefix+rand.Text())
 	return f, nil
+}
+
+// isForbidden reports whether this user may not write the file, which a rename would replace all the same.
+func isForbidden(path string) bool {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err == nil {
+		file.Close()
+	}
+	return errors.Is(err, fs.ErrPermission)
 }
 
 // Target returns the file that path leads to, which need not exist.
@@ -136,6 +145,8 @@ func (f *File) open(mode fs.FileMode) (err error) {
 			keepOwner(f.File, f.old)
 			kept := f.old.Mode().Perm()
 			_ = f.Chmod(kept | kept>>2&mode&0o111) // whoever may read a program may run it; some file systems have no modes
+		} else if errors.Is(err, fs.ErrPermission) {
+			err = errors.New("its folder is read-only, so it cannot be replaced in one step")
 		}
 	}
 	return f.explain(err)
