@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"pvsgo/benchmarks/figures"
+	"pvsgo/benchmarks/scratch"
 )
 
 // A use is a command line of pvsgo on examples/uart, at two sizes.
@@ -66,20 +67,19 @@ func (l *lab) timeCommands(count int, names []string) error {
 		var first, cached [2]float64
 		for i, size := range []int{u.usual, u.large} {
 			var times []float64
-			if err := os.RemoveAll(l.cache()); err != nil {
+			if err := os.RemoveAll(l.Cache()); err != nil {
 				return err
 			}
 			for range 1 + count {
-				line := strings.Fields("./pvsgo " + strings.ReplaceAll(u.line, "#", strconv.Itoa(size)))
-				var input string
+				command := l.Command(strings.Fields("./pvsgo " + strings.ReplaceAll(u.line, "#", strconv.Itoa(size)))...)
 				if u.input != "" {
-					input = strings.Repeat(u.input+"\n", size)
+					command.Stdin = strings.NewReader(strings.Repeat(u.input+"\n", size))
 				}
-				_, seconds, err := l.run(line, input)
+				sample, err := scratch.Measure(command)
 				if err != nil {
 					return err
 				}
-				times = append(times, seconds)
+				times = append(times, sample.Seconds)
 			}
 			first[i], cached[i] = times[0], figures.Median(times[1:])
 		}
@@ -91,11 +91,11 @@ func (l *lab) timeCommands(count int, names []string) error {
 
 // writeUART puts the model in the lab, with the longer specs and inputs that the uses name.
 func (l *lab) writeUART() error {
-	if err := os.CopyFS(l.dir, os.DirFS("examples/uart")); err != nil {
+	if err := os.CopyFS(l.Dir, os.DirFS(filepath.Join(l.Checkout, "examples", "uart"))); err != nil {
 		return err
 	}
-	spec, specErr := os.ReadFile(filepath.Join(l.dir, "uart.pvs"))
-	bus, busErr := os.ReadFile(filepath.Join(l.dir, "bus.csv"))
+	spec, specErr := os.ReadFile(l.Path("uart.pvs"))
+	bus, busErr := os.ReadFile(l.Path("bus.csv"))
 	if err := errors.Join(specErr, busErr); err != nil {
 		return err
 	}

@@ -8,11 +8,10 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 
 	"pvsgo/benchmarks/figures"
+	"pvsgo/benchmarks/scratch"
 	"pvsgo/benchmarks/workloads"
 )
 
@@ -27,7 +26,7 @@ var tables = []func(*lab) ([]row, error){machineRows, simRows}
 
 // A lab is a scratch folder that holds pvsgo, byhand and the workloads' specs.
 type lab struct {
-	dir   string
+	scratch.Folder
 	steps int
 }
 
@@ -44,18 +43,15 @@ func main() {
 }
 
 func measure(count, steps int, commands bool) error {
-	dir, err := os.MkdirTemp("", "pvsgo-everyday")
+	folder, err := scratch.New("benchmarks/byhand")
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
-	if err := os.CopyFS(dir, workloads.Specs); err != nil {
+	defer folder.Remove()
+	if err := os.CopyFS(folder.Dir, workloads.Specs); err != nil {
 		return err
 	}
-	if err := new(lab).prepare([]string{"go", "build", "-o", dir, "pvsgo/cmd/pvsgo", "pvsgo/benchmarks/byhand"}); err != nil {
-		return err
-	}
-	l := &lab{dir, steps}
+	l := &lab{folder, steps}
 	if commands {
 		return l.timeCommands(count, flag.Args())
 	}
@@ -76,35 +72,18 @@ func measure(count, steps int, commands bool) error {
 
 const goMod = "module everyday\n\ngo 1.26\n"
 
-func (l *lab) cache() string { return filepath.Join(l.dir, "cache") }
-
 func (l *lab) write(files map[string]string) error {
 	for name, text := range files {
-		if err := os.WriteFile(filepath.Join(l.dir, name), []byte(text), 0o666); err != nil {
+		if err := os.WriteFile(l.Path(name), []byte(text), 0o666); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// run returns what a command line prints, and its seconds of processor time.
-func (l *lab) run(line []string, input string) (output string, seconds float64, err error) {
-	command := exec.Command(line[0], line[1:]...)
-	command.Dir, command.Stdin = l.dir, strings.NewReader(input)
-	command.Env = append(command.Environ(), "PVSGO_CACHE="+l.cache())
-	printed, err := command.Output()
-	if failed, ok := err.(*exec.ExitError); ok {
-		err = fmt.Errorf("%w\n%s", err, failed.Stderr)
-	}
-	if err != nil {
-		return "", 0, fmt.Errorf("%v: %w", line, err)
-	}
-	return string(printed), (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds(), nil
-}
-
 func (l *lab) prepare(lines ...[]string) error {
 	for _, line := range lines {
-		if _, _, err := l.run(line, ""); err != nil {
+		if _, err := l.Run(line...); err != nil {
 			return err
 		}
 	}
@@ -117,11 +96,11 @@ func (l *lab) compare(r row, count int) error {
 	var outputs [2]string
 	for range count {
 		for i, line := range [][]string{r.subject, r.yardstick} {
-			output, seconds, err := l.run(line, "")
+			sample, err := l.Run(line...)
 			if err != nil {
 				return err
 			}
-			outputs[i], times[i] = strings.TrimPrefix(output, resultLabel), append(times[i], seconds*1e9/float64(l.steps))
+			outputs[i], times[i] = strings.TrimPrefix(sample.Output, resultLabel), append(times[i], sample.Seconds*1e9/float64(l.steps))
 		}
 		if outputs[0] != outputs[1] {
 			return fmt.Errorf("%s: the results differ: %q and %q", r.name, outputs[0], outputs[1])

@@ -42,11 +42,14 @@ func (f Folder) Remove() { _ = os.RemoveAll(f.Dir) }
 // Path returns where a file of the folder is.
 func (f Folder) Path(name string) string { return filepath.Join(f.Dir, name) }
 
+// Cache returns where the folder's pvsgo keeps what it builds.
+func (f Folder) Cache() string { return f.Path("cache") }
+
 // Command returns a command line that runs in the folder, with its cache.
 func (f Folder) Command(line ...string) *exec.Cmd {
 	command := exec.Command(line[0], line[1:]...)
 	command.Dir = f.Dir
-	command.Env = append(command.Environ(), "PVSGO_CACHE="+f.Path("cache"), "GOWORK=off")
+	command.Env = append(command.Environ(), "PVSGO_CACHE="+f.Cache(), "GOWORK=off")
 	return command
 }
 
