@@ -20,11 +20,7 @@ var (
 // A command must print what follows it, standard error included.
 func TestDocs(t *testing.T) {
 	t.Parallel()
-	pages, err := filepath.Glob(checkout + "/docs/*.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, page := range append(pages, checkout+"/README.md") {
+	for page := range manual(t) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
 			followPage(t, page, copyOfSpecs(t))
@@ -57,7 +53,7 @@ func followPage(t *testing.T, page, dir string, variables ...string) {
 
 func copyOfSpecs(t *testing.T) string {
 	dir := t.TempDir()
-	for _, folder := range []string{"examples", "examples/design", "examples/protocols", "examples/stackmachine", "examples/uart", "benchmarks/workloads", "testdata/conformance"} {
+	for _, folder := range []string{"examples", "examples/design", "examples/protocols", "examples/stackmachine", "examples/uart", "benchmarks/workloads"} {
 		if err := copyFiles(filepath.Join(dir, folder), filepath.Join(checkout, folder)); err != nil {
 			t.Fatal(err)
 		}

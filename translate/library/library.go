@@ -3,7 +3,14 @@
 //
 // Names and signatures agree with PVS 8. The definitions are written to run
 // well, and a declaration without a body is a primitive that the compiler
-// recognises by its theory and name. docs/prelude.md lists them.
+// recognises by its theory and name. The primitives are:
+//
+//   - logic: boolean, TRUE, FALSE, the connectives, =, /= and IF.
+//   - numbers: the types from number to integer, + - * / < <= > >= and pvsgo_mod.
+//   - arithmetic: floor, ceiling, expt, nrem, rem, ndiv, mod, and pvsgo_bit_and, _or and _xor.
+//   - sets: pvsgo_elements, pvsgo_fail, pvsgo_most_searched and pvsgo_not_found.
+//   - host: every declaration without a body. The file states each contract.
+//   - programs and text: return, numerator and denominator.
 package library
 
 import (

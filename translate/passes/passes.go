@@ -63,36 +63,67 @@ const (
 	native // optional, and run only under Options.Native
 )
 
+// table lists the passes in order. No value depends on an optional one.
 func table() []pass {
 	return []pass{
+		// Keeps a quantifier's body from becoming a table.
 		{"predicates", required, eachFunc(freePredicates)},
+		// Makes aggregate types that meet one type, so that no list or array is ever converted.
 		{"unify", required, func(r *run) { represent.Unify(r.Program) }},
+		// Marks what must happen once and in order.
 		{"effects", required, func(r *run) { r.MarkEffects() }},
+		// Gives a symbolic entry a word form, which serves until an unknown cell is read.
 		{"holes", native, (*run).makeHoledForms},
+		// Binding time: gives the general form to what an unknown can reach.
 		{"forms", required, func(r *run) { chooseForms(r.Program, r.Mode) }},
+		// Turns the uninterpreted functions in a package's ground forms into ordered calls of Go bindings.
 		{"bind", required, (*run).bindSymbols},
+		// Keeps bit vectors of one constant width as numbers in ground code.
 		{"bits", optional, func(r *run) { pack.Run(r.Program) }},
+		// Takes a copy of the entries through the table, as their word forms.
 		{"words", native, (*run).makeWordForms},
+		// Turns bounded FORALL and EXISTS into loops.
 		{"quantifiers", required, eachFunc(loopQuantifiers)},
+		// Gives a recursion of the form x + f(...) a running total, so that it becomes a loop.
 		{"sums", optional, eachFunc(accumulateSums)},
+		// Narrows each parameter, field and cell to the numbers that enter it.
 		{"slots", optional, func(r *run) { represent.Narrow(r.Program, r.inWords) }},
+		// Tests each number that enters a narrower slot. Later passes trust only slots.
 		{"checks", required, eachFunc(represent.Check)},
+		// Finds the parts of a loop's state that a symbolic run keeps concrete.
 		{"control", required, func(r *run) { control.Run(r.Program) }},
+		// Has tailcalls turn cons(x, f(l)) into a loop, and ownership build datatype values in dead cells.
 		{"recycle", native, func(r *run) { r.recycling = true }},
+		// Turns tail calls into loops.
 		{"tailcalls", required, func(r *run) { eachFunc(func(f *ir.Func) { loopTailCalls(f, r.recycling) })(r) }},
+		// Turns a function that loops, over at most 1,024 values, into a constant table. Has other costly constant
+		// arrays keep each cell that is read.
 		{"precompute", native, func(r *run) { precompute.Run(r.Program, r.Funcs()) }},
+		// Inlines, folds constants, and applies a curried call where its closure is chosen.
 		{"inline", optional, func(r *run) { simplifyAll(r.Program, true, nil) }},
+		// Carries records through branches and loops as separate variables.
 		{"explode", optional, func(r *run) { simplifyAll(r.Program, false, simplify.Explode) }},
+		// Compiles a machine's program to control flow.
 		{"specialise", native, (*run).compilePrograms},
+		// Bounds each number, and removes checks that cannot fail.
 		{"ranges", optional, eachFunc(func(f *ir.Func) { simplify.Sweep(f.Body); ranges.Run(f) })},
+		// Folds what the ranges decided.
 		{"tidy", optional, func(r *run) { simplifyAll(r.Program, false, nil) }},
+		// Computes modulo 2^64, with shifts and rotations, where only a word of the result matters.
 		{"wrap", native, eachFunc(wrap.Run)},
+		// Removes what nothing uses.
 		{"sweep", required, eachFunc(func(f *ir.Func) { simplify.Sweep(f.Body) })},
+		// Delays an update past the reads of the old table.
 		{"sink", optional, eachFunc(func(f *ir.Func) { simplify.Sink(f.Body) })},
+		// Stores each field of a wide record as soon as it is computed.
 		{"fill", native, eachFunc(func(f *ir.Func) { simplify.FillEarly(f.Body) })},
+		// Turns a long literal into text that is read at start-up, and cuts a huge function into parts.
 		{"split", native, eachFunc(split.Run)},
+		// Finds the updates that can overwrite their table.
 		{"ownership", optional, func(r *run) { ownership.Run(r.Program, r.recycling) }},
+		// Protects the source of every other update.
 		{"copies", required, eachFunc(func(f *ir.Func) { ownership.ShareTheRest(f.Body) })},
+		// Gives an inner loop a second copy that indexes its arrays as plain slices.
 		{"pin", native, func(r *run) { pin.Run(r.Program, r.hot()) }},
 	}
 }
