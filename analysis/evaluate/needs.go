@@ -25,6 +25,7 @@ type needs struct {
 	variable bool     // some global is not an exception
 	stores   bool
 	acts     bool // it has an effect that would show if it happened twice
+	commands bool // it may run a command of the system
 	loops    bool // the spec's own code loops or recurses, so it may take long
 	streams  bool // it mentions a stream that a spec opens
 	bound    bool // a global may hold what cannot leave this process
@@ -38,6 +39,7 @@ func survey(p *ir.Program) (n needs) {
 			if s.Op != ir.Host {
 				return
 			}
+			n.commands = n.commands || s.Text == "pvsgo_shell"
 			switch s.Text {
 			case host.NameCell:
 				n.noteGlobal(f, s)

@@ -32,6 +32,9 @@ type Session struct {
 	Symbolic *program.Options
 	Assume   []string
 
+	// BeforeCommands, if set, is called before a run that may start commands, which may use the terminal.
+	BeforeCommands func()
+
 	streamsNamed bool // an answer has held a stream, which later text may name
 
 	mutex   sync.Mutex
@@ -145,6 +148,9 @@ func (s *Session) run(text string, o program.Options) (program.Answer, error) {
 		if engine == Interpreter || err == host.ErrIrreversible && !needs.loops {
 			how = interpreted
 		}
+	}
+	if needs.commands && s.BeforeCommands != nil {
+		s.BeforeCommands()
 	}
 	return undoable(func() (answer program.Answer, err error) {
 		if how == interpreted {

@@ -29,7 +29,10 @@ func (r *REPL) NewConsole() Console {
 		host.Connect(host.Interruptible(os.Stdin), os.Stdout, os.Stderr)
 		return &pipe{}
 	}
-	t := &terminal{State: liner.NewLiner(), interrupt: r.Session.Interrupt, history: openHistory()}
+	t := &terminal{usual: currentMode(), interrupt: r.Session.Interrupt, history: openHistory()}
+	t.State = liner.NewLiner()
+	t.editing = currentMode()
+	r.Session.BeforeCommands = func() { t.shared = true; t.usual() }
 	t.SetCtrlCAborts(true)
 	t.SetMultiLineMode(true)
 	t.SetTabCompletionStyle(liner.TabPrints)
@@ -74,13 +77,29 @@ type terminal struct {
 	interrupt func() bool
 	history   history
 
+	usual, editing func() // each sets a mode of the terminal
+	shared         bool   // the run may start commands, which expect the usual mode
+
 	forSpec  bool   // the line being edited is the spec's input
 	openLine []byte // what has been written since the last line break
 	typed    []byte // for the spec, and not yet read
 }
 
+// currentMode returns a function that puts the terminal back in the mode that it has now, as far as it can.
+func currentMode() (restore func()) {
+	mode, err := liner.TerminalMode()
+	if err != nil {
+		return func() {}
+	}
+	return func() { _ = mode.ApplyMode() }
+}
+
 func (t *terminal) Line(prompt string) (string, error) {
+	t.editing() // a command may have changed the mode, and so does the user's shell after Ctrl-Z
 	line, err := t.Prompt(prompt)
+	if t.shared = t.shared && t.forSpec; t.shared {
+		t.usual()
+	}
 	switch t.openLine = nil; err {
 	case liner.ErrPromptAborted:
 		return "", host.ErrInterrupted

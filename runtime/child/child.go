@@ -3,6 +3,7 @@
 //
 // A program of our own (Start) stays in our process group, so it can read the terminal, and it
 // ties its children in turn. Any other program (StartGroup) gets a group, which is killed as one.
+// A user's command (StartJob) gets a group that can borrow the terminal, as to ask for a password.
 //
 // What acts once we are dead is the kernel on Linux (for the child alone) and on Windows
 // (for its job), and otherwise a Keeper.
@@ -18,13 +19,23 @@ import (
 type Process struct {
 	command *exec.Cmd
 
-	mutex  sync.Mutex
-	tie    tie
-	reaped bool // so its number may be another's by now
+	mutex            sync.Mutex
+	tie              tie
+	withdrawTerminal func() // nil unless it was offered
+	reaped           bool   // so its number may be another's by now
 }
 
+// A place is where a child stands among the groups of processes.
+type place int
+
+const (
+	ourGroup place = iota
+	ownGroup
+	ownGroupWithTerminal
+)
+
 // Start starts a program that pvsgo built.
-func Start(command *exec.Cmd) (*Process, error) { return start(command, false) }
+func Start(command *exec.Cmd) (*Process, error) { return start(command, ourGroup) }
 
 // Run starts a program that pvsgo built, and waits for it.
 func Run(command *exec.Cmd) error {
@@ -36,20 +47,26 @@ func Run(command *exec.Cmd) error {
 }
 
 // StartGroup starts a program that may start others. The end of the command's context kills them all.
-func StartGroup(command *exec.Cmd) (*Process, error) { return start(command, true) }
+func StartGroup(command *exec.Cmd) (*Process, error) { return start(command, ownGroup) }
 
-func start(command *exec.Cmd, group bool) (*Process, error) {
-	p := &Process{command: command}
+// StartJob is StartGroup for a program that may use the terminal. The caller leaves the terminal alone until it has waited.
+func StartJob(command *exec.Cmd) (*Process, error) { return start(command, ownGroupWithTerminal) }
+
+func start(command *exec.Cmd, where place) (*Process, error) {
+	p, group := &Process{command: command}, where != ourGroup
 	if group && command.Cancel != nil {
 		command.Cancel = func() error { p.Kill(); return nil }
 	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.tie.prepare(command, group)
+	if where == ownGroupWithTerminal {
+		p.withdrawTerminal = p.tie.offerTerminal()
+	}
 	started := make(chan error)
 	lastingThread() <- func() { started <- command.Start() }
 	if err := <-started; err != nil {
-		p.tie.release()
+		p.release()
 		return nil, err
 	}
 	p.tie.attach(command.Process)
@@ -75,9 +92,16 @@ func (p *Process) Wait() error {
 	defer p.mutex.Unlock()
 	if !p.reaped {
 		p.reaped = true
-		p.tie.release()
+		p.release()
 	}
 	return err
+}
+
+func (p *Process) release() {
+	if p.withdrawTerminal != nil {
+		p.withdrawTerminal()
+	}
+	p.tie.release()
 }
 
 // Kill ends the process, and its group if it has one. It may be called at any time, from any goroutine.

@@ -37,13 +37,13 @@ func outlasts(t *testing.T, pipe io.Reader, end func()) bool {
 func TestNothingOutlivesAKilledParent(t *testing.T) {
 	const variable = "CHILD_TEST_PARENT"
 	if os.Getenv(variable) != "" {
-		for grouped, script := range map[bool]string{false: "exec sleep 60", true: "sleep 60 & echo ready >&2; wait"} {
+		for where, script := range map[place]string{ourGroup: "exec sleep 60", ownGroup: "sleep 60 & echo ready >&2; wait"} {
 			command := exec.Command("sh", "-c", script)
 			command.Stdout = os.Stdout
 			ready, _ := command.StderrPipe()
-			if _, err := start(command, grouped); err != nil {
+			if _, err := start(command, where); err != nil {
 				t.Fatal(err)
-			} else if grouped {
+			} else if where == ownGroup {
 				ready.Read(make([]byte, 1))
 			}
 		}

@@ -105,7 +105,7 @@ func combinedOutput(command *exec.Cmd) ([]byte, error) {
 		return nil, err
 	}
 	command.Stderr = command.Stdout
-	process, err := child.StartGroup(command)
+	process, err := child.StartJob(command)
 	if err != nil {
 		return nil, err
 	}
