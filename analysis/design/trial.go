@@ -93,7 +93,10 @@ func (x *execution) try(run TestRun, steps int) error {
 		}
 		return err
 	}()
-	if failure, faulted := errors.AsType[*fault.Error](err); faulted {
+	if fault.IsTooLarge(err) {
+		leave("the run met a limit: " + err.Error())
+		return nil
+	} else if failure, faulted := errors.AsType[*fault.Error](err); faulted {
 		failure = p.Source().Locate(failure)
 		run.Fault = failure.Message
 		x.postFault(run, failure)

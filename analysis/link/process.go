@@ -48,6 +48,9 @@ func (p *Process) Finish(ctx context.Context, failure error) error {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	}
+	if ended != nil && errors.Is(failure, io.EOF) { // which only follows from the end
+		failure = nil
+	}
 	return fmt.Errorf("the run ended abruptly: %w", errors.Join(ended, failure))
 }
 

@@ -5,6 +5,7 @@
 package fault
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"strings"
@@ -37,6 +38,12 @@ type Error struct {
 	Thrown any
 	// Cause is the error of the Go function that the spec called, if that is the fault.
 	Cause error
+}
+
+// IsTooLarge reports whether err is of the kind TooLarge, which an analysis must not lay on the spec.
+func IsTooLarge(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.Kind == TooLarge
 }
 
 // A Call is a line of PVS on the stack.

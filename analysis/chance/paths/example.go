@@ -8,6 +8,7 @@ import (
 
 	"pvsgo/analysis/chance/region"
 	"pvsgo/runtime/decide"
+	"pvsgo/runtime/fault"
 	"pvsgo/runtime/logic"
 	"pvsgo/runtime/sample"
 	"pvsgo/runtime/sym"
@@ -131,7 +132,7 @@ func (s *search) confirm(p *Path, point []value.Value, steps int) bool {
 	whole := p.Ending == Returns || p.Ending == Faults
 	t := tracer{Function: s.Function, enough: func(taken []*Branch) bool { return !s.merged && len(taken) > len(p.Branches) }}
 	_, err := t.run(point, steps)
-	if whole && (errors.Is(err, errEnough) || errors.Is(err, interp.ErrSteps) || (err != nil) != (p.Ending == Faults)) {
+	if whole && (errors.Is(err, errEnough) || errors.Is(err, interp.ErrSteps) || fault.IsTooLarge(err) || (err != nil) != (p.Ending == Faults)) {
 		return false
 	}
 	if !whole && !s.merged {

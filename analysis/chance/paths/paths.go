@@ -43,7 +43,7 @@ type Ending uint8
 const (
 	Returns    Ending = iota
 	Faults            // the function has no value there
-	Cut               // at the bound on recursion or on steps: it stands for all the paths that go on from there
+	Cut               // at the bound on recursion or on steps, or at a limit of size: it stands for all the paths that go on from there
 	Unexplored        // as Cut, at the limit on the number of paths
 )
 

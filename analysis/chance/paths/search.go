@@ -151,6 +151,8 @@ func (s *search) follow(machine *interp.Machine) (p *Path) {
 	switch {
 	case errors.Is(err, interp.ErrSteps):
 		return s.end(Cut, fmt.Sprintf("after %d steps", maxSteps))
+	case fault.IsTooLarge(err):
+		return s.end(Cut, err.Error())
 	case err != nil:
 		return s.end(Faults, err.Error())
 	}

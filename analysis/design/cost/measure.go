@@ -103,6 +103,8 @@ func (m *Measurement) count(process *link.Process, definitions []definition, bud
 		switch {
 		case a.Overrun:
 			m.Stopped = fmt.Sprintf("the budget of %d steps ran out at n = %d", budget, size)
+		case a.TooLarge:
+			m.Stopped = fmt.Sprintf("the run met a limit at n = %d: %s", size, a.Fault)
 		case a.Fault != "":
 			m.Fault = cmp.Or(m.Fault, fmt.Sprintf("at n = %d: %s", size, a.Fault))
 			if faults++; len(m.Counts) > 0 && faults == faultsInARow || len(m.Counts) == 0 && size >= latestStart {

@@ -231,9 +231,15 @@ func unconfirmed(what string, steps int, err error) error {
 	return fmt.Errorf("there may be %s at step %d, but no replay confirms it: %w", what, steps, err)
 }
 
+// blamesSpec reports whether err is a fault of the spec, and not something that the search could not do.
+func blamesSpec(err error) bool {
+	_, ok := errors.AsType[*fault.Error](err)
+	return ok && !fault.IsTooLarge(err) && !errors.Is(err, errUndecided)
+}
+
 // confirmFault returns the finding for what ended the search, if that is a fault of the spec.
 func (r *run) confirmFault(result *search.Result, at search.StateID, f failure) (finding plan.Finding[plan.Pattern], err error) {
-	if _, ok := errors.AsType[*fault.Error](f.err); !ok || f.instance < 0 && f.property < 0 || errors.Is(f.err, errUndecided) {
+	if !blamesSpec(f.err) || f.instance < 0 && f.property < 0 {
 		return finding, errors.New(r.describe(f.err))
 	}
 	var end symbolic.Condition
@@ -257,7 +263,7 @@ func (r *run) confirmFault(result *search.Result, at search.StateID, f failure) 
 			doing = finding.Property
 			_, err = r.holds(p.context, plan.EntryProperties+f.property, p.state)
 		}
-		if _, ok := errors.AsType[*fault.Error](err); ok && !errors.Is(err, errUndecided) {
+		if blamesSpec(err) {
 			finding.Detail = r.describe(err) + "\n  while evaluating " + doing + ", in the last state of the trace"
 			return finding, nil
 		} else if err == nil {

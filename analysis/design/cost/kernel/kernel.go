@@ -31,10 +31,11 @@ type Request struct {
 
 // An Answer has the steps of each definition. They are whole unless the run has Overrun its budget, or has a Fault.
 type Answer struct {
-	Steps   []int64
-	Spent   int64 // of the budget
-	Overrun bool
-	Fault   string
+	Steps    []int64
+	Spent    int64 // of the budget
+	Overrun  bool
+	Fault    string
+	TooLarge bool // the Fault is only a limit of pvsgo
 }
 
 // overrun is the panic at the end of the budget. It is no fault, so no spec can catch it.
@@ -82,7 +83,7 @@ func count(p *program.Program, r Request) (a Answer) {
 		return p.Entries[0].Run(c, []value.Value{value.Int(r.Size)})
 	})
 	if failure, ok := errors.AsType[*fault.Error](err); ok {
-		a.Fault = p.Source.Locate(failure).Error()
+		a.Fault, a.TooLarge = p.Source.Locate(failure).Error(), fault.IsTooLarge(err)
 	}
 	return a
 }
