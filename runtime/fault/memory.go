@@ -117,6 +117,10 @@ func Affords(bytes int64) bool {
 
 // Need raises a fault unless so many bytes can be allocated at once.
 func Need(bytes int64) {
+	if Affords(bytes) {
+		return
+	}
+	runtime.GC() // what the last collection found in use may have been dropped since
 	if !Affords(bytes) {
 		panic(outOfMemory("", measure().budget()))
 	}

@@ -52,7 +52,7 @@ func room(root fs.FS) (memory, addresses int64) {
 			addresses = min(addresses, limit-kilobytes<<10-addressSlack)
 		}
 	}
-	return memory, addresses
+	return max(memory, 0), max(addresses, 0)
 }
 
 // figure returns the number after the label that starts a line of text.
