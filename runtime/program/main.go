@@ -1,6 +1,7 @@
 package program
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -80,18 +81,26 @@ func (p *Program) main(words []string) error {
 	if err != nil {
 		return err
 	}
+	run := func() error { return p.Run(o, args, os.Stderr) }
 	if profile != "" {
-		file, err := os.Create(profile)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		if err := pprof.StartCPUProfile(file); err != nil {
-			return err
-		}
-		defer pprof.StopCPUProfile()
+		return profiled(profile, run)
 	}
-	return p.Run(o, args, os.Stderr)
+	return run()
+}
+
+// profiled writes the profile of run once that has returned, so a run that is cut short leaves the file as it was.
+func profiled(path string, run func() error) error {
+	var profile bytes.Buffer
+	if err := pprof.StartCPUProfile(&profile); err != nil {
+		return err
+	}
+	outcome := run()
+	pprof.StopCPUProfile()
+	if err := os.WriteFile(path, profile.Bytes(), 0o666); err != nil {
+		fmt.Fprintf(os.Stderr, "%s: %v\n", filepath.Base(os.Args[0]), err)
+		return Status(ExitFault)
+	}
+	return outcome
 }
 
 func (e *Entry) read(words []string) ([]value.Value, error) {
