@@ -38,7 +38,9 @@ func (r *csvRows) readRecord() (more bool, err error) {
 	for {
 		r.cells, err = r.reader.Read()
 		if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
-			r.line = syntax.Line
+			if r.line = syntax.Line; r.width == 0 { // with such ends, the whole file is read as its header
+				syntax.Err = fmt.Errorf("%w; if its lines end in a carriage return alone, save it with LF or CRLF", syntax.Err)
+			}
 			return false, r.errorAt(syntax.Column, "this is not CSV with commas between its cells: %v", syntax.Err)
 		} else if err == io.EOF {
 			return false, nil

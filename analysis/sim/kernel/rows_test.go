@@ -19,6 +19,7 @@ func TestRows(t *testing.T) {
 		{"Run 7\nn,x,on\n", "no title above it"},
 		{"n;x;on\n1;1,5;1\n", "in:1:2: this file has ';' between its cells"},
 		{"\"n\";\"x\"\n", "not CSV with commas"},
+		{"n,x,on\r\"1\",1,1\r", "carriage return alone"},
 		{"n\tx\ton\n", `in:1:2: this file has '\t' between its cells`},
 		{"n,p`x,on\n-1,15e-1,true", clean},
 		{"n,p\n-1,\"(# x := 1.5, on := TRUE #)\"\n", clean},
