@@ -149,7 +149,7 @@ func selectionOf(data *typed.Datatype, heading ast.Expr) *ast.Selection {
 		heading, args = call.Func, call.Args
 	}
 	name, ok := heading.(*ast.Name)
-	if !ok || data == nil || variantNamed(data, name.ID) == nil {
+	if !ok || data == nil || data.Variant(name.ID) == nil {
 		return nil
 	}
 	selection := &ast.Selection{Span: name.Span, Constructor: ast.Ident{Span: name.Span, Name: name.ID}}
@@ -163,15 +163,6 @@ func selectionOf(data *typed.Datatype, heading ast.Expr) *ast.Selection {
 	return selection
 }
 
-func variantNamed(data *typed.Datatype, name string) *typed.Variant {
-	for _, v := range data.Variants {
-		if v.Constructor.Name == name {
-			return v
-		}
-	}
-	return nil
-}
-
 // pattern returns the index and the fields of the constructor or injection of a type that has the name.
 func pattern(t typed.Type, name string) (index int, fields []typed.Field, ok bool) {
 	switch t := shapeOf(t).(type) {
@@ -183,7 +174,7 @@ func pattern(t typed.Type, name string) (index int, fields []typed.Field, ok boo
 		if t.Decl.Kind != typed.DataType {
 			break
 		}
-		if v := variantNamed(t.Decl.Data, name); v != nil {
+		if v := t.Decl.Data.Variant(name); v != nil {
 			return v.Index, typed.Bind(t.Decl.Params, t.Actuals).Fields(v.Fields), true
 		}
 	}

@@ -118,7 +118,7 @@ func (e *env) datatype(syntax *ast.Datatype, names *datatypeEntries) {
 		v.Constructor, v.Recognizer = member(typed.Constructor, k.Name, v), member(typed.Recognizer, k.Recognizer, v)
 		v.Recognizer.Type = c.predicateOver(self)
 		names.recognizers[i].decl = v.Recognizer
-		data.Variants = append(data.Variants, v)
+		data.Add(v)
 		if len(syntax.Subtypes) > 0 && k.Subtype.Name != decl.Name && !slices.ContainsFunc(syntax.Subtypes, func(s ast.Ident) bool { return s.Name == k.Subtype.Name }) {
 			fail(k.Pos(), "each constructor must name one of the types after WITH SUBTYPES")
 		}

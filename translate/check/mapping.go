@@ -206,7 +206,7 @@ func (in *interpretation) copyDatatype(old *typed.Datatype) {
 		for _, accessor := range original.Accessors {
 			v.Accessors = append(v.Accessors, member(accessor, nil))
 		}
-		data.Variants = append(data.Variants, v)
+		data.Add(v)
 	}
 	s := in.inside()
 	for i, original := range old.Variants {

@@ -201,7 +201,7 @@ func (d *derivation) declareCoreduce(u *unit) {
 			v.Constructor.Type = typed.FuncOf(vars, made)
 		}
 		v.Constructor.Data, v.Constructor.Variant, v.Recognizer.Data, v.Recognizer.Variant = layer.Data, v, layer.Data, v
-		layer.Data.Variants = append(layer.Data.Variants, v)
+		layer.Data.Add(v)
 	}
 	d.declare(u, "coreduce", func() *blueprint { // infinite values cannot be built, so it has no body
 		op, x := d.variable("op", &typed.Func{Domain: seed, Range: self}), d.variable("x", seed)

@@ -192,7 +192,22 @@ type Datatype struct {
 	Decl     *Decl
 	Variants []*Variant
 	Co       bool
+
+	byName map[string]*Variant
 }
+
+// Add appends a variant, whose constructor has its name already.
+func (d *Datatype) Add(v *Variant) {
+	if d.byName == nil {
+		d.byName = map[string]*Variant{}
+	}
+	if d.Variants = append(d.Variants, v); d.byName[v.Constructor.Name] == nil {
+		d.byName[v.Constructor.Name] = v
+	}
+}
+
+// Variant returns the first variant whose constructor has the name, or nil.
+func (d *Datatype) Variant(name string) *Variant { return d.byName[name] }
 
 // IsEnum reports whether no constructor takes an argument.
 func (d *Datatype) IsEnum() bool {
