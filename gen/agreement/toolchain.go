@@ -88,6 +88,11 @@ func (t Toolchain) answers(ctx context.Context, p *ir.Program, calls []driver.Ca
 	if err != nil {
 		return nil, err
 	}
+	return t.answersOf(ctx, files, calls)
+}
+
+// answersOf is answers for the files of a main package.
+func (t Toolchain) answersOf(ctx context.Context, files map[string][]byte, calls []driver.Call) ([]string, error) {
 	dir, err := os.MkdirTemp(t.Dir, "build")
 	if err != nil {
 		return nil, err

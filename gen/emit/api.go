@@ -84,23 +84,23 @@ func (e *emitter) exportGround(name string, f *ir.Func, export ir.Export) {
 	}
 	doc := append([]string{name + verb + " " + export.Signature + "."}, paragraph(f.Doc)...)
 	w := e.writer(f)
-	params := w.params(f.Body.Params)
+	params, passed := w.outerParams(f.Body.Params)
 	args := w.all(f.Body.Params)
 	w.add(e.recovery())
 	w.admit(f.Body.Params, export.Guard, e.site(f.Pos))
-	deliver := func(x expr) jen.Code { return jen.Return(e.delivered(x, f.Result).code, jen.Nil()) }
+	deliver := func(x expr) jen.Code { return jen.Return(toOuter(e.delivered(x, f.Result), f.Result).code, jen.Nil()) }
 	if f.Words != nil {
 		w.out = append(w.out, e.attemptWords(f, args, export.Fuel, deliver))
 	}
 	w.out = append(w.out, deliver(e.callGround(nil, f, args)))
 	if !e.binds(f) {
-		e.documented(doc...).Func().Id(name).Params(params...).Add(orError(e.goType(f.Result))).Block(w.out...)
+		e.documented(doc...).Func().Id(name).Params(params...).Add(orError(e.outerType(f.Result))).Block(w.out...)
 		return
 	}
-	unbound := atom(jen.Parens(e.bindingsType()).Call(jen.Nil())).method(name, args...)
+	unbound := atom(jen.Parens(e.bindingsType()).Call(jen.Nil())).method(name, passed...)
 	e.documented(append(doc, "", "It fails if it reaches what the spec leaves uninterpreted: see ["+bindingsName+"].")...).
-		Func().Id(name).Params(params...).Params(e.goType(f.Result), jen.Error()).Block(returning(unbound)...)
-	e.documented(doc...).Func().Params(e.bindingsReceiver()).Id(name).Params(params...).Add(orError(e.goType(f.Result))).Block(w.out...)
+		Func().Id(name).Params(params...).Params(e.outerType(f.Result), jen.Error()).Block(returning(unbound)...)
+	e.documented(doc...).Func().Params(e.bindingsReceiver()).Id(name).Params(params...).Add(orError(e.outerType(f.Result))).Block(w.out...)
 }
 
 // delivered returns the result x ready for Go code: shared, so that goroutines may pass

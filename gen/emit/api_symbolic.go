@@ -58,7 +58,7 @@ func (e *emitter) edgeTypes() (found []edgeType) {
 	seen := map[string]bool{}
 	var visit func(written, stored *types.Type)
 	visit = func(written, stored *types.Type) {
-		if seen[written.Text] {
+		if written = cmp.Or(e.program.API.Unpacked[written], written); seen[written.Text] {
 			return
 		}
 		if written.Kind == types.Number { // a number is converted wherever it goes
@@ -66,7 +66,7 @@ func (e *emitter) edgeTypes() (found []edgeType) {
 		}
 		seen[written.Text] = true
 		found = append(found, edgeType{written, stored})
-		if written.Notation != types.String {
+		if written.Notation != types.String && !isVector(stored) {
 			parts := stored.Parts()
 			for i, part := range written.Parts() {
 				visit(part, parts[i])
@@ -99,7 +99,7 @@ func (e *emitter) edgeTypes() (found []edgeType) {
 
 // edgeName is the name of the field of Types for t. A type that has no name is spelled out.
 func edgeName(t *types.Type) string {
-	if t.Kind == types.Number || t.Notation == types.Tuple && t.Name == "" || t.Notation == types.List && t.Name == "list" && strings.ContainsAny(t.Text, "(,") {
+	if t.Kind == types.Number || t.Name == "bvec" || t.Notation == types.Tuple && t.Name == "" || t.Notation == types.List && t.Name == "list" && strings.ContainsAny(t.Text, "(,") {
 		return Exported(t.Text)
 	}
 	return typeName(t)
@@ -109,12 +109,13 @@ func (e *emitter) exportTypes() {
 	names := newScope()
 	var fields, values []jen.Code
 	for _, t := range e.edgeTypes() {
-		name, goType := names.fresh(edgeName(t.written)), e.goType(t.stored)
+		name, goType := names.fresh(edgeName(t.written)), e.outerType(t.stored)
 		x, valueType := ident("x"), e.valueType()
 		encode, decode := jen.Nil(), jen.Nil()
 		if e.writable(t.stored) {
-			encode = jen.Func().Params(jen.Id("x").Add(goType)).Add(valueType).Block(e.validate(x, t.stored, text("")), jen.Return(e.encode(x, t.stored).code))
-			decode = jen.Func().Params(jen.Id("x").Add(valueType)).Add(goType).Block(returning(e.decodeShared(x, t.stored))...)
+			written, given := e.asWritten(), fromOuter(x, t.stored)
+			encode = jen.Func().Params(jen.Id("x").Add(goType)).Add(valueType).Block(e.validate(given, t.stored, text("")), jen.Return(written.encode(given, t.stored).code))
+			decode = jen.Func().Params(jen.Id("x").Add(valueType)).Add(goType).Block(returning(toOuter(written.decodeShared(x, t.stored), t.stored))...)
 		}
 		fields = append(fields, jen.Id(name).Add(e.rt("program", "Type")).Index(goType).Add(comment(t.written.Text)))
 		values = append(values, jen.Line().Id(name).Op(":").Add(e.rt("program", "NewType")).Index(goType).Call(e.descriptor(t.written).code, encode, decode))

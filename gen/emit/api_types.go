@@ -70,9 +70,9 @@ func (e *emitter) exportAccessors(t *types.Type) {
 		}
 	}
 	for i, f := range t.Fields {
-		doc, part := "returns the "+f.Name+" of x.", e.restored(x.dot(l.fields[i]), f.Type, e.shownField(t, i))
+		doc, part := "returns the "+f.Name+" of x.", toOuter(e.restored(x.dot(l.fields[i]), f.Type, e.shownField(t, i)), f.Type)
 		var body []jen.Code
-		result := e.goType(e.shownField(t, i))
+		result := e.outerType(e.shownField(t, i))
 		if byPointer(t) {
 			result = jen.Params(jen.Id("_").Add(result))
 			body = append(body, jen.If(binary(x, "==", ident("nil")).code).Block(jen.Return()))
@@ -84,9 +84,9 @@ func (e *emitter) exportAccessors(t *types.Type) {
 	}
 	if t.Notation == types.List {
 		item := e.shownField(t, 0)
-		e.method(t, l.members.fresh("Slice"), "returns the items of x, in a new slice.").Params().Params(jen.Id("items").Index().Add(e.goType(item))).Block(
+		e.method(t, l.members.fresh("Slice"), "returns the items of x, in a new slice.").Params().Params(jen.Id("items").Index().Add(e.outerType(item))).Block(
 			e.eachCell(x, t, binary(x, "!=", ident("nil"))).Block(
-				jen.Id("items").Op("=").Append(jen.Id("items"), e.restored(x.dot(l.fields[0]), t.Fields[0].Type, item).code)),
+				jen.Id("items").Op("=").Append(jen.Id("items"), toOuter(e.restored(x.dot(l.fields[0]), t.Fields[0].Type, item), item).code)),
 			jen.Return(jen.Id("items")))
 	}
 }
@@ -94,9 +94,10 @@ func (e *emitter) exportAccessors(t *types.Type) {
 // codec returns the program.Codec of t.
 func (e *emitter) codec(t *types.Type) expr {
 	return e.variable(camel(e.public[t])+"Codec", t, func() expr {
-		decode := jen.Func().Params(jen.Id("x").Add(e.valueType())).Add(e.goType(t)).Block(returning(e.decode(ident("x"), t))...)
+		written := e.asWritten()
+		decode := jen.Func().Params(jen.Id("x").Add(e.valueType())).Add(e.goType(t)).Block(returning(written.decode(ident("x"), t))...)
 		return atom(lines(e.rt("program", "Codec").Index(e.goType(t)), []jen.Code{
-			field("Type", e.descriptor(t).code), field("Admit", e.admitter(t).code), field("Encode", jen.Id(e.encoder(t))), field("Decode", decode),
+			field("Type", written.describing(t).code), field("Admit", e.admitter(t).code), field("Encode", jen.Id(written.encoder(t))), field("Decode", decode),
 		}))
 	})
 }
@@ -146,6 +147,7 @@ func (e *emitter) exportReaders(t *types.Type, ofJSON bool) {
 // writable reports whether every value of t can be written out.
 func (e *emitter) writable(t *types.Type) bool {
 	return !t.Contains(func(part *types.Type) bool {
-		return part.Kind == types.Opaque || part.Kind == types.Func && !e.program.Tables[part]
+		ofVectors := slices.ContainsFunc(part.Params, func(param *types.Type) bool { return param.Contains(isVector) })
+		return part.Kind == types.Opaque || part.Kind == types.Func && (!e.program.Tables[part] || ofVectors)
 	})
 }

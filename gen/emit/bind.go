@@ -98,7 +98,7 @@ func signatureOf(s *ir.Stmt) (params []*types.Type, result *types.Type) {
 }
 
 // declareParams names the parameters of a binding after those in the spec, where it has them.
-func (e *emitter) declareParams(s *ir.Stmt) (declared []jen.Code, args []expr) {
+func (e *emitter) declareParams(s *ir.Stmt, goType func(*types.Type) *jen.Statement) (declared []jen.Code, args []expr) {
 	params, _ := signatureOf(s)
 	names := newScope(e.globals)
 	names.fresh("site")
@@ -110,7 +110,7 @@ func (e *emitter) declareParams(s *ir.Stmt) (declared []jen.Code, args []expr) {
 		}
 		name := names.fresh(hint)
 		e.allLocals.taken[name] = true
-		declared, args = append(declared, jen.Id(name).Add(e.goType(t))), append(args, ident(name))
+		declared, args = append(declared, jen.Id(name).Add(goType(t))), append(args, ident(name))
 	}
 	return declared, args
 }
@@ -133,15 +133,15 @@ func (e *emitter) caller(s *ir.Stmt) string {
 	name := e.bindings.fields[s.Symbol]
 	return e.once([2]any{"caller", s.Symbol}, "call"+name, func(caller string) jen.Code {
 		params, t := signatureOf(s)
-		declared, args := e.declareParams(s)
-		site, symbol, result := ident("site"), text(s.Symbol.Text), ident("result")
+		declared, args := e.declareParams(s, e.goType)
+		site, symbol, result := ident("site"), text(s.Symbol.Text), fromOuter(ident("result"), t)
 		unbound := binary(binary(bound, "==", ident("nil")), "||", binary(bound.dot(name), "==", ident("nil")))
 		body := append(e.tapedCall(s, caller, args), jen.If(unbound.code).Block(jen.Panic(call(e.rt("program", "Unbound"), site, symbol, text(name)).code)))
 		for i, arg := range args { // the Go function may keep them
-			body = append(body, e.share(arg, params[i]))
+			body, args[i] = append(body, e.share(arg, params[i])), toOuter(arg, params[i])
 		}
 		body = append(body,
-			jen.List(result.code, jen.Err()).Op(":=").Add(bound.method(name, args...).code),
+			jen.List(jen.Id("result"), jen.Err()).Op(":=").Add(bound.method(name, args...).code),
 			jen.If(jen.Err().Op("!=").Nil()).Block(jen.Panic(call(e.rt("program", "Failed"), site, symbol, ident("err")).code)))
 		vet := call(e.rt("program", "Vet"), site, symbol, atom(jen.Func().Params().Block(e.validate(result, t, site)))).code
 		switch {
@@ -166,9 +166,9 @@ func (e *emitter) exportBindings() {
 		for _, line := range doc {
 			fields = append(fields, comment(line))
 		}
-		declared, _ := e.declareParams(s)
+		declared, _ := e.declareParams(s, e.outerType)
 		_, result := signatureOf(s)
-		fields = append(fields, jen.Id(name).Func().Params(declared...).Params(e.goType(result), jen.Error()))
+		fields = append(fields, jen.Id(name).Func().Params(declared...).Params(e.outerType(result), jen.Error()))
 	}
 	e.edge.Line().Comment(bindingsName + " gives Go functions for what the spec leaves uninterpreted. Its methods are the").Line().
 		Comment("functions that may need them. Each is called where evaluation reaches an application, in order;").Line().
@@ -192,9 +192,9 @@ func (e *emitter) generalBinding(s *ir.Stmt) jen.Code {
 	params, result := signatureOf(s)
 	args := []expr{bound, e.site(s.Pos)}
 	for i, t := range params {
-		args = append(args, e.decode(argument(i), t))
+		args = append(args, e.asWritten().decode(argument(i), t))
 	}
 	code := jen.Func().Params(e.argumentsParam()).Add(e.valueType()).
-		Block(returning(e.encode(call(jen.Id(e.caller(s)), args...), result))...)
-	return e.rt("program", "Binding").Values(field("Symbol", e.symbol(s.Symbol).code), field("Call", code))
+		Block(returning(e.asWritten().encode(call(jen.Id(e.caller(s)), args...), result))...)
+	return e.rt("program", "Binding").Values(field("Symbol", e.symbol(s.Symbol).code), field("Arity", jen.Lit(len(params))), field("Call", code))
 }

@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"cmp"
+
 	"github.com/dave/jennifer/jen"
 
 	"pvsgo/runtime/types"
@@ -8,6 +10,29 @@ import (
 
 // Ground values become value.Values to be printed or passed to the host, and
 // arguments come back the other way.
+
+// A coder writes those conversions.
+type coder struct {
+	*emitter
+	unpacked map[*types.Type]*types.Type // nil if a packed bit vector is to stay a number
+}
+
+// asWritten returns the coder for the values that a package's users see, which have the spec's types.
+func (e *emitter) asWritten() coder { return coder{e, e.program.API.Unpacked} }
+
+func (e *emitter) encode(x expr, t *types.Type) expr { return coder{emitter: e}.encode(x, t) }
+func (e *emitter) decode(v expr, t *types.Type) expr { return coder{emitter: e}.decode(v, t) }
+
+// describing returns the descriptor of the values that the ground type t becomes.
+func (e coder) describing(t *types.Type) expr { return e.descriptor(cmp.Or(e.unpacked[t], t)) }
+
+// verb keeps apart the helpers of the two coders, where those differ.
+func (e coder) verb(verb string, t *types.Type) string {
+	if e.unpacked[t] != nil {
+		return verb + "Written"
+	}
+	return verb
+}
 
 func (e *emitter) valueType() *jen.Statement { return e.rt("value", "Value") }
 
@@ -22,8 +47,10 @@ func (e *emitter) valueSlice(items []expr) expr {
 }
 
 // encode returns the ground x, of type t, as a value.Value.
-func (e *emitter) encode(x expr, t *types.Type) expr {
+func (e coder) encode(x expr, t *types.Type) expr {
 	switch {
+	case isVector(t) && e.unpacked[t] != nil:
+		return call(e.rt("program", "EncodeBits"), e.describing(t), e.represent(x, storageOf(t), inNum))
 	case t.Word():
 		return call(e.rt("value", "Int"), x)
 	case t.Kind == types.Number:
@@ -36,15 +63,15 @@ func (e *emitter) encode(x expr, t *types.Type) expr {
 	return call(jen.Id(e.encoder(t)), x)
 }
 
-func (e *emitter) encoder(t *types.Type) string {
-	return e.helper("encode", t, func(f *jen.Statement) {
+func (e coder) encoder(t *types.Type) string {
+	return e.helper(e.verb("encode", t), t, func(f *jen.Statement) {
 		f.Params(jen.Id("x").Add(e.goType(t))).Add(e.valueType()).Block(e.encodeBody(ident("x"), t)...)
 	})
 }
 
-func (e *emitter) encodeBody(x expr, t *types.Type) []jen.Code {
-	described := e.descriptor(t)
-	field := func(i int) expr { return e.encode(x.dot(e.layout(t).fields[i]), t.Fields[i].Type) }
+func (e coder) encodeBody(x expr, t *types.Type) []jen.Code {
+	described := e.describing(t)
+	field := func(i int) expr { return e.encode(e.fieldOf(x, t, i), t.Fields[i].Type) }
 	switch {
 	case t.Kind == types.Enum:
 		return returning(call(e.rt("value", "Enum"), described, convert("int", x)))
@@ -79,9 +106,12 @@ func (e *emitter) encodeBody(x expr, t *types.Type) []jen.Code {
 }
 
 // decode returns the known value.Value v, which is of type t, as a ground value.
-func (e *emitter) decode(v expr, t *types.Type) expr {
+func (e coder) decode(v expr, t *types.Type) expr {
 	switch t.Kind {
 	case types.Number:
+		if isVector(t) && e.unpacked[t] != nil {
+			return e.represent(call(e.rt("program", "DecodeBits"), e.describing(t), v), inNum, storageOf(t))
+		}
 		return e.represent(v.method("Num"), inNum, storageOf(t))
 	case types.Bool:
 		return v.method("IsTrue")
@@ -90,17 +120,17 @@ func (e *emitter) decode(v expr, t *types.Type) expr {
 	case types.Enum:
 		return convert(e.layout(t).name, v.method("Tag"))
 	}
-	return call(jen.Id(e.helper("decode", t, func(f *jen.Statement) {
+	return call(jen.Id(e.helper(e.verb("decode", t), t, func(f *jen.Statement) {
 		f.Params(jen.Id("x").Add(e.valueType())).Add(e.goType(t)).Block(e.decodeBody(ident("x"), t)...)
 	})), v)
 }
 
 // decodeShared is decode for a value that is stored where every table is shared.
-func (e *emitter) decodeShared(v expr, t *types.Type) expr {
+func (e coder) decodeShared(v expr, t *types.Type) expr {
 	if !e.program.Markable(t) {
 		return e.decode(v, t)
 	}
-	return call(jen.Id(e.helper("decodeShared", t, func(f *jen.Statement) {
+	return call(jen.Id(e.helper(e.verb("decodeShared", t), t, func(f *jen.Statement) {
 		f.Params(jen.Id("x").Add(e.valueType())).Add(e.goType(t)).Block(
 			jen.Id("a").Op(":=").Add(e.decode(ident("x"), t).code), e.share(ident("a"), t), jen.Return(jen.Id("a")))
 	})), v)
@@ -108,10 +138,10 @@ func (e *emitter) decodeShared(v expr, t *types.Type) expr {
 
 // sharedConstant returns a package variable that holds the known value v.
 func (e *emitter) sharedConstant(t *types.Type, key string, v expr) expr {
-	return e.variable("literal", [2]any{t, key}, func() expr { return e.decodeShared(v, t) })
+	return e.variable("literal", [2]any{t, key}, func() expr { return coder{emitter: e}.decodeShared(v, t) })
 }
 
-func (e *emitter) decodeBody(v expr, t *types.Type) []jen.Code {
+func (e coder) decodeBody(v expr, t *types.Type) []jen.Code {
 	switch {
 	case t.Kind == types.Record:
 		var fields []expr

@@ -22,14 +22,22 @@ func (e *emitter) constructor(t *types.Type, suffix string, params []jen.Code, x
 
 // exportConstructors lets Go code make the values of t for which a struct literal will not do.
 func (e *emitter) exportConstructors(t *types.Type) {
+	const listDoc = "the list of the items. The empty list is nil."
 	switch {
+	case t.Notation == types.List && isVector(t.Fields[0].Type):
+		item := t.Fields[0].Type
+		items := jen.Id("items").Op("...").Add(e.outerType(item))
+		maker := e.helper("gather", t, func(f *jen.Statement) {
+			f.Params(items).Params(jen.Id("list").Add(e.goType(t))).Block(e.listOfItems(t, fromOuter(ident("x"), item))...)
+		})
+		e.constructor(t, "", []jen.Code{items}, atom(jen.Id(maker).Call(jen.Id("items").Op("..."))), listDoc)
 	case t.Notation == types.List:
 		items := jen.Id("items").Op("...")
 		params := []jen.Code{items.Clone().Add(e.goType(e.shownField(t, 0)))}
 		if e.shownField(t, 0) != t.Fields[0].Type {
 			items = e.rt("program", "Numbers").Call(jen.Id("items")).Op("...")
 		}
-		e.constructor(t, "", params, atom(jen.Id(e.listMaker(t)).Call(items)), "the list of the items. The empty list is nil.")
+		e.constructor(t, "", params, atom(jen.Id(e.listMaker(t)).Call(items)), listDoc)
 	case t.Notation == types.String && e.writable(t):
 		chars := call(e.rt("value", "String"), e.descriptor(t), ident("text"))
 		e.constructor(t, "", []jen.Code{jen.Id("text").String()}, e.decode(chars, t), "the string of the code points of text.")
@@ -40,7 +48,8 @@ func (e *emitter) exportConstructors(t *types.Type) {
 			for _, i := range c.Fields {
 				fields = append(fields, &ir.Var{Name: t.Fields[i].Name, Type: e.shownField(t, i)})
 			}
-			params, suffix := w.params(fields), Exported(c.Name)
+			params, _ := w.outerParams(fields)
+			suffix := Exported(c.Name)
 			if len(t.Constructors) == 1 {
 				suffix = ""
 			}
@@ -113,10 +122,13 @@ func (e *emitter) exportTableMakers(t *types.Type) {
 			args = append(args, e.decode(e.keyPart(key, i, len(t.Params)), param))
 		}
 	}
+	for i, param := range t.Params {
+		args[i] = toOuter(args[i], param)
+	}
 	rule := jen.Func().Params(jen.Id("key").Add(keyType)).Add(cell).Block(returning(call(jen.Id("f"), args...))...)
 	given := jen.Id("f").Func().ParamsFunc(func(g *jen.Group) {
 		for _, param := range t.Params {
-			g.Add(e.goType(param))
+			g.Add(e.outerType(param))
 		}
 	}).Add(cell)
 	e.constructor(t, "Func", []jen.Code{given}, call(maker, append(leading, atom(rule), share)...), doc...)
@@ -129,14 +141,16 @@ func (e *emitter) exportApplication(t *types.Type) {
 	for i, param := range t.Params {
 		vars = append(vars, &ir.Var{Name: string(rune('i' + i%8)), Type: param})
 	}
-	params := w.params(vars)
+	params, passed := w.outerParams(vars)
 	w.add(e.recovery())
 	w.admit(vars, ir.Guard{Check: ir.None}, text(""))
-	x := call(w.use(vars[0]).code, w.all(vars[1:])...)
+	x := call(passed[0].code, passed[1:]...)
 	if e.program.Tables[t] {
 		variant, key := w.key(t, vars[1:])
-		x = fromCell(w.use(vars[0]).method("Get"+variant, key, text("")), t.Result)
+		if x = passed[0].method("Get"+variant, key, text("")); !isVector(t.Result) {
+			x = fromCell(x, t.Result)
+		}
 	}
 	w.add(jen.Return(e.delivered(x, t.Result).code, jen.Nil()))
-	e.exportFunc(e.public[t]+"At", "applies f.").Params(params...).Add(orError(e.goType(t.Result))).Block(w.out...)
+	e.exportFunc(e.public[t]+"At", "applies f.").Params(params...).Add(orError(e.outerType(t.Result))).Block(w.out...)
 }

@@ -73,7 +73,7 @@ func (e *emitter) descriptorLiteral(t *types.Type) jen.Code {
 	var items []jen.Code
 	set := func(field string, value jen.Code) { items = append(items, jen.Id(field).Op(":").Add(value)) }
 	set("Kind", e.rt("types", kindNames[t.Kind]))
-	if t.Notation != types.Plain {
+	if t.Notation != types.Plain && !isVector(t) {
 		set("Notation", e.rt("types", notationNames[t.Notation]))
 	}
 	for _, field := range [][2]string{{"Name", t.Name}, {"Text", t.Text}, {"Family", t.Family}} {

@@ -42,7 +42,7 @@ type sink struct {
 	types       []*types.Type
 	targets     []*local // nil if they are returned
 	returns     bool
-	asCell      bool  // the one value is returned to a table
+	asCell      bool  // the one value is returned as a table stores it
 	leavesFrame bool  // they are returned from a recursive general function
 	leaves      *loop // the loop to break out of afterwards
 }

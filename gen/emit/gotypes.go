@@ -8,6 +8,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"pvsgo/runtime/types"
+	"pvsgo/translate/ir"
 )
 
 func (e *emitter) goType(t *types.Type) *jen.Statement {
@@ -25,7 +26,7 @@ func (e *emitter) goType(t *types.Type) *jen.Statement {
 	case types.Enum, types.Record:
 		return jen.Id(e.layout(t).name)
 	case types.Data:
-		if e.unboxed(t) {
+		if ir.Unboxed(t) {
 			return jen.Id(e.layout(t).name)
 		}
 		return jen.Op("*").Id(e.layout(t).name)
@@ -44,12 +45,12 @@ func (e *emitter) goType(t *types.Type) *jen.Statement {
 func (e *emitter) closureType(t *types.Type) *jen.Statement {
 	var params []jen.Code
 	for _, param := range t.Params {
-		params = append(params, e.goType(param))
+		params = append(params, e.outerType(param))
 	}
-	return jen.Func().Params(params...).Add(e.goType(t.Result))
+	return jen.Func().Params(params...).Add(e.outerType(t.Result))
 }
 
-// narrowCell names the Go type, smaller than int64, in which a table stores t; "" if there is none.
+// narrowCell names the unsigned Go type in which a table stores the word t; "" if there is none.
 func narrowCell(t *types.Type) string {
 	if !t.Word() || t.Lo.Sign() < 0 {
 		return ""
@@ -61,6 +62,8 @@ func narrowCell(t *types.Type) string {
 		return "uint16"
 	case hi <= math.MaxUint32:
 		return "uint32"
+	case isVector(t):
+		return "uint64"
 	}
 	return ""
 }

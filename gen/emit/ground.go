@@ -109,7 +109,7 @@ func (w *function) groundStatement(s *ir.Stmt) {
 			r = w.define(s.Dst().Name, w.use(s.Args[0]), s.Pos)
 			r.reassigned = true
 		}
-		w.add(jen.Id(r.name).Dot(w.layout(s.Dst().Type).fields[s.Index]).Op("=").Add(w.into(s.Args[1], s.Slot(1)).code))
+		w.add(jen.Id(r.name).Dot(w.layout(s.Dst().Type).fields[s.Index]).Op("=").Add(toOuter(w.into(s.Args[1], s.Slot(1)), s.Slot(1)).code))
 		w.values[s.Dst()] = r.expr()
 	default:
 		w.bind(s, w.groundExpr(s))
@@ -197,35 +197,51 @@ func (w *function) read(s *ir.Stmt) expr {
 		variant, key := w.key(t, s.Args[1:])
 		return fromCell(x.method("Get"+variant, key, w.site(s.Pos)), t.Result)
 	case s.Op == ir.Apply:
-		return call(x.at(precAtom), w.slots(s, 1)...)
-	case s.Op == ir.Access && !s.Proved:
+		args := w.slots(s, 1)
+		for i, param := range t.Params {
+			args[i] = toOuter(args[i], param)
+		}
+		return fromOuter(call(x.at(precAtom), args...), t.Result)
+	case s.Op == ir.Access && !s.Proved && w.quick == nil: // a quick step has its own test
 		w.guardAccess(s, x)
 	}
-	return x.dot(w.layout(t).fields[s.Index])
+	return w.fieldOf(x, t, s.Index)
 }
 
-func (w *function) guardAccess(s *ir.Stmt, d expr) {
-	t := s.Args[0].Type
-	var having, lacking []int
-	for tag := range t.Constructors {
+// tagsFor divides the constructors by whether they have the field of the Access s.
+func tagsFor(s *ir.Stmt) (having, lacking []int) {
+	for tag := range s.Args[0].Type.Constructors {
 		if s.Has(tag) {
 			having = append(having, tag)
 		} else {
 			lacking = append(lacking, tag)
 		}
 	}
-	if len(lacking) == 0 {
-		return
-	}
+	return having, lacking
+}
+
+// lacksField returns the test that d has no field for the Access s.
+func (w *function) lacksField(s *ir.Stmt, d expr) expr {
+	t := s.Args[0].Type
+	having, _ := tagsFor(s)
 	wrong := not(w.is(d, t, having[0]))
 	for _, tag := range having[1:] {
 		wrong = binary(wrong, "&&", not(w.is(d, t, tag)))
+	}
+	return wrong
+}
+
+func (w *function) guardAccess(s *ir.Stmt, d expr) {
+	t := s.Args[0].Type
+	_, lacking := tagsFor(s)
+	if len(lacking) == 0 {
+		return
 	}
 	culprit := text(t.Constructors[lacking[0]].Name)
 	if len(lacking) > 1 {
 		culprit = atom(w.descriptor(t).dot("Constructors").at(precAtom).Index(d.method("Tag").code).Dot("Name"))
 	}
-	w.addAt(s.Pos, jen.If(wrong.code).Block(w.lineDirective(s.Pos), w.raise(fault.Wrong, s.Pos, "%s is applied to %s", text(t.Fields[s.Index].Name), culprit)))
+	w.addAt(s.Pos, jen.If(w.lacksField(s, d).code).Block(w.lineDirective(s.Pos), w.raise(fault.Wrong, s.Pos, "%s is applied to %s", text(t.Fields[s.Index].Name), culprit)))
 }
 
 func (w *function) logicalExpr(s *ir.Stmt) expr {

@@ -55,9 +55,7 @@ func (e *emitter) layout(t *types.Type) *layout {
 		l.fields = append(l.fields, l.members.either(name, name+"Field"))
 	}
 	if t.Kind == types.Data {
-		if !e.unboxed(t) {
-			l.nilTag = nilTag(t)
-		}
+		l.nilTag = nilTag(t)
 		l.tagged = len(t.Constructors) > 2 || len(t.Constructors) == 2 && l.nilTag < 0
 	}
 	if t.Kind == types.Enum || l.tagged {
@@ -83,7 +81,11 @@ func (e *emitter) layout(t *types.Type) *layout {
 		fields = append(fields, jen.Id("made").Bool())
 	}
 	for i, f := range t.Fields {
-		declared := jen.Id(l.fields[i]).Add(e.goType(f.Type))
+		goType := e.goType
+		if t.Kind == types.Record {
+			goType = e.outerType
+		}
+		declared := jen.Id(l.fields[i]).Add(goType(f.Type))
 		if public && f.Type.Kind == types.Number {
 			declared.Add(comment(f.Type.Text))
 		}
@@ -125,18 +127,11 @@ func (e *emitter) typeComment(name string, t *types.Type) []string {
 	return append(doc, paragraph(e.program.API.TypeDocs[t.Name])...)
 }
 
-// unboxed reports whether a value of the datatype t is a struct, with no cell of its own. In a program, so is a
-// small one with several constructors, such as a controller's mode. A package's users know those as pointers.
-func (e *emitter) unboxed(t *types.Type) bool {
-	const maxFields = 3 // with the tag, as many as Go keeps in registers
-	boxes := func(f types.Field) bool {
-		return !f.Type.Scalar() && (f.Type.Notation != types.List || f.Type.Contains(func(part *types.Type) bool { return part == t }))
-	}
-	return ir.Unboxed(t) || !e.portable && !e.program.Recycled[t] && len(t.Fields) <= maxFields && !slices.ContainsFunc(t.Fields, boxes)
-}
-
 // nilTag returns the constructor of the datatype t that nil stands for, or -1.
 func nilTag(t *types.Type) int {
+	if ir.Unboxed(t) {
+		return -1
+	}
 	return slices.IndexFunc(t.Constructors, func(c types.Constructor) bool { return len(c.Fields) == 0 })
 }
 
@@ -189,7 +184,7 @@ func (e *emitter) is(x expr, t *types.Type, tag int) expr {
 	switch l := e.layout(t); {
 	case t.Kind == types.Enum:
 		return binary(x, "==", l.tag(tag))
-	case e.unboxed(t), l.tagged && tag != l.nilTag:
+	case ir.Unboxed(t), l.tagged && tag != l.nilTag:
 		return binary(x.method("Tag"), "==", l.tag(tag))
 	case tag == l.nilTag:
 		return binary(x, "==", ident("nil"))
@@ -204,7 +199,7 @@ func (e *emitter) construct(t *types.Type, tag int, args []expr) expr {
 	if tag == l.nilTag {
 		return call(jen.Parens(e.goType(t)), ident("nil"))
 	}
-	if e.unboxed(t) {
+	if ir.Unboxed(t) {
 		return e.cellLiteral(t, tag, args)
 	}
 	return unary("&", e.cellLiteral(t, tag, args))
@@ -229,7 +224,7 @@ func (e *emitter) record(t *types.Type, args []expr) expr {
 	l := e.layout(t)
 	var items []jen.Code
 	for i, arg := range args {
-		items = append(items, jen.Id(l.fields[i]).Op(":").Add(arg.code))
+		items = append(items, jen.Id(l.fields[i]).Op(":").Add(toOuter(arg, t.Fields[i].Type).code))
 	}
 	return atom(jen.Id(l.name).Values(items...))
 }

@@ -116,15 +116,16 @@ func (m *stepper) declare(name string, doc ...string) *jen.Statement {
 }
 
 // methodWriter returns a writer that has the inputs as its parameters.
-func (m *stepper) methodWriter(inputs []*ir.Var) (w *function, params []jen.Code) {
+func (m *stepper) methodWriter(inputs []*ir.Var) (w *function, params []jen.Code, passed []expr) {
 	w = m.writer(m.step)
 	w.names.fresh(m.receiver)
-	return w, w.params(inputs)
+	params, passed = w.outerParams(inputs)
+	return w, params, passed
 }
 
 func (m *stepper) declareMethods() {
 	count := &ir.Var{Name: "n", Type: m.run.Body.Params[0].Type}
-	w, params := m.methodWriter(append([]*ir.Var{count}, m.inputs...))
+	w, params, _ := m.methodWriter(append([]*ir.Var{count}, m.inputs...))
 	doc := "takes n steps, or as many as succeed."
 	if len(m.inputs) > 0 {
 		doc = "takes n steps with the same inputs, or as many as succeed."
@@ -152,7 +153,7 @@ func (m *stepper) declareReaders() {
 	for i, f := range m.state.Fields {
 		inEither := func(read func(x expr, t *types.Type) []jen.Code) (body []jen.Code) {
 			part := func(form string, t *types.Type) []jen.Code {
-				return read(m.core().dot(form).dot(m.layout(t).fields[i]), t.Fields[i].Type)
+				return read(m.fieldOf(m.core().dot(form), t, i), t.Fields[i].Type)
 			}
 			if m.words != nil {
 				body = append(body, jen.If(m.core().dot("InWords").code).Block(part("Words", m.words)...))
@@ -161,12 +162,14 @@ func (m *stepper) declareReaders() {
 		}
 		switch t := f.Type; {
 		case t.Scalar():
-			m.declare(Exported(f.Name), "returns the field "+f.Name+" of the state.").Params().Add(m.goType(t)).
-				Block(inEither(func(x expr, from *types.Type) []jen.Code { return returning(m.converted(x, from, t)) })...)
+			m.declare(Exported(f.Name), "returns the field "+f.Name+" of the state.").Params().Add(m.outerType(t)).
+				Block(inEither(func(x expr, from *types.Type) []jen.Code { return returning(toOuter(m.converted(x, from, t), t)) })...)
 		case m.program.Tables[t] && hasOneIndex(t) && !t.Result.Contains(m.program.Markable):
 			index, indexType := ident("index"), jen.Int64()
 			if domain := t.Params[0]; domain.Kind != types.Number {
 				index, indexType = m.ordinal(index, domain), m.goType(domain)
+			} else if isVector(domain) && domain.Word() {
+				index, indexType = fromOuter(index, domain), m.outerType(domain)
 			}
 			m.declare(Exported(f.Name), "returns a cell of the field "+f.Name+" of the state.").Params(jen.Id("index").Add(indexType)).Params(m.cellType(t.Result), jen.Error()).
 				Block(inEither(func(x expr, from *types.Type) []jen.Code {

@@ -29,12 +29,12 @@ func (m *stepper) self() *jen.Statement { return jen.Id(m.receiver).Op("*").Id(m
 func (m *stepper) own(field string) expr { return ident(m.receiver).dot(field) }
 
 func (m *stepper) stateField(i int) expr {
-	return m.core().dot("Words").dot(m.layout(m.words).fields[i])
+	return m.fieldOf(m.core().dot("Words"), m.words, i)
 }
 
 // stepSignature returns the parameters and the result of a leaf step.
 func (m *stepper) stepSignature() *jen.Statement {
-	_, params := m.methodWriter(m.inputs)
+	_, params, _ := m.methodWriter(m.inputs)
 	return jen.Params(append([]jen.Code{m.self()}, params...)...).Error()
 }
 
@@ -63,8 +63,8 @@ func (m *stepper) unthreaded(body ...jen.Code) []jen.Code {
 
 // declareStep writes Step, and returns the constants that the quick steps read.
 func (m *stepper) declareStep() (constants []*ir.Func) {
-	w, params := m.methodWriter(m.inputs)
-	args := append([]expr{ident(m.receiver)}, w.all(m.inputs)...)
+	w, params, passed := m.methodWriter(m.inputs)
+	args := append([]expr{ident(m.receiver)}, passed...)
 	var full string
 	var resume []jen.Code // what lets leaf steps follow a quick one
 	if m.leaf != nil {
@@ -151,7 +151,7 @@ func (m *stepper) declareThreads(args []expr) string {
 	test.onlyTests = true
 	test.declare(compare, jen.False())
 	code, compared, compiled := m.stateField(m.Threads.Code).code, m.own("compared").code, m.own("compiled").code
-	_, params := m.methodWriter(m.inputs)
+	_, params, _ := m.methodWriter(m.inputs)
 	m.support.Line().Func().Id(name).Params(append([]jen.Code{m.self()}, params...)...).Block(
 		jen.If(not(m.core().dot(m.leaf.flag())).code).Block(jen.Return()),
 		jen.If(jen.Add(compared).Op("!=").Add(code)).Block(jen.List(compared, compiled).Op("=").List(code, call(jen.Id(compare), args...).code)),

@@ -131,7 +131,7 @@ func (c *cutter) fixed(v *ir.Var) later {
 	if v.Is(ir.Field) {
 		record := v.Def.Args[0]
 		if whole := c.fixed(record); whole != nil && record.Type.Fields[v.Def.Index].Type == v.Type {
-			return func() expr { return whole().dot(c.layout(record.Type).fields[v.Def.Index]) }
+			return func() expr { return c.fieldOf(whole(), record.Type, v.Def.Index) }
 		}
 	}
 	return nil

@@ -45,10 +45,10 @@ func (m *stepper) wordsBody() *ir.Block {
 
 // newQuickStep returns nil if every step would give up.
 func (m *stepper) newQuickStep(body *ir.Block, leaf bool) *quickStep {
-	if body == nil || slices.ContainsFunc(m.inputs, func(v *ir.Var) bool { return !testable(v.Type) }) {
+	if body == nil || slices.ContainsFunc(m.inputs, func(v *ir.Var) bool { return !testable(v.Type) && !anyUint64(v.Type) }) {
 		return nil
 	}
-	w, params := m.methodWriter(m.inputs)
+	w, params, _ := m.methodWriter(m.inputs)
 	q := &quickStep{
 		w: w, m: m, body: ir.Renaming{}.Clone(body), params: params, leaf: leaf,
 		written: map[*ir.Stmt][]*ir.Stmt{}, undo: map[*ir.Stmt][2]*local{},
@@ -78,12 +78,21 @@ func (q *quickStep) misfits(x expr, from, t *types.Type) (tests []expr) {
 	switch {
 	case t.Kind == types.Record:
 		for i, f := range t.Fields {
-			tests = append(tests, q.misfits(x.dot(w.layout(t).fields[i]), f.Type, f.Type)...)
+			tests = append(tests, q.misfits(w.fieldOf(x, t, i), f.Type, f.Type)...)
+		}
+	case t.Kind == types.Data:
+		for tag, c := range t.Constructors {
+			for _, i := range c.Fields {
+				for _, test := range q.misfits(w.fieldOf(x, t, i), t.Fields[i].Type, t.Fields[i].Type) {
+					tests = append(tests, binary(w.is(x, t, tag), "&&", test))
+				}
+			}
 		}
 	case t.Kind == types.Enum:
 		tests = append(tests, binary(x, ">", w.layout(t).tag(len(t.Constructors)-1)))
 	case t.Word() && from.Word():
 		tests = append(tests, binary(x, "<", integer(t.Lo.Int64())), binary(x, ">", integer(t.Hi.Int64())))
+	case anyUint64(t) && storageOf(from) == inUint64:
 	case t.Integer:
 		x = w.represent(x, storageOf(from), inNum)
 		tests = append(tests, not(x.method("IsInteger")))
@@ -169,6 +178,16 @@ func (q *quickStep) statement(s *ir.Stmt) bool {
 			q.giveUpIf(s, q.misfits(w.use(a), a.Type, s.Types[0])...)
 		}
 		w.bind(s, w.into(a, s.Dst().Type))
+	case ir.Field: // the state does not change before the commit, so a record in it need not be copied
+		if s.Dst().Type.Kind != types.Record || q.origin(s.Dst()) == "" {
+			return false
+		}
+		w.values[s.Dst()] = w.read(s)
+	case ir.Access:
+		if !total(s) {
+			q.giveUpIf(s, w.lacksField(s, w.use(s.Args[0])))
+		}
+		return false
 	case ir.Call:
 		if total(s) {
 			return false
@@ -249,7 +268,7 @@ func (q *quickStep) commit(v *ir.Var) {
 	}
 	var targets, values []jen.Code
 	q.changes(v, core.dot("Words"), q.m.words, "state", func(v *ir.Var, target expr, t *types.Type) {
-		targets, values = append(targets, target.code), append(values, w.into(v, t).code)
+		targets, values = append(targets, target.code), append(values, toOuter(w.into(v, t), t).code)
 	})
 	if len(targets) > 0 {
 		w.add(jen.List(targets...).Op("=").List(values...))

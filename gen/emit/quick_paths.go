@@ -52,7 +52,7 @@ func calls(s *ir.Stmt) bool {
 	case ir.Global, ir.Share, ir.Call, ir.List, ir.Array:
 		return true
 	case ir.Construct:
-		return len(s.Args) > 0 && !plain(s.Dst().Type)
+		return len(s.Args) > 0 && !ir.Unboxed(s.Dst().Type)
 	case ir.Update:
 		return !plain(s.Dst().Type.Result)
 	case ir.Equal:
@@ -83,15 +83,18 @@ func (q *quickStep) cutPointerStores(b *ir.Block) {
 func testable(t *types.Type) bool {
 	return !t.Contains(func(t *types.Type) bool {
 		wide := t.Lo != nil && !t.Lo.IsInt64() || t.Hi != nil && !t.Hi.IsInt64()
-		return wide || !t.Scalar() && t.Kind != types.Record
+		return wide || !t.Scalar() && t.Kind != types.Record && !(ir.Unboxed(t) && plain(t))
 	})
 }
+
+// anyUint64 reports whether t has just the values of that Go type, as a vector of 64 bits does.
+func anyUint64(t *types.Type) bool { return ir.Unsigned(t) && t.Includes(ir.PackedType(64)) }
 
 // prepare cuts each path of b short at a statement that cannot be made safe. It takes the
 // updates that may have run before b, and returns those that may have run after it.
 func (q *quickStep) prepare(b *ir.Block, written []*ir.Stmt) []*ir.Stmt {
 	for i, s := range b.Stmts {
-		if !total(s) && !q.tested(s) || s.Op == ir.Share && len(written) > 0 || q.leaf && (calls(s) || neverFlat(s)) {
+		if !total(s) && !q.tested(s) || s.Op == ir.Share && len(written) > 0 && s.Args[0].Type.HoldsFunction() || q.leaf && (calls(s) || neverFlat(s)) {
 			q.cut++
 			s = &ir.Stmt{Op: ir.Fail}
 			b.Stmts = append(b.Stmts[:i], s)
@@ -144,7 +147,7 @@ func (q *quickStep) tested(s *ir.Stmt) bool {
 		return q.m.program.Tables[s.Args[0].Type] && index.Scalar() && (index.Kind != types.Number || index.Word())
 	}
 	switch s.Op {
-	case ir.Global, ir.Share:
+	case ir.Global, ir.Share, ir.Access:
 		return true
 	case ir.Call: // it is attempted, and has nothing to overwrite
 		return !s.Effect && !s.Func.Body.Has((*ir.Stmt).Acts) && !q.m.binds(s.Func) &&

@@ -30,7 +30,7 @@ func (e *emitter) findShownFields() {
 		parts := declared.Parts()
 		for i, part := range stored.Parts() {
 			meet(parts[i], part)
-			if stored.Kind != types.Data || part.Kind != types.Number {
+			if stored.Kind != types.Data || part.Kind != types.Number || isVector(part) {
 				continue
 			}
 			bounded, field := parts[i], dataField{stored, i}

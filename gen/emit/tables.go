@@ -52,11 +52,17 @@ func (w *function) update(s *ir.Stmt) expr {
 
 func (w *function) groundLambda(s *ir.Stmt) expr {
 	t, vars := s.Dst().Type, s.Blocks[0].Params
-	to := sink{returns: true, types: []*types.Type{t.Result}, asCell: w.tables[t]}
+	to := sink{returns: true, types: []*types.Type{t.Result}, asCell: w.tables[t] || isVector(t.Result)}
 	var params []jen.Code
 	if !w.tables[t] {
-		body := w.closure(s, to, func() { params = w.params(vars) })
-		return atom(jen.Func().Params(params...).Add(w.goType(t.Result)).Block(body...))
+		body := w.closure(s, to, func() {
+			for i, v := range vars {
+				l := w.newLocal(v.Name)
+				params = append(params, jen.Id(l.name).Add(w.outerType(t.Params[i])))
+				w.values[v] = w.represent(fromOuter(l.expr(), t.Params[i]), storageOf(t.Params[i]), storageOf(v.Type))
+			}
+		})
+		return atom(jen.Func().Params(params...).Add(w.outerType(t.Result)).Block(body...))
 	}
 
 	// A table gives its rule an index, a number or a key.

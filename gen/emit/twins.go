@@ -59,7 +59,7 @@ func (e *emitter) alike(exact, words *types.Type, pairs map[*types.Type]*types.T
 	case exact.Kind != words.Kind || p.Tables[exact] != p.Tables[words] || p.Recycled[exact] != p.Recycled[words]:
 		return false
 	case exact.Kind == types.Number:
-		return exact.Includes(words) && words.Includes(exact)
+		return exact.Includes(words) && words.Includes(exact) && isVector(exact) == isVector(words)
 	case exact == words || pairs[words] == exact:
 		return true
 	}
@@ -96,7 +96,7 @@ func (e *emitter) converted(x expr, from, to *types.Type) expr {
 		if x := ident("x"); from.Kind == types.Record {
 			var fields []expr
 			for i, f := range from.Fields {
-				fields = append(fields, e.converted(x.dot(e.layout(from).fields[i]), f.Type, to.Fields[i].Type))
+				fields = append(fields, e.converted(e.fieldOf(x, from, i), f.Type, to.Fields[i].Type))
 			}
 			result = e.record(to, fields)
 		} else {

@@ -43,7 +43,7 @@ func (e *emitter) measure(x expr, t *types.Type, extent *ir.Extent, earlier map[
 	case t.Kind == types.Record:
 		earlier = maps.Clone(earlier)
 		for i, f := range t.Fields {
-			field := x.dot(e.layout(t).fields[i])
+			field := e.fieldOf(x, t, i)
 			body = append(body, e.measure(field, f.Type, extent.Fields[f.Name], earlier, site)...)
 			e.noteLimit(earlier, f.Name, field, f.Type)
 		}
@@ -84,6 +84,8 @@ func (e *emitter) validate(x expr, t *types.Type, site expr) jen.Code {
 		return jen.Null()
 	case t.Kind == types.Func && !e.program.Tables[t]:
 		return e.refuseNil(x, t, site)
+	case narrowCell(t) == "uint64": // as an int64, what Go code has passed may be negative
+		return call(e.rt("num", "Within"), call(e.rt("num", "Uint"), convert("uint64", x)), e.descriptor(t), site).code
 	case t.Word():
 		return call(e.rt("num", "NarrowWord"), x, integer(t.Lo.Int64()), integer(t.Hi.Int64()), text(t.Text), site).code
 	case t.Kind == types.Enum:
@@ -124,7 +126,7 @@ func (e *emitter) validateBody(x expr, t *types.Type, site expr) (body []jen.Cod
 		return body
 	}
 	field := func(i int) []jen.Code {
-		part := x.dot(e.layout(t).fields[i])
+		part := e.fieldOf(x, t, i)
 		if t.Kind == types.Record {
 			return []jen.Code{e.validate(part, t.Fields[i].Type, site)}
 		}

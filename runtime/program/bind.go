@@ -45,6 +45,7 @@ func Vet(site, name string, check func()) {
 // A Binding gives a symbol its values in a symbolic run.
 type Binding struct {
 	Symbol value.Value
+	Arity  int // how many arguments Call takes
 	// Call takes all the argument lists, joined. They are known, and of their types.
 	Call func(args []value.Value) value.Value
 }
@@ -72,7 +73,7 @@ func BoundContext(options sym.Options, axioms []Formula, bindings []Binding) (c 
 
 // applied returns the value, of type t, of the symbol on its first argument lists.
 func (b Binding) applied(c *sym.Context, t *types.Type, lists [][]value.Value) value.Value {
-	if t.Kind == types.Func {
+	if len(slices.Concat(lists...)) < b.Arity {
 		signature := &value.Signature{Type: t, Names: slices.Repeat([]string{"x"}, len(t.Params)), Params: t.Params}
 		return sym.Lambda(signature, func(c *sym.Context, args []value.Value) value.Value {
 			return b.applied(c, t.Result, append(slices.Clip(lists), args))

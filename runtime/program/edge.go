@@ -1,10 +1,12 @@
 package program
 
 import (
+	"math/big"
 	"strings"
 	"unsafe"
 
 	"pvsgo/runtime/fault"
+	"pvsgo/runtime/num"
 	"pvsgo/runtime/table"
 	"pvsgo/runtime/types"
 	"pvsgo/runtime/value"
@@ -42,6 +44,30 @@ func DecodeTable[T any](v value.Value, decode func(value.Value) T, share func(T)
 		return table.From(lo, cells, share)
 	}
 	return table.Of(share, cells...)
+}
+
+// EncodeBits returns the bit vector of type t for which ground code keeps the number x.
+func EncodeBits(t *types.Type, x num.Num) value.Value {
+	whole, bits := x.Big(), make([]value.Value, t.Params[0].Hi.Int64()+1)
+	for i := range bits {
+		bits[i] = value.Bool(whole.Bit(i) == 1)
+	}
+	return value.TableFrom(t, 0, bits...)
+}
+
+// DecodeBits returns the number that ground code keeps for v, a bit vector of type t.
+func DecodeBits(t *types.Type, v value.Value) num.Num {
+	if v.Table() == nil || !v.Table().Complete() {
+		panic(NoLiteral(v.Type()))
+	}
+	if lo, hi, _ := v.Range(); lo != 0 || hi != t.Params[0].Hi.Int64() {
+		fault.Raise("", "a vector of %d bits is not of type %s", hi-lo+1, t)
+	}
+	whole := new(big.Int)
+	for i, bit := range v.Table().Cells() {
+		whole.SetBit(whole, i, uint(bit.Tag()))
+	}
+	return num.FromBig(whole)
 }
 
 // NoLiteral returns the fault for a value that cannot be listed.

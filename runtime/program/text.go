@@ -3,6 +3,7 @@ package program
 import (
 	"bytes"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"pvsgo/runtime/fault"
@@ -66,7 +67,7 @@ func (c Codec[T]) Parse(text string) (T, error) { return c.decoded(value.Read(c.
 // ParseJSON reads what JSON writes, and the null that package json writes for a nil pointer.
 func (c Codec[T]) ParseJSON(data []byte) (x T, err error) {
 	isNil := func(k types.Constructor) bool { return len(k.Fields) == 0 }
-	if c.Type.Kind == types.Data && slices.ContainsFunc(c.Type.Constructors, isNil) && string(bytes.TrimSpace(data)) == "null" {
+	if reflect.TypeFor[T]().Kind() == reflect.Pointer && slices.ContainsFunc(c.Type.Constructors, isNil) && string(bytes.TrimSpace(data)) == "null" {
 		return x, nil
 	}
 	return c.decoded(value.ReadJSON(c.Type, data))

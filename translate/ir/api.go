@@ -13,6 +13,10 @@ type API struct {
 	// Exact gives, for the slot of a datatype, that type with the bounds of its actuals,
 	// which the slot leaves out. It is nil where types with different bounds share a slot.
 	Exact map[*types.Type]*types.Type
+
+	// Unpacked gives, for each type that Go code meets and that is or holds a packed bit vector,
+	// the type that it stands for. The number for such a vector has the notation types.Bits.
+	Unpacked map[*types.Type]*types.Type
 }
 
 // None stands for an entry or a parameter that is not there.

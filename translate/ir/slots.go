@@ -69,12 +69,13 @@ func (s *Stmt) Source() *types.Type {
 	return nil
 }
 
-// Unboxed reports whether ground code keeps the datatype t without a cell of its own,
-// as it does a character: t has one constructor, with a few fields that are all scalars.
+// Unboxed reports whether ground code keeps the datatype t without a cell of its own, as it does a
+// character or a controller's mode: t is not recursive, and has a few fields that are scalars or lists.
 func Unboxed(t *types.Type) bool {
-	const maxFields = 4
-	return t.Kind == types.Data && len(t.Constructors) == 1 && len(t.Fields) <= maxFields &&
-		!slices.ContainsFunc(t.Fields, func(f types.Field) bool { return !f.Type.Scalar() })
+	const maxWords = 4 // as many as Go keeps in registers
+	tag := min(len(t.Constructors)-1, 1)
+	boxes := func(f types.Field) bool { return !f.Type.Scalar() && f.Type.Notation != types.List }
+	return t.Kind == types.Data && tag+len(t.Fields) <= maxWords && !slices.ContainsFunc(t.Fields, boxes) && !t.Recursive()
 }
 
 // Branches reports whether s runs one of its blocks, and yields what that yields.

@@ -34,9 +34,24 @@ func (r *run) makePackageWordForms() {
 // In a word form such a part could fault when it is too late to run the exact form.
 func (r *run) finishes(f *ir.Func) bool {
 	delayed := func(s *ir.Stmt) bool {
-		return s.Op == ir.Lambda && f.Result.Contains(func(t *types.Type) bool { return t == s.Dst().Type })
+		return s.Op == ir.Lambda && f.Result.Contains(func(t *types.Type) bool { return t == s.Dst().Type }) && !sameInWords(s)
 	}
 	return !reaching(ir.Reachable(f), delayed)[f]
+}
+
+// sameInWords reports whether the cells of a Lambda meet no slot that a word form cuts down.
+func sameInWords(lambda *ir.Stmt) bool {
+	cut := func(t *types.Type) bool {
+		return t.Contains(func(t *types.Type) bool { return t.Kind == types.Number && !t.Word() && !ir.Unsigned(t) })
+	}
+	rule := &ir.Func{Body: lambda.Blocks[0], Result: lambda.Dst().Type}
+	return !slices.ContainsFunc(ir.Reachable(rule), func(f *ir.Func) bool {
+		differs := cut(f.Result) || f.Recursive() || f.Body.Has(func(s *ir.Stmt) bool { return s.Op == ir.Apply })
+		f.Body.Vars(func(v *ir.Var) {
+			differs = differs || (v.Type.Kind != types.Number || slices.Contains(f.Body.Params, v)) && cut(v.Type)
+		})
+		return differs
+	})
 }
 
 // edgeWordForms makes the copies the word forms of the entries. With a listing, those are a machine's step and run.

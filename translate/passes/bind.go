@@ -103,10 +103,20 @@ func (p partial) applied(b *ir.Block, args []*ir.Var, pos source.Pos) partial {
 	return next
 }
 
+// complete reports whether p has all the lists that its Go function takes. That returns a bit vector whole,
+// if the spec writes it as one.
+func (p partial) complete() bool {
+	t := p.declared
+	return t.Kind != types.Func || t.Notation == types.Bits && t.Name != "" && t.Params[0].Word()
+}
+
 // value returns the statement for p: the call, or a closure that takes the next list. It adds what that needs to b.
 func (p partial) value(b *ir.Block, pos source.Pos) (*ir.Stmt, *types.Type) {
-	if p.stored.Kind != types.Func {
+	if p.complete() {
 		result := slotOf(p.declared, p.stored)
+		if result.Kind == types.Func {
+			p.tables[result] = true
+		}
 		return &ir.Stmt{Op: ir.Host, Text: ir.Bound, Symbol: p.symbol, Args: p.args, Types: append(p.slots, result), Effect: true, Pos: pos}, result
 	}
 	body := &ir.Block{}
@@ -135,7 +145,7 @@ func (z binder) block(b *ir.Block) {
 		if p.symbol != nil { // a closure that is only applied is left unused, and dropped
 			dst := s.Dst()
 			made, t := p.value(b, s.Pos)
-			if *s = *made; t.Kind == types.Func {
+			if *s = *made; !p.complete() {
 				z.partial[dst] = p
 			}
 			s.Dsts, dst.Type = []*ir.Var{dst}, t

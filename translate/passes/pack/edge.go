@@ -7,6 +7,24 @@ import (
 	"pvsgo/translate/ir"
 )
 
+// surveyGates notes the functions that come in through the entries, and pins what a gate could not convert.
+func (k *packer) surveyGates() {
+	for _, f := range k.Entries {
+		for _, param := range f.Body.Params {
+			if !f.General {
+				eachFunction(param.Type, func(t *types.Type) { k.note(t, declaredExtent(t)) })
+			}
+		}
+	}
+	for _, edge := range k.edges() {
+		eachFunction(edge, func(t *types.Type) {
+			if k.extents[t].varies { // it cannot be converted cell by cell
+				k.pin(t)
+			}
+		})
+	}
+}
+
 // gate returns an entry with the types that f has now, for when f's own are packed.
 func (k *packer) gate(f *ir.Func) *ir.Func {
 	changes := func(v *ir.Var) bool { return k.stored(v.Type) != v.Type }

@@ -2,9 +2,10 @@
 //
 // A function type is packed, everywhere in ground code, if the library's operations on
 // bit vectors are used on it and all its values have one constant width. Since aggregates
-// that meet have one type by now, a value is converted only on its way into or out of an
-// entry. A call gives way to its callee's Packed form; any other use of a vector becomes
-// a test or a change of one bit, and any other LAMBDA a loop over its bits.
+// that meet have one type by now, a value is converted only on its way into or out of a
+// program's entry. A Go package converts nothing: see shown.go. A call gives way to its
+// callee's Packed form; any other use of a vector becomes a test or a change of one bit,
+// and any other LAMBDA a loop over its bits.
 package pack
 
 import (
@@ -28,27 +29,28 @@ type packer struct {
 	widths     map[*types.Type]int  // of the packed types
 	inner      map[*types.Type]*types.Type
 	converters map[[2]*types.Type]*ir.Func
+	shown      map[*types.Type]bool // the vectors that a package's users meet
 }
 
 // Run rewrites the ground functions of p.
 func Run(p *ir.Program) {
 	funcs := slices.DeleteFunc(p.Funcs(), func(f *ir.Func) bool { return f.General })
-	if !slices.ContainsFunc(funcs, computesBits) {
-		return
-	}
 	k := &packer{
 		Program: p, extents: map[*types.Type]extent{}, pinned: map[*types.Type]bool{}, widths: map[*types.Type]int{},
-		inner: map[*types.Type]*types.Type{}, converters: map[[2]*types.Type]*ir.Func{},
+		inner: map[*types.Type]*types.Type{}, converters: map[[2]*types.Type]*ir.Func{}, shown: map[*types.Type]bool{},
+	}
+	if p.API != nil && len(p.API.Exports) > 0 {
+		k.findShown(funcs)
+	}
+	if !slices.ContainsFunc(funcs, computesBits) && len(k.shown) == 0 {
+		return
 	}
 	k.choose(funcs)
-	step := k.unpackedStep()
 	for _, f := range funcs {
 		k.block(f.Body, ir.Renaming{})
 	}
 	for i, f := range p.Entries {
-		if step != nil && i == p.API.Machine.Step {
-			p.Entries[i] = step
-		} else if !f.General {
+		if !f.General && p.API == nil {
 			p.Entries[i] = k.gate(f)
 		}
 	}
@@ -56,25 +58,7 @@ func Run(p *ir.Program) {
 		f.Result = k.stored(f.Result)
 		f.Body.Vars(func(v *ir.Var) { v.Type = k.stored(v.Type) })
 	}
-}
-
-// unpackedStep returns a copy of a machine's step that stays as it is, if its state has arrays
-// of bit vectors, and else nil. To convert those at each step would cost far more than packing saves.
-func (k *packer) unpackedStep() *ir.Func {
-	if k.API == nil || k.API.Machine == nil {
-		return nil
-	}
-	step := k.Entries[k.API.Machine.Step]
-	holdsVectors := func(t *types.Type) bool { return t.Kind == types.Func && k.stored(t.Result) != t.Result }
-	hosted := func(f *ir.Func) bool { return f.Body.Has(func(s *ir.Stmt) bool { return s.Op == ir.Host }) } // a constant may be a mutable cell
-	if !step.Result.Contains(holdsVectors) || slices.ContainsFunc(ir.Reachable(step), hosted) {
-		return nil
-	}
-	step = ir.CloneAll([]*ir.Func{step})[0]
-	for _, f := range ir.Reachable(step) {
-		f.Packed = nil
-	}
-	return step
+	k.show(funcs)
 }
 
 // computesBits leaves out equality and update, which any array of booleans may meet.
@@ -86,31 +70,41 @@ func (k *packer) choose(funcs []*ir.Func) {
 	for _, f := range funcs {
 		k.survey(f)
 	}
-	var edges []*types.Type
-	for _, f := range k.Entries {
-		if f.General {
-			continue
-		}
-		edges = append(edges, f.Result)
-		for _, param := range f.Body.Params {
-			edges = append(edges, param.Type)
-			eachFunction(param.Type, func(t *types.Type) { k.note(t, declaredExtent(t)) })
+	if k.API == nil {
+		k.surveyGates()
+	} else if len(k.API.Exports) == 0 { // these are word forms, which take and give what their package does
+		for _, t := range k.edges() {
+			k.pin(t)
 		}
 	}
-	for _, edge := range edges {
-		eachFunction(edge, func(t *types.Type) {
-			if k.extents[t].varies { // it cannot be converted cell by cell
-				k.pin(t)
-			}
-		})
+	for t := range k.shown {
+		k.pack(t)
 	}
 	for _, f := range slices.DeleteFunc(slices.Clone(funcs), func(f *ir.Func) bool { return !computesBits(f) }) {
 		for _, v := range slices.Concat(f.Body.Params, f.Body.Results) {
-			if e, made := k.extents[v.Type]; made && !k.pinned[v.Type] && !e.varies && e.lo == 0 && e.hi >= 0 && e.hi < ir.MaxPacked {
-				k.widths[v.Type] = int(e.hi) + 1
+			k.pack(v.Type)
+		}
+	}
+}
+
+// pack makes t a packed type, if it can be one.
+func (k *packer) pack(t *types.Type) {
+	if e, made := k.extents[t]; made && !k.pinned[t] && !e.varies && e.lo == 0 && e.hi >= 0 && e.hi < ir.MaxPacked {
+		k.widths[t] = int(e.hi) + 1
+	}
+}
+
+// edges lists the types that the ground entries take and give.
+func (k *packer) edges() (edges []*types.Type) {
+	for _, f := range k.Entries {
+		if !f.General {
+			edges = append(edges, f.Result)
+			for _, param := range f.Body.Params {
+				edges = append(edges, param.Type)
 			}
 		}
 	}
+	return edges
 }
 
 func eachFunction(t *types.Type, visit func(*types.Type)) {
@@ -173,7 +167,7 @@ func (k *packer) survey(f *ir.Func) {
 			k.note(t, extent{hi: int64(len(s.Args)) - 1})
 		case s.Op == ir.Update && s.Index == 1:
 			k.note(t, extent{varies: true})
-		case s.Op == ir.Host || s.Op == ir.Forall || s.Op == ir.Exists:
+		case s.Op == ir.Host && !s.Binds() || s.Op == ir.Forall || s.Op == ir.Exists:
 			for _, v := range slices.Concat(s.Args, s.Dsts) {
 				if s.Op == ir.Host {
 					k.pin(v.Type)
@@ -202,7 +196,9 @@ func (k *packer) stored(t *types.Type) *types.Type {
 		return k.inner[t]
 	}
 	if width := k.widths[t]; width > 0 {
-		k.inner[t] = ir.PackedType(width)
+		if k.inner[t] = ir.PackedType(width); k.shown[t] {
+			k.inner[t].Notation, k.inner[t].Name, k.inner[t].Text = types.Bits, t.Name, t.Text
+		}
 		return k.inner[t]
 	}
 	if k.inner[t] = t; !t.Contains(func(part *types.Type) bool { return k.widths[part] > 0 }) {

@@ -43,9 +43,6 @@ func (l *Listing) Thread(p *ir.Program, step *ir.Func) *ir.Threads {
 	if l.expected == nil || state.Kind != types.Record || !state.Fields[l.counter].Type.Word() || !p.Tables[state.Fields[l.code].Type] {
 		return nil
 	}
-	if state.Fields[l.code].Type.Result.Contains(func(t *types.Type) bool { return t.Kind == types.Func }) {
-		return nil // the listing has bit vectors as numbers, and the step does not
-	}
 	z := simplify.New(p, false)
 	threads := &ir.Threads{Counter: l.counter, Code: l.code, Steps: map[int64]*ir.Block{}, Test: &ir.Block{Params: ir.Like(step.Body.Params, nil)}}
 	test := threads.Test
