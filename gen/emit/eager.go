@@ -17,7 +17,9 @@ const (
 // eagerTable returns the table for the Lambda s, filled by rule, if it is such a one.
 func (w *function) eagerTable(s *ir.Stmt, rule expr) (expr, bool) {
 	cells, mayFault := w.eagerCells(s)
-	if cells == 0 || cells > maxEagerCells || mayFault && cells > maxTriedCells {
+	if s.Index == ir.Fills {
+		mayFault = false
+	} else if cells == 0 || cells > maxEagerCells || mayFault && cells > maxTriedCells {
 		return expr{}, false
 	}
 	cell, body := s.Dst().Type.Result, s.Blocks[0]

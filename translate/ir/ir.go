@@ -137,6 +137,9 @@ type Stmt struct {
 // Remembers is the INDEX of a Lambda over a constant range that keeps each cell once it has been read.
 const Remembers = 1
 
+// Fills is the INDEX of a Lambda over a constant range from 0 whose cells cannot fault, and are all computed at once.
+const Fills = 2
+
 // Dst returns the one destination of s.
 func (s *Stmt) Dst() *Var { return s.Dsts[0] }
 

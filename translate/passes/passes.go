@@ -96,8 +96,8 @@ func table() []pass {
 		{"recycle", native, func(r *run) { r.recycling = true }},
 		// Turns tail calls into loops.
 		{"tailcalls", required, func(r *run) { eachFunc(func(f *ir.Func) { loopTailCalls(f, r.recycling) })(r) }},
-		// Turns a function that loops, over at most 1,024 values, into a constant table. Has other costly constant
-		// arrays keep each cell that is read.
+		// Turns a function that loops, over at most 1,024 values, into a constant table of scalars or lists.
+		// Has other costly constant arrays keep each cell that is read.
 		{"precompute", native, func(r *run) { precompute.Run(r.Program, r.Funcs()) }},
 		// Inlines, folds constants, and applies a curried call where its closure is chosen.
 		{"inline", optional, func(r *run) { simplifyAll(r.Program, true, nil) }},
@@ -105,6 +105,8 @@ func table() []pass {
 		{"explode", optional, func(r *run) { simplifyAll(r.Program, false, simplify.Explode) }},
 		// Compiles a machine's program to control flow.
 		{"specialise", native, (*run).compilePrograms},
+		// Takes a field round a branch that leaves it as it is.
+		{"bypass", native, eachFunc(simplify.BypassBranches)},
 		// Bounds each number, and removes checks that cannot fail.
 		{"ranges", optional, eachFunc(func(f *ir.Func) { simplify.Sweep(f.Body); ranges.Run(f) })},
 		// Folds what the ranges decided.

@@ -1,6 +1,7 @@
 // Package precompute turns functions over a few values into constant tables, as a
-// person would for K(t) = nth(constants, t) or an S-box. A constant array that is too
-// large or too costly for that keeps its cells at run time instead.
+// person would for K(t) = nth(constants, t) or an S-box. A table of lists, or over several
+// parameters, is filled when it is first read. A constant array that is too large or too
+// costly for either keeps each of its cells as that is read.
 package precompute
 
 import (
@@ -40,6 +41,13 @@ func Run(p *ir.Program, funcs []*ir.Func) {
 				continue
 			}
 		}
+		if sizes, cells := fillable(f); loops[f] && cells > 0 && cells <= budget {
+			if budget -= cells; alwaysQuick(machine, f, sizes) {
+				readFromCells(p, f, sizes, ir.Fills)
+				loops[f] = false
+				continue
+			}
+		}
 		if f.Array && (loops[f] || f.Result.Contains(func(t *types.Type) bool { return p.Tables[t] })) {
 			remember(p, f)
 		}
@@ -57,16 +65,17 @@ func sizeOf(t *types.Type, limit int) int {
 	return 0
 }
 
+// argument returns the value of the domain for cell i. A cell below the domain is never read.
+func argument(domain *types.Type, i int) value.Value {
+	if domain.Kind == types.Enum {
+		return value.Enum(domain, i)
+	}
+	return value.Int(max(int64(i), domain.Lo.Int64()))
+}
+
 func evaluate(machine *interp.Machine, f *ir.Func, size int) (cells []value.Value) {
-	domain := f.Body.Params[0].Type
 	for i := range size {
-		arg := value.Int(int64(i))
-		if domain.Kind == types.Enum {
-			arg = value.Enum(domain, i)
-		} else if domain.Lo.Int64() > int64(i) { // never read
-			arg = value.Int(domain.Lo.Int64())
-		}
-		v, err := machine.Call(f, maxStepsPerCell, arg)
+		v, err := machine.Call(f, maxStepsPerCell, argument(f.Body.Params[0].Type, i))
 		if err != nil {
 			return nil
 		}

@@ -28,10 +28,14 @@ func remember(p *ir.Program, f *ir.Func) {
 		}
 		room /= sizes[i]
 	}
-	if f.Recursive() {
-		return
+	if !f.Recursive() {
+		readFromCells(p, f, sizes, ir.Remembers)
 	}
+}
 
+// readFromCells moves the body of f into a constant, with these sizes and this kind of Lambda.
+func readFromCells(p *ir.Program, f *ir.Func, sizes []int, kind int) {
+	params := f.Body.Params
 	body, result := f.Body, f.Result
 	for i := len(params) - 1; i >= 0; i-- {
 		index := params[i].Type
@@ -45,7 +49,7 @@ func remember(p *ir.Program, f *ir.Func) {
 			first = index.Lo.Int64()
 		}
 		ends := []*ir.Var{end(first), end(int64(sizes[i] - 1))}
-		lambda := &ir.Stmt{Op: ir.Lambda, Index: ir.Remembers, Args: ends, Blocks: []*ir.Block{body}, Types: t.Params, Pos: f.Pos}
+		lambda := &ir.Stmt{Op: ir.Lambda, Index: kind, Args: ends, Blocks: []*ir.Block{body}, Types: t.Params, Pos: f.Pos}
 		outer.Results = []*ir.Var{outer.Append(lambda, t)}
 		body, result = outer, t
 	}
