@@ -43,6 +43,7 @@ var suite = []workload{
 	{name: "rv32i", size: 30_000_000, small: 5000},
 	{name: "reachable", size: 2000, small: 2},
 	{name: "pump", size: 30_000_000, small: 5000},
+	{name: "uart", size: 60_000_000, small: 3600},
 }
 
 func (w workload) file() string      { return w.name + ".pvs" }

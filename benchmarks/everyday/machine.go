@@ -15,7 +15,7 @@ func machineRows(l *lab) ([]row, error) {
 	}
 	var rows []row
 	n := strconv.Itoa(l.steps)
-	for _, m := range []struct{ workload, step string }{{"machine_loop", "step"}, {"risc", "cycle"}, {"rv32i", "step"}} {
+	for _, m := range []struct{ workload, step string }{{"machine_loop", "step"}, {"risc", "cycle"}, {"rv32i", "step"}, {"uart", "cycle"}} {
 		spec, built := m.workload+".pvs", "./built_"+m.workload
 		if err := l.prepare([]string{"./pvsgo", "gen", spec, "--step", m.step, "-o", m.workload}, []string{"./pvsgo", "build", spec, "bench", "-o", built}); err != nil {
 			return nil, err

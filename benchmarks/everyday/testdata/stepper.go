@@ -1,6 +1,6 @@
 // Command stepper computes a workload's bench(N) on its generated Machine.
 //
-//	stepper machine_loop|risc|rv32i step|snapshot|run N
+//	stepper machine_loop|risc|rv32i|uart step|snapshot|run N
 package main
 
 import (
@@ -12,6 +12,7 @@ import (
 	"everyday/pvsrt/num"
 	"everyday/risc"
 	"everyday/rv32i"
+	"everyday/uart"
 )
 
 func main() {
@@ -34,6 +35,16 @@ func main() {
 			}
 		})
 		fmt.Println(int64(must(m.X(18))) + int64(must(m.X(6))) + m.Pc())
+		return
+	}
+	if os.Args[1] == "uart" {
+		m := must(uart.NewMachine(must(uart.Start(num.Int(n)))))
+		drive(way, n, m.Run, func() { m.Snapshot() }, func(n int64) {
+			for range n {
+				check(m.Step())
+			}
+		})
+		fmt.Println(m.Total())
 		return
 	}
 	m := must(loop.NewMachine(must(loop.Boot(num.Int(n)))))
