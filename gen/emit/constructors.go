@@ -13,7 +13,9 @@ import (
 // constructor declares a function that returns the new value x of type t. That is checked and
 // shared at once, so no later call writes to it. If it is not of its type, each call that takes it says so.
 func (e *emitter) constructor(t *types.Type, suffix string, params []jen.Code, x expr, doc ...string) {
-	if t.Contains(e.program.Markable) {
+	if e.program.Recycled[t] {
+		x = call(e.rt("program", "Sealed"), x, e.sealer(t))
+	} else if t.Contains(e.program.Markable) {
 		x = call(e.rt("program", "Sealed"), x, e.admitter(t))
 	}
 	doc[0] = "returns " + doc[0]

@@ -26,6 +26,7 @@ type layout struct {
 
 	members *scope // the names of its fields and methods
 	marked  bool   // each cell has the field made set, which tells it from a new one
+	refuses bool   // a cell has the field refused set if Go code made it of parts that are not of their types
 }
 
 // layout declares the Go type of t when it is first needed.
@@ -40,9 +41,10 @@ func (e *emitter) layout(t *types.Type) *layout {
 	e.layouts[t] = l
 	public := e.public[t] != ""
 	l.marked = public && byPointer(t) && !e.program.Recycled[t]
+	l.refuses = public && e.program.Recycled[t]
 	taken := typeMethods
 	if t.Kind == types.Data {
-		taken = append(slices.Clip(taken), "Tag", "share", "tag", "shared", "made", "spare")
+		taken = append(slices.Clip(taken), "Tag", "share", "tag", "shared", "made", "refused", "spare")
 	}
 	for _, name := range taken {
 		l.members.fresh(name)
@@ -76,6 +78,9 @@ func (e *emitter) layout(t *types.Type) *layout {
 	if e.program.Recycled[t] {
 		fields = append(fields, jen.Id("shared").Bool())
 		defer e.declareRecycling(t, l)
+	}
+	if l.refuses {
+		fields = append(fields, jen.Id("refused").Bool())
 	}
 	if l.marked {
 		fields = append(fields, jen.Id("made").Bool())

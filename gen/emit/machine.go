@@ -96,17 +96,18 @@ func (m *stepper) declareTypes(code string) {
 		"A machine is for one goroutine at a time, and must not be copied.",
 	).Type().Id(machineName).Struct(append(fields, m.boundParam(m.step)...)...)
 	m.documented("New"+machineName+" returns a machine in the given state, which it never changes.").
-		Func().Id("New"+machineName).Params(jen.Id("state").Add(m.goType(m.state))).Params(jen.Op("*").Id(machineName), jen.Error()).Block(
+		Func().Id("New"+machineName).Params(jen.Id("state").Add(m.outerType(m.state))).Params(jen.Op("*").Id(machineName), jen.Error()).Block(
 		jen.Id(m.receiver).Op(":=").New(jen.Id(machineName)),
-		jen.If(jen.Err().Op(":=").Add(m.core().method("Start", ident(code), ident("state")).code), jen.Err().Op("!=").Nil()).Block(jen.Return(jen.Nil(), jen.Err())),
+		jen.If(jen.Err().Op(":=").Add(m.core().method("Start", ident(code), fromOuter(ident("state"), m.state)).code), jen.Err().Op("!=").Nil()).Block(jen.Return(jen.Nil(), jen.Err())),
 		jen.Return(jen.Id(m.receiver), jen.Nil()))
 	m.documented("A "+snapshotName+" is a machine's state at one time. It never changes, and any machine,", "in any goroutine, may restore it.").
 		Type().Id(snapshotName).Struct(jen.Id("core").Add(m.generic("Snapshot")))
-	snapshot := func(name, doc string, result jen.Code) {
-		m.documented(name + " " + doc).Func().Params(jen.Id("s").Id(snapshotName)).Id(name).Params().Add(result).Block(returning(ident("s").dot("core").method(name))...)
+	snapshot := func(name, doc string, result jen.Code, x expr) {
+		m.documented(name + " " + doc).Func().Params(jen.Id("s").Id(snapshotName)).Id(name).Params().Add(result).Block(returning(x)...)
 	}
-	snapshot("State", "returns the state.", m.goType(m.state))
-	snapshot("Steps", "returns how many steps led to the state.", jen.Int64())
+	core := ident("s").dot("core")
+	snapshot("State", "returns the state.", m.outerType(m.state), toOuter(core.method("State"), m.state))
+	snapshot("Steps", "returns how many steps led to the state.", jen.Int64(), core.method("Steps"))
 }
 
 func (m *stepper) declare(name string, doc ...string) *jen.Statement {
@@ -138,7 +139,7 @@ func (m *stepper) declareMethods() {
 	m.declare("Restore", "returns to a snapshot, and to its count of steps.").
 		Params(jen.Id("snapshot").Id(snapshotName)).Error().Block(m.unthreaded(jen.Return(core.method("Restore", ident("snapshot").dot("core")).code))...)
 	m.declare("State", "returns the state, which later steps leave as it is. It costs what Snapshot does.").
-		Params().Add(m.goType(m.state)).Block(m.unthreaded(jen.Return(core.method("Snapshot").method("State").code))...)
+		Params().Add(m.outerType(m.state)).Block(m.unthreaded(jen.Return(toOuter(core.method("Snapshot").method("State"), m.state).code))...)
 	if m.binds(m.step) {
 		m.declare("Bind", "gives the steps that follow the Go functions for what the spec leaves uninterpreted.").
 			Params(m.bindingsReceiver()).Block(jen.Id(m.receiver).Dot("bound").Op("=").Add(m.throughTape(core.dot("Tape"))))
@@ -166,10 +167,12 @@ func (m *stepper) declareReaders() {
 				Block(inEither(func(x expr, from *types.Type) []jen.Code { return returning(toOuter(m.converted(x, from, t), t)) })...)
 		case m.program.Tables[t] && hasOneIndex(t) && !t.Result.Contains(m.program.Markable):
 			index, indexType := ident("index"), jen.Int64()
+			read := func(x expr, _ *types.Type) expr { return x.method("At", index) }
 			if domain := t.Params[0]; domain.Kind != types.Number {
 				index, indexType = m.ordinal(index, domain), m.goType(domain)
-			} else if isVector(domain) && domain.Word() {
-				index, indexType = fromOuter(index, domain), m.outerType(domain)
+			} else if isVector(domain) {
+				indexType = m.outerType(domain)
+				read = func(x expr, from *types.Type) expr { return m.cellAtVector(x, from, index, domain) }
 			}
 			m.declare(Exported(f.Name), "returns a cell of the field "+f.Name+" of the state.").Params(jen.Id("index").Add(indexType)).Params(m.cellType(t.Result), jen.Error()).
 				Block(inEither(func(x expr, from *types.Type) []jen.Code {
@@ -177,10 +180,21 @@ func (m *stepper) declareReaders() {
 					if m.converts(from) && from != t {
 						cell = toCell(m.converted(fromCell(cell, from.Result), from.Result, t.Result), t.Result)
 					}
-					return []jen.Code{jen.List(jen.Id("cell"), jen.Err()).Op(":=").Add(x.method("At", index).code), jen.Return(cell.code, jen.Err())}
+					return []jen.Code{jen.List(jen.Id("cell"), jen.Err()).Op(":=").Add(read(x, from).code), jen.Return(cell.code, jen.Err())}
 				})...)
 		}
 	}
+}
+
+// cellAtVector is At for the table x, of type t, and a bit vector from Go code. Such a table does not know its domain.
+func (m *stepper) cellAtVector(x expr, t *types.Type, index expr, domain *types.Type) expr {
+	index = fromOuter(index, domain)
+	cell := x.method("Get", index, text(""))
+	if !domain.Word() {
+		cell = x.method("GetNum", m.represent(index, storageOf(domain), inNum), text(""))
+	}
+	return call(jen.Func().Params().Add(orError(m.cellType(t.Result))).Block(
+		m.recovery(), m.validate(index, domain, text("")), jen.Return(cell.code, jen.Nil())))
 }
 
 // code returns the fields of the machine.Code.

@@ -268,7 +268,11 @@ func (q *quickStep) commit(v *ir.Var) {
 	}
 	var targets, values []jen.Code
 	q.changes(v, core.dot("Words"), q.m.words, "state", func(v *ir.Var, target expr, t *types.Type) {
-		targets, values = append(targets, target.code), append(values, toOuter(w.into(v, t), t).code)
+		x := w.into(v, t)
+		if q.m.words.Kind == types.Record { // so the target is a field
+			x = toOuter(x, t)
+		}
+		targets, values = append(targets, target.code), append(values, x.code)
 	})
 	if len(targets) > 0 {
 		w.add(jen.List(targets...).Op("=").List(values...))

@@ -164,11 +164,28 @@ func (e *emitter) validateBody(x expr, t *types.Type, site expr) (body []jen.Cod
 }
 
 // unseen tests whether the datatype value x has fields that are yet to be validated.
-// One that is shared has been through here before, or comes from the spec's own code.
+// One that is shared has been through here before, or comes from the spec's own code, unless its constructor refused it.
 func (e *emitter) unseen(x expr, t *types.Type) expr {
 	there := binary(x, "!=", ident("nil"))
-	if e.program.Recycled[t] {
+	switch {
+	case e.layout(t).refuses:
+		return binary(there, "&&", binary(not(x.dot("shared")), "||", x.dot("refused")))
+	case e.program.Recycled[t]:
 		return binary(there, "&&", not(x.dot("shared")))
 	}
 	return there
+}
+
+// sealer names the function that admits a new value of the recycled type t, or else marks its new cells
+// as refused. To leave them unshared is not enough, as an array's With shares whatever it is given.
+func (e *emitter) sealer(t *types.Type) expr {
+	return ident(e.helper("seal", t, func(f *jen.Statement) {
+		x := ident("x")
+		admitted := jen.Func().Params().Block(call(e.admitter(t).code, x).code)
+		isNew := binary(binary(binary(x, "!=", ident("nil")), "&&", not(x.dot("shared"))), "&&", not(x.dot("refused")))
+		next := jen.Id("x").Op("=").Add(x.dot(e.layout(t).fields[lastRecursive(t)]).code)
+		f.Params(jen.Id("x").Add(e.goType(t))).Block(
+			jen.If(e.rt("fault", "Catch").Call(admitted).Op("==").Nil()).Block(jen.Return()),
+			jen.For(jen.Empty(), isNew.code, next).Block(jen.Add(x.dot("refused").code).Op("=").True()))
+	}))
 }
