@@ -112,3 +112,17 @@ func TestAnAccessorsNameAtSeveralTypes(t *testing.T) {
 		f(v: item): [int, item] = (size(v), IF flag?(v) THEN flip(v) ELSE v ENDIF)`,
 		[]string{"count(3)"}, []string{"flag(TRUE)"}, []string{"many((: offset(-1), flag(FALSE) :))"}, []string{"offset(-4)"})
 }
+
+func TestAConstantOutOfRangeInABranchThatIsNeverTaken(t *testing.T) {
+	agreeOn(t, `
+		zeros: [below(2) -> below(2)] = LAMBDA (i: below(2)): 0
+		tooSmall(x: subrange(-3, 12)): int =
+		  LET z: nat = (zeros WITH [(1) := 0, (0) := 0])(1) IN
+		  max(IF -9 <= z AND z < -1 THEN z ELSE -2 ENDIF, mod(-4294967294 * x, 2 ^ 64))
+		tooLarge(x: int): int =
+		  LET small: int = mod(mod(x, 8) - 9, 2),
+		      below: subrange(-9, -2) = IF -9 <= x + 1 AND x + 1 < -1 THEN x + 1 ELSE -2 ENDIF,
+		      large: nat = IF 0 <= below - 1 THEN below - 1 ELSE 2 ^ 63 + 5 ENDIF
+		  IN IF small < large THEN 0 ELSE large ENDIF
+		f(x: subrange(-3, 12), y: int): [int, int] = (tooSmall(x), tooLarge(y))`, []string{"-3", "-5"}, []string{"12", "7"})
+}

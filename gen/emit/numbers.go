@@ -69,6 +69,9 @@ func (w *function) stored(s *ir.Stmt) (expr, storage) {
 		return w.wrapped(s), inUint64
 	case s.Op == ir.Narrow && storageOf(s.Dst().Type) == inUint64:
 		return w.low(a), inUint64
+	case s.Op == ir.Narrow && !s.Dst().Type.Includes(a.Type):
+		// In a branch that is never taken, a constant may lie outside what it is narrowed to.
+		return w.varying(a), storageOf(a.Type)
 	case s.Op == ir.Narrow:
 		return w.use(a), storageOf(a.Type)
 	}

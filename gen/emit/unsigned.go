@@ -59,11 +59,19 @@ func (w *function) low(v *ir.Var) expr {
 	if c := v.Constant(); c != nil {
 		return unsignedLiteral(c.Num())
 	}
+	return w.represent(w.varying(v), storageOf(v.Type), inUint64)
+}
+
+// varying returns v as no constant expression, since Go refuses to convert one that does not fit.
+func (w *function) varying(v *ir.Var) expr {
 	x := w.use(v)
-	if v.Type.Word() && w.isFixed(v) {
-		x = call(w.rt("num", "Vary").Index(jen.Int64()), x)
+	switch {
+	case storageOf(v.Type) == inNum || !w.isFixed(v):
+		return x
+	case v.Type.Word():
+		return call(w.rt("num", "Vary").Index(jen.Int64()), x)
 	}
-	return w.represent(x, storageOf(v.Type), inUint64)
+	return call(w.rt("num", "Vary"), x)
 }
 
 // isFixed reports whether v may be written as a constant expression of Go.
