@@ -48,12 +48,12 @@ func measure(count, steps int, commands bool) error {
 		return err
 	}
 	defer folder.Remove()
-	if err := os.CopyFS(folder.Dir, workloads.Specs); err != nil {
-		return err
-	}
 	l := &lab{folder, steps}
 	if commands {
 		return l.timeCommands(count, flag.Args())
+	}
+	if err := os.CopyFS(folder.Dir, workloads.Specs); err != nil {
+		return err
 	}
 	fmt.Println("| Comparison | ns a step | Yardstick | Ratio |\n|---|---:|---:|---:|")
 	for _, table := range tables {
