@@ -126,3 +126,15 @@ func TestAConstantOutOfRangeInABranchThatIsNeverTaken(t *testing.T) {
 		  IN IF small < large THEN 0 ELSE large ENDIF
 		f(x: subrange(-3, 12), y: int): [int, int] = (tooSmall(x), tooLarge(y))`, []string{"-3", "-5"}, []string{"12", "7"})
 }
+
+func TestAnUpdateInsideAFieldThatItHasReshaped(t *testing.T) {
+	const want = "((# a := box(2) #), (# a := 1, b := box(3) #), (box(4), 2))"
+	spec, err := open(theoryOf("d: DATATYPE BEGIN box(v: nat): box? END d  r: [# a: nat #] = (# a := 1 #)"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := oracle(spec, "(r WITH [`a |-> box(1), `a`v := 2], r WITH [`b |-> box(1), `b`v := 3], (1, 2) WITH [`1 |-> box(1), `1`v := 4])", 0)
+	if err != nil || got != want {
+		t.Errorf("got %s, %v; want %s", got, err, want)
+	}
+}

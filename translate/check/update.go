@@ -220,7 +220,12 @@ func (u *updater) assignField(a *ast.Assignment, path []*ast.Selector, t typed.T
 		}
 		return other.of(old)
 	})
-	after := u.assign(a, path[1:], before, sel.of(old))
+	// A variable stands for a field that an earlier |-> has added, or given another shape.
+	var oldPart typed.Expr = (&typed.Var{Name: "part", Pos: path[0].Pos(), Type: before}).At(path[0].Pos())
+	if was := sel.typeIn(old.Type(), vague); was != nil && compatible(was, before) {
+		oldPart = sel.of(old)
+	}
+	after := u.assign(a, path[1:], before, oldPart)
 	if top && len(path) == 1 {
 		u.latest[sel] = u.update.Assigns[len(u.update.Assigns)-1].Value
 	}
